@@ -1,0 +1,1 @@
+"""Chromium in, Capture out."""

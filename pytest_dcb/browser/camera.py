@@ -1,0 +1,124 @@
+"""Captures of pages, through the store."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from msgspec import Struct
+
+from pytest_dcb.browser.capture import Capture
+from pytest_dcb.browser.executable import find_chromium, version_of
+from pytest_dcb.browser.losses import ruinous_loss
+from pytest_dcb.browser.network import AllowedHosts, Router, file_digest, local_file
+from pytest_dcb.browser.scripts import CAPTURE_VERSION
+from pytest_dcb.errors import BrokenDesignError, IncompleteError
+from pytest_dcb.page import Page
+from pytest_dcb.store import Store, key_of
+
+if TYPE_CHECKING:
+    from pytest_dcb.browser.chromium import Chromium
+    from pytest_dcb.browser.tab import Tab
+
+DEFAULT_PAGE_SECONDS = 15.0
+
+
+@dataclass(frozen=True)
+class Shot:
+    key: str
+    """Stands for all that determined the capture: the page, its local files, the browser and our scripts."""
+    capture: Capture
+    screenshot: bytes | None = None
+
+    def require_scorable(self) -> None:
+        if self.capture.excess:
+            raise BrokenDesignError(f"the page {self.capture.excess}")
+        if loss := ruinous_loss(self.capture):
+            raise IncompleteError(loss)
+        if self.capture.blank:
+            thrown = f" It threw {self.capture.errors[0]}" if self.capture.errors else ""
+            raise BrokenDesignError(f"the page is blank: it shows no text, control or media.{thrown}")
+
+
+class _Needs(Struct):
+    """The local files that a page asks for, which only loading it can tell."""
+
+    files: list[str]
+
+
+class Camera:
+    def __init__(
+        self,
+        store: Store,
+        *,
+        browser: str | None = None,
+        allow_hosts: Iterable[str] = (),
+        page_seconds: float = DEFAULT_PAGE_SECONDS,
+    ) -> None:
+        self.store = store
+        self._executable: Path = find_chromium(browser)
+        self.browser_version = version_of(self._executable, store)
+        self._allowed = AllowedHosts(frozenset(host.lower() for host in allow_hosts), store)
+        self._page_seconds = page_seconds
+        self._chromium: Chromium | None = None
+        self._loading: dict[str, asyncio.Lock] = {}
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self._chromium:
+            await self._chromium.close()
+
+    @property
+    def chromium(self) -> Chromium:
+        if self._chromium is None:
+            # Playwright is slow to import, and a cached run never needs it.
+            from pytest_dcb.browser.chromium import Chromium
+
+            self._chromium = Chromium(self._executable, self._page_seconds)
+        return self._chromium
+
+    def router(self, page: Page) -> Router:
+        return Router(page, self._allowed)
+
+    def known_key(self, page: Page) -> str:
+        """The key that this page's shot has, if it has been taken. Needs no browser."""
+        base = self._base_key(page)
+        needs = self.store.get("needs", base, _Needs)
+        return key_of(base, {name: file_digest(local_file(page, name)) for name in needs.files} if needs else {})
+
+    async def shoot(self, page: Page, *, screenshot: bool = False) -> Shot:
+        """Load the page, unless the store has it. Raises `BrokenDesignError` if it hangs or crashes."""
+        async with self._loading.setdefault(page.digest, asyncio.Lock()):
+            key = self.known_key(page)
+            picture = self.store.get("screenshots", key, bytes) if screenshot else None
+            if (picture or not screenshot) and (capture := self.store.get("captures", key, Capture)):
+                return Shot(key, capture, picture)
+            return await self._shoot_anew(page, screenshot)
+
+    def _base_key(self, page: Page) -> str:
+        return key_of(page.html, self.browser_version, CAPTURE_VERSION, sorted(self._allowed.hosts))
+
+    async def _shoot_anew(self, page: Page, screenshot: bool) -> Shot:
+        async def work(tab: Tab) -> tuple[Router, Capture, bytes | None]:
+            router = self.router(page)
+            await tab.load(router)
+            capture = await tab.measure()
+            return router, capture, await tab.screenshot(capture) if screenshot and not capture.excess else None
+
+        router, capture, picture = await self.chromium.use(work)
+        base = self._base_key(page)
+        if router.allowed_host_failed:
+            # An outage passes, so what it did to the page is not filed where the next run looks.
+            return Shot(key_of(base, capture), capture, picture)
+        key = key_of(base, router.files)
+        if router.files:
+            self.store.put("needs", base, _Needs(sorted(router.files)))
+        if picture:
+            self.store.put("screenshots", key, picture)
+        self.store.put("captures", key, capture)
+        return Shot(key, capture, picture)

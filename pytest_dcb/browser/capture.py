@@ -1,0 +1,110 @@
+"""What a reader sees on a page. Lengths are CSS pixels from the top left of the unrolled page."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+VIEWPORT_WIDTH, VIEWPORT_HEIGHT = 1280, 720
+
+Rect = tuple[float, float, float, float]
+"""x, y, width, height."""
+
+Colour = tuple[int, int, int, int]
+"""sRGB and alpha, each from 0 to 255. The alpha includes the opacity of the element and of those around it."""
+
+
+class Paint(Struct, array_like=True, frozen=True, gc=False):
+    """What a box draws, apart from text."""
+
+    rect: Rect
+    """The part that is not clipped away."""
+    kind: Literal["plain", "media", "field"]
+    order: int
+    """A higher one is painted later."""
+    fill: Colour | None
+    """A gradient gives its mean colour."""
+    border: Colour | None
+    sides: int
+    """Bits for the borders drawn: 1 top, 2 right, 4 bottom, 8 left."""
+    radius: float
+    shadow: bool
+    gradient: bool
+    picture: bool
+    """It has a background image."""
+    fixed: bool
+    """It is in a dialog, a popover or something with `position: fixed`."""
+
+
+class Box(Struct, array_like=True, frozen=True, gc=False):
+    """A rendered element or positioned pseudo-element. Boxes are in document order, parents first."""
+
+    parent: int
+    """An index into the boxes, or -1 for the root."""
+    rect: Rect
+    paint: Paint | None
+    """None if it draws nothing, or is wholly covered."""
+
+
+class Text(Struct, array_like=True, frozen=True, gc=False):
+    """A run of legible text: a text node, a field's value or generated content. Runs are in document order."""
+
+    box: int
+    joint: Literal["", " ", "\n"]
+    """How it follows the run before: touching it, after a space, or apart."""
+    text: str
+    rect: Rect
+    lines: list[Rect]
+    """Its lines, less any that wait out of sight in an area that scrolls sideways."""
+    size: float
+    weight: float
+    colour: Colour
+    fixed: bool
+
+
+class Control(Struct, array_like=True, frozen=True, gc=False):
+    box: int
+    role: Literal["button", "link", "input", "select", "choice", "slider", "clickable"]
+    text: str
+    """The words on it, or its value."""
+    names: list[str]
+    """Its labels, placeholder, tooltip and accessible names."""
+    options: list[str]
+    group: str
+    """The name of the fieldset or group that holds it."""
+
+
+class Blocked(Struct, array_like=True, frozen=True, order=True):
+    """A request that got no answer."""
+
+    url: str
+    kind: str
+    """Chromium's resource type, such as script, stylesheet, font or image."""
+
+
+class Capture(Struct):
+    width: float = VIEWPORT_WIDTH
+    height: float = VIEWPORT_HEIGHT
+    canvas: Colour = (255, 255, 255, 255)
+    """The colour behind everything."""
+    boxes: list[Box] = []
+    texts: list[Text] = []
+    controls: list[Control] = []
+    frames: list[str] = []
+    """The addresses of the visible frames."""
+    errors: list[str] = []
+    """What the page threw."""
+    blocked: list[Blocked] = []
+    excess: str = ""
+    """The limit that the page passed, in which case nothing was measured."""
+
+    @property
+    def text(self) -> str:
+        return "".join(run.joint + run.text for run in self.texts).strip()
+
+    @property
+    def blank(self) -> bool:
+        has_media = any(
+            box.paint and (box.paint.kind == "media" or box.paint.picture) and min(box.paint.rect[2:]) > 2
+            for box in self.boxes
+        )
+        return not (self.text or self.controls or has_media)

@@ -1,0 +1,123 @@
+"""One warm Chromium and a few tabs. It starts on first use."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from playwright.async_api import Browser, Error, Playwright, async_playwright
+
+from pytest_dcb.browser.network import Router
+from pytest_dcb.browser.tab import ScriptError, Tab
+from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError
+from pytest_dcb.page import Page
+
+T = TypeVar("T")
+
+MAX_HEAP_MB = 1024
+
+_FLAGS = [
+    # Routing answers every ordinary request. These two close the other ways out, such as WebSocket and WebRTC.
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--no-proxy-server",
+    "--disable-quic",
+    f"--js-flags=--max-old-space-size={MAX_HEAP_MB}",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--font-render-hinting=none",
+    # Keeping the frame and the process from one page to the next saves a third of a navigation.
+    "--disable-features=RenderDocument,BackForwardCache,PaintHolding,ProactivelySwapBrowsingInstance,"
+    "SpareRendererForSitePerProcess,Prerender2,MediaRouter,OptimizationHints,Translate,HttpsUpgrades",
+]
+_YARDSTICK = Page("<!doctype html>" + "<p>A plain page that any machine shows at once.</p>" * 200)
+
+
+def default_tabs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores + 1, 12)
+
+
+class Chromium:
+    def __init__(self, executable: Path, page_seconds: float) -> None:
+        self._executable, self._page_seconds = executable, page_seconds
+        self._playwright: Playwright | None = None
+        self._browser: Browser | None = None
+        self._starting = asyncio.Lock()
+        self._slots = asyncio.Semaphore(default_tabs())
+        self._idle: list[Tab] = []
+
+    async def close(self) -> None:
+        async with self._starting:
+            if self._playwright:
+                # Stopping the driver ends the browser, and does not wait for a hung page.
+                await self._playwright.stop()
+            self._playwright, self._browser, self._idle = None, None, []
+
+    async def use(self, work: Callable[[Tab], Awaitable[T]]) -> T:
+        """Do some work on one page, within the time limit.
+
+        The page is blamed only for failing in a new tab, while the machine still shows a plain page promptly.
+        """
+        async with self._slots:
+            with suppress(TimeoutError, Error, ScriptError):
+                return await self._attempt(work, self._idle.pop() if self._idle else None, self._page_seconds / 3)
+            try:
+                return await self._attempt(work, None, self._page_seconds)
+            except TimeoutError:
+                fault = f"the page hangs: it did not settle within {self._page_seconds:g} s"
+            except (Error, ScriptError) as error:
+                fault = f"the page crashes or cannot be read: {str(error).splitlines()[0]}"
+            await self._require_a_sound_machine()
+            raise BrokenDesignError(fault)
+
+    async def browser(self) -> Browser:
+        async with self._starting:
+            if self._browser is None or not self._browser.is_connected():
+                self._idle.clear()
+                self._browser = await self._launch()
+            return self._browser
+
+    async def _launch(self) -> Browser:
+        self._playwright = self._playwright or await async_playwright().start()
+        # The sandbox cannot run as root, nor where user namespaces are forbidden, as in many containers.
+        is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+        for sandbox in (False,) if is_root else (True, False):
+            try:
+                return await self._playwright.chromium.launch(
+                    executable_path=self._executable, args=_FLAGS, chromium_sandbox=sandbox, handle_sigint=False
+                )
+            except Error as error:
+                failure = error.message
+        raise FatalError(f"{self._executable} does not start: {failure}\nGet one with: pytest-dcb install-browser")
+
+    async def _attempt(self, work: Callable[[Tab], Awaitable[T]], tab: Tab | None, seconds: float) -> T:
+        tab = tab or await Tab.open(await self.browser())
+        try:
+            async with asyncio.timeout(seconds):
+                result = await work(tab)
+        except Exception:
+            await tab.close()
+            raise
+        self._idle.append(tab)
+        return result
+
+    async def _require_a_sound_machine(self) -> None:
+        async def time_yardstick(tab: Tab) -> float:
+            start = time.monotonic()
+            await tab.load(Router(_YARDSTICK))
+            await tab.measure()
+            return time.monotonic() - start
+
+        with suppress(TimeoutError, Error, ScriptError):
+            if await self._attempt(time_yardstick, None, self._page_seconds) < self._page_seconds / 10:
+                return
+        raise IncompleteError(
+            "the browser is too slow or unwell to tell whether this page works. "
+            "Run again on a quieter machine, or raise --dcb-page-timeout"
+        )

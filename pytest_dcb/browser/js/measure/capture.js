@@ -1,0 +1,93 @@
+// Puts the walk's findings in the form of `pytest_dcb.browser.capture.Capture`.
+
+const tidy = (words) => words.replace(/[\u00ad\u200b\ufeff]/g, "").replace(/\s+/g, " ").trim().toWellFormed();
+
+function canvasOf() {
+  const styles = [document.documentElement, document.body].filter(Boolean).map((element) => getComputedStyle(element));
+  const base = styles[0].colorScheme.trim() === "dark" ? [18, 18, 18, 1] : [255, 255, 255, 1];
+  return over(styles.map((style) => backgroundOf(style).fill).find((fill) => fill[3] > 0) ?? CLEAR, base);
+}
+
+// What separates a text from the one before it: nothing, a space, or a line break.
+function jointBetween(before, text) {
+  if (!before) return "\n";
+  const [end, start] = [before.lines.at(-1), text.lines[0]];
+  const spaced = /\s$/.test(before.content) || /^\s/.test(text.content);
+  const sameBlock = before.context.block === text.context.block;
+  if (sameBlock && (before.generated || text.generated)) return spaced ? " " : "";
+  const size = Math.max(before.size, text.size);
+  const gap = (start.l - end.r) / size;
+  const sameLine = Math.min(end.b, start.b) - Math.max(end.t, start.t) > 0.3 * Math.min(heightOf(end), heightOf(start));
+  if (!sameBlock && (boxes[before.context.block]?.cell || boxes[text.context.block]?.cell)) return "\n";
+  if (sameLine && !spaced && Math.abs(gap) < 0.13) return "";
+  if (sameBlock && !before.endsLine && (!sameLine || gap < 2)) return " ";
+  return sameLine && gap > -0.5 && gap < 0.8 ? " " : "\n";
+}
+
+const textsIn = (element) => texts.slice(...(textSpans.get(element) ?? [0, 0]).slice(0, 2));
+const printedIn = (element) => tidy(textsIn(element).filter((text) => text.legible).map((text) => text.joint + tidy(text.content)).join(""));
+
+function isCovered(box) {
+  return areaOf(box.rect) > 0 && coveredShare(box.rect, box.context, box.key, surfaces.touching(box.rect)) > 0.9;
+}
+
+function packControl({ element, role, box, index }) {
+  const own = textsIn(element);
+  const words = printedIn(element);
+  if (!words) {
+    const drawn = box.context.svg || boxes.slice(index, textSpans.get(element)[2]).some((part) => part.painted || (part.kind !== "plain" && areaOf(part.whole)));
+    if (!drawn || own.some((text) => text.obscured) || isSpeck(overlap(box.whole, box.context.ownClip.reach)) || isCovered(box)) return [];
+  }
+  const { names, groupName } = unprintedNames(element, printedIn);
+  // Text kept for screen readers names an icon.
+  const spoken = !/\p{L}/u.test(words) && box.kind !== "field" ? element.textContent : "";
+  const unique = [...new Set([...names, spoken].map((name) => tidy(name ?? "").slice(0, 200)).filter((name) => name && name !== words))];
+  const options = element.localName === "select" ? [...element.options].slice(0, 40).map((option) => tidy(option.label)) : [];
+  return [[index, role, words.slice(0, 400), unique, options, tidy(groupName ?? "")]];
+}
+
+function packBox(box, order) {
+  if (!box.painted || isCovered(box)) return [box.parent, packRect(box.whole), null];
+  const { opacity, overlay } = box.context;
+  const [fill, border] = [box.fill, box.border ?? CLEAR].map((colour) => packColour(faded(colour, opacity)));
+  const paint = [packRect(box.rect), box.kind, order.get(box), fill, border, box.sides, tenth(box.radius), Boolean(box.shadow), Boolean(box.graded), Boolean(box.pictured), overlay];
+  return [box.parent, packRect(box.whole), paint];
+}
+
+function packText(text) {
+  const { box, clip, opacity, overlay } = text.context;
+  const lines = text.kept ?? text.lines;
+  const inSight = lines.map((line) => overlap(line, clip.sight)).filter(areaOf);
+  const bounds = lines.reduce((a, b) => ({ l: Math.min(a.l, b.l), t: Math.min(a.t, b.t), r: Math.max(a.r, b.r), b: Math.max(a.b, b.b) }));
+  const colour = packColour(faded(text.colour, opacity)) ?? [0, 0, 0, 0];
+  return [box, text.joint, tidy(text.content), packRect(bounds), inSight.map(packRect), tenth(text.size), text.weight, colour, overlay];
+}
+
+function measure() {
+  if (!document.documentElement || !document.scrollingElement) return { width: innerWidth, height: innerHeight, canvas: [255, 255, 255, 255] };
+  const elements = allElements();
+  if (elements.length > LIMITS.elements) return { excess: `has ${elements.length} elements; the limit is ${LIMITS.elements}` };
+  unrollAll(elements);
+  generates = findGenerators();
+  canvasColour = canvasOf();
+  const context = { ...pageContext(), viewportOwner: overflowOwner() };
+  const page = context.page.sight;
+  if (page.b > LIMITS.height) return { excess: `is ${Math.round(page.b)} px tall; the limit is ${LIMITS.height}` };
+  visit(document.documentElement, context);
+
+  indexPage(page.b);
+  pinnedSurfaces.push(...boxes.filter(({ cover, context }) => cover && context.pin && !context.pin.sticky && cover.t <= 4 && cover.b >= innerHeight - 4));
+  for (const text of texts) text.legible = keepLegible(text);
+  const legible = texts.filter((text) => text.legible);
+  legible.forEach((text, n) => (text.joint = jointBetween(legible[n - 1], text)));
+  const order = new Map(boxes.filter((box) => box.painted).sort((a, b) => comparePaint(a.key, b.key)).map((box, rank) => [box, rank]));
+  return {
+    width: page.r,
+    height: page.b,
+    canvas: packColour(canvasColour),
+    boxes: boxes.map((box) => packBox(box, order)),
+    texts: legible.map(packText),
+    controls: controls.flatMap(packControl),
+    frames: frames.map(tidy),
+  };
+}

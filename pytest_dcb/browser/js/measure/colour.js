@@ -1,0 +1,65 @@
+// Colours are [red, green, blue, alpha], the first three from 0 to 255.
+
+const CLEAR = [0, 0, 0, 0];
+const COLOUR_FUNCTION = /(?:rgba?|oklch|oklab|lab|lch|color)\([^()]*\)/g;
+const parsedColours = new Map();
+let swatch;
+
+// Computed colours keep their colour space, and a canvas converts them all.
+function throughCanvas(css) {
+  swatch ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  const [, solid, alpha = 1] = css.match(/^(.*?)(?:\/ ([\d.e-]+))?\)$/) ?? [];
+  if (!solid) return CLEAR;
+  swatch.fillStyle = `${solid})`;
+  swatch.fillRect(0, 0, 1, 1);
+  return [...swatch.getImageData(0, 0, 1, 1).data.slice(0, 3), Number(alpha)];
+}
+
+function colourOf(css) {
+  let colour = parsedColours.get(css);
+  if (!colour) {
+    const [red, green, blue, alpha = 1] = css.startsWith("rgb") ? css.match(/[\d.]+/g).map(Number) : throughCanvas(css);
+    parsedColours.set(css, (colour = [red, green, blue, alpha]));
+  }
+  return colour;
+}
+
+const coloursIn = (css) => (css.match(COLOUR_FUNCTION) ?? []).map(colourOf);
+const faded = (colour, opacity) => (opacity === 1 ? colour : [colour[0], colour[1], colour[2], colour[3] * opacity]);
+const packColour = (colour) => (colour?.[3] > 0.004 ? [...colour.slice(0, 3).map(Math.round), Math.round(colour[3] * 255)] : null);
+
+function over(top, under) {
+  if (top[3] === 1 || !under[3]) return top;
+  const alpha = top[3] + under[3] * (1 - top[3]);
+  const mix = (channel) => (top[channel] * top[3] + under[channel] * under[3] * (1 - top[3])) / alpha;
+  return [mix(0), mix(1), mix(2), alpha];
+}
+
+function meanColour(colours) {
+  const alpha = colours.reduce((sum, colour) => sum + colour[3], 0);
+  const mean = (channel) => colours.reduce((sum, colour) => sum + colour[channel] * colour[3], 0) / alpha;
+  return alpha ? [mean(0), mean(1), mean(2), alpha / colours.length] : CLEAR;
+}
+
+// Far below any accessibility threshold: this finds text that cannot be seen, not text that is hard to read.
+function standsOut(ink, backdrop) {
+  const seen = over(ink, backdrop);
+  return Math.hypot(seen[0] - backdrop[0], seen[1] - backdrop[1], seen[2] - backdrop[2]) > 28;
+}
+
+function gradientsOf(image) {
+  return image.split(/(?=(?:repeating-)?(?:linear|radial|conic)-gradient\()/).map(coloursIn).filter((stops) => stops.length);
+}
+
+// What a box paints behind its content: one mean colour, and the range of colours that it spans.
+function backgroundOf(style) {
+  const base = colourOf(style.backgroundColor);
+  const image = style.backgroundImage;
+  if (image === "none") return { fill: base, shades: [base], pictured: false, graded: false };
+  const gradients = gradientsOf(image.replace(/url\("(?:[^"\\]|\\.)*"\)/g, ""));
+  // A gradient sized to a sliver is an underline or a pattern, and fills nothing.
+  const fills = !/\b[0-4](\.\d+)?px/.test(style.backgroundSize);
+  const fill = fills ? gradients.reduceRight((under, stops) => over(meanColour(stops), under), base) : base;
+  const shades = [fill, ...gradients.flat().map((stop) => over(stop, base))];
+  return { fill, shades, pictured: image.includes("url("), graded: fills && gradients.length > 0 };
+}

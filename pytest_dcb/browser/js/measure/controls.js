@@ -1,0 +1,47 @@
+// What can be operated, and what it is called.
+
+const ROLE_BY_INPUT = { button: "button", submit: "button", reset: "button", image: "button", checkbox: "choice", radio: "choice", range: "slider" };
+const ROLE_BY_TAG = { button: "button", summary: "button", a: "link", select: "select", textarea: "input" };
+const ROLE_BY_ARIA = {
+  button: "button", link: "link", tab: "button", menuitem: "button", treeitem: "button", option: "choice",
+  checkbox: "choice", radio: "choice", switch: "choice", menuitemradio: "choice", menuitemcheckbox: "choice",
+  slider: "slider", spinbutton: "input", textbox: "input", searchbox: "input", combobox: "select", listbox: "select",
+};
+const UNREADABLE_INPUTS = /^(checkbox|radio|range|color|file|image|hidden|password)$/;
+const MOCKED_CONTROL = /(^|[\s_-])(btn|button|toggle|switch)($|\s)/;
+
+function roleOf(element, tag, cursor, outer) {
+  if (tag === "input") return ROLE_BY_INPUT[element.type] ?? "input";
+  const declared = ROLE_BY_ARIA[element.getAttribute("role")] ?? ROLE_BY_TAG[tag];
+  if (declared) return declared;
+  if (tag === "label" && element.control) {
+    // A styled checkbox or upload hides the real input and shows its label.
+    const role = roleOf(element.control, element.control.localName, "auto", outer);
+    return role === "choice" || element.control.type === "file" ? role : null;
+  }
+  if (element.isContentEditable && element.hasAttribute("contenteditable")) return "input";
+  const invites = (cursor === "pointer" || cursor === "grab") && cursor !== outer.cursor;
+  return invites || element.hasAttribute("onclick") || MOCKED_CONTROL.test(element.getAttribute("class")) ? "clickable" : null;
+}
+
+// The words that a field shows inside itself.
+function fieldText(element, tag) {
+  if (tag === "select") return [...(element.multiple || element.size > 1 ? element.options : element.selectedOptions)].map((option) => option.label).join(", ");
+  if (tag === "input" && UNREADABLE_INPUTS.test(element.type)) return element.type === "file" ? "Choose File" : "";
+  return element.value || element.placeholder || (element.type === "submit" ? "Submit" : "");
+}
+
+// Names that are not printed on the control: its labels, and what a tooltip or a screen reader would say.
+function unprintedNames(element, printedIn) {
+  const referenced = (element.getAttribute("aria-labelledby") ?? "").split(" ").map((id) => element.getRootNode().getElementById?.(id));
+  const labels = [...(element.labels ?? []), ...referenced].filter(Boolean).map((label) => printedIn(label) || label.textContent);
+  const inner = [...element.querySelectorAll("img[alt], svg > title, svg[aria-label], input[aria-label]")].slice(0, 2);
+  const described = [element, ...inner].flatMap((part) => [
+    part.localName === "title" ? part.textContent : "",
+    ...["aria-label", "title", "placeholder", "alt", "data-tooltip", "data-tip"].map((name) => part.getAttribute(name)),
+  ]);
+  const purpose = { search: "search", file: "upload file" }[(element.control ?? element).type];
+  const group = element.closest("fieldset, [role=group], [role=radiogroup], [role=tablist], [role=search]");
+  const groupName = group && (group.getAttribute("aria-label") ?? group.querySelector(":scope > legend")?.textContent);
+  return { names: [...labels, ...described, purpose], groupName };
+}

@@ -1,0 +1,140 @@
+// Decides which words a reader can make out: not clipped away, covered, overprinted or the colour of their background.
+
+const OPAQUE = 0.9;
+const [surfaces, pinnedSurfaces, printed] = [new Bands(), [], new Bands()];
+let canvasColour, scrollRange;
+
+// A line's box is taller than its letters, and a turned line's is mostly empty.
+const glyphsOf = (rect, text) => (text.context.turned ? shrunk(rect, 0.35, 0.35) : shrunk(rect, 1, Math.min(1, (0.62 * text.size) / heightOf(rect))));
+
+function addSurface(surface) {
+  const { context, shades, radius = 0 } = surface;
+  const solid = surface.opaquePicture || shades.every((shade) => shade[3] * context.opacity >= OPAQUE);
+  if (solid && !context.shaped && !context.turned && !context.tinted && !context.blur) {
+    // Less its rounded corners.
+    const corner = 0.3 * radius;
+    surface.cover = overlap(surface.rect, { l: surface.whole.l + corner, t: surface.whole.t + corner, r: surface.whole.r - corner, b: surface.whole.b - corner });
+  }
+  surfaces.add(surface);
+}
+
+function shapeSurface({ element, context, key }) {
+  const style = getComputedStyle(element);
+  const rect = overlap(rectOf(element.getBoundingClientRect()), context.clip.sight);
+  const plain = element.localName === "rect" && style.fill.startsWith("rgb") && style.transform === "none" && style.clipPath === "none" && style.maskImage === "none";
+  const drawn = style.display !== "none" && style.visibility === "visible" && (style.fill !== "none" || parseFloat(style.strokeWidth) > 6);
+  const fill = plain && drawn ? faded(colourOf(style.fill), style.opacity * style.fillOpacity) : CLEAR;
+  return { rect, whole: rect, context, key, fill, shades: [fill], pictured: drawn && !plain };
+}
+
+function indexPage(pageHeight) {
+  scrollRange = pageHeight - innerHeight;
+  for (const box of boxes) if (box.painted && (box.fill[3] > 0 || box.pictured || box.kind === "media")) addSurface(box);
+  for (const shape of shapes) addSurface(shapeSurface(shape));
+  for (const text of texts) {
+    if (text.estimated && !text.context.control) continue;
+    for (const line of text.lines) {
+      const rect = overlap(glyphsOf(line, text), text.context.clip.sight);
+      if (areaOf(rect)) printed.add({ rect, text });
+    }
+  }
+}
+
+// Whether scrolling parts what is at `rect` from something pinned to the screen at `pinned`.
+function scrollsClear(rect, context, pinned, pinnedContext) {
+  if (context.pin === pinnedContext.pin || !pinnedContext.pin || context.pin) return false;
+  const highest = Math.max(0, rect.t - scrollRange);
+  return highest + heightOf(rect) / 2 < pinned.t || (rect.t > pinned.b && rect.t < innerHeight);
+}
+
+function coveredShare(rect, context, key, nearby) {
+  let share = 0;
+  for (const surface of nearby) {
+    if (!surface.cover || comparePaint(surface.key, key) <= 0) continue;
+    // A cover pinned over the whole height of the screen follows the reader down the page.
+    if (!scrollsClear(rect, context, surface.cover, surface.context)) share += shareInside(rect, surface.cover);
+  }
+  for (const surface of pinnedSurfaces) {
+    if (rect.t >= surface.cover.b && comparePaint(surface.key, key) > 0 && context.pin !== surface.context.pin) {
+      share += shareInside(rect, { ...surface.cover, b: Infinity });
+    }
+  }
+  return share;
+}
+
+function contrasts(rect, text, nearby) {
+  if (!text.shades || text.context.tinted) return true;
+  let backdrops = [canvasColour];
+  const beneath = nearby.filter((surface) => comparePaint(surface.key, text.key) < 0).sort((a, b) => comparePaint(a.key, b.key));
+  for (const surface of beneath) {
+    const { opacity, shaped, turned, tinted } = surface.context;
+    const share = shareInside(rect, surface.rect);
+    if (share < 0.3) continue;
+    const readAsShapes = surface.context.svg?.hasWords && text.context.svg === surface.context.svg && surface.kind === "media";
+    if (surface.pictured || tinted || (surface.kind === "media" && !readAsShapes)) backdrops = null;
+    else if (backdrops || surface.cover) {
+      const under = backdrops ?? [canvasColour];
+      const painted = surface.shades.flatMap((shade) => under.slice(0, 3).map((colour) => over(faded(shade, opacity), colour)));
+      backdrops = share < 0.7 || shaped || turned ? [...painted, ...under] : painted;
+    }
+  }
+  if (!backdrops) return true;
+  const visible = (shades) => shades.some((shade) => backdrops.some((backdrop) => standsOut(faded(shade, text.context.opacity), backdrop)));
+  if (visible(text.shades)) return true;
+  const { style } = text;
+  const stroke = parseFloat(style.webkitTextStrokeWidth) ? style.webkitTextStrokeColor : text.context.svg ? style.stroke : "";
+  return visible(coloursIn(`${stroke} ${style.textShadow}`));
+}
+
+function isReadableAlone(rect, text) {
+  const nearby = surfaces.touching(rect);
+  return coveredShare(rect, text.context, text.key, nearby) < 0.5 && contrasts(rect, text, nearby);
+}
+
+function overprintedShare(rect, text) {
+  let share = 0;
+  for (const { rect: otherRect, text: other } of printed.touching(rect)) {
+    // A doubled heading is an effect, and a far larger or fainter word is a backdrop.
+    if (other === text || other.content.trim() === text.content.trim() || other.estimated || text.estimated) continue;
+    if (Math.max(other.size / text.size, text.size / other.size) > 2.5 || other.colour[3] * other.context.opacity < 0.3) continue;
+    const partedByScrolling = scrollsClear(rect, text.context, otherRect, other.context) || scrollsClear(otherRect, other.context, rect, text.context);
+    const shared = overlap(rect, otherRect);
+    // A translucent sheet between two texts, as under a dialog, sets them apart.
+    const veils = (surface) => comparePaint(surface.key, other.key) * comparePaint(surface.key, text.key) < 0 && surface.fill[3] * surface.context.opacity > 0.3;
+    if (!partedByScrolling && isReadableAlone(shared, other) && !surfaces.touching(shared).some(veils)) share += shareInside(rect, otherRect);
+  }
+  return share;
+}
+
+// The share of a line or word that can be read. Marks the text as obscured when something hides it in place.
+function legibleShare(line, text) {
+  const { reach, sight } = text.context.clip;
+  const glyphs = glyphsOf(line, text);
+  const inReach = isSpeck(overlap(line, reach)) ? 0 : shareInside(glyphs, reach);
+  const rect = overlap(glyphs, sight);
+  if (!inReach || !areaOf(rect)) return inReach;
+  const nearby = surfaces.touching(rect);
+  const hidden = contrasts(rect, text, nearby) ? coveredShare(rect, text.context, text.key, nearby) + 1.3 * overprintedShare(rect, text) : 1;
+  text.obscured ||= hidden > 0.5;
+  return inReach * Math.max(0, 1 - hidden);
+}
+
+// Keeps the words of a text that can be read. A gap keeps the words on its two sides from reading as one value.
+function keepLegible(text) {
+  const shares = text.lines.map((line) => legibleShare(line, text));
+  if (shares.every((share) => share > 0.98)) return true;
+  if (!text.node || shares.every((share) => !share)) return shares.some((share) => share > 0.5);
+  const lines = [];
+  text.content = text.content.replace(/\S+/g, (word, offset) => {
+    range.setStart(text.node, offset);
+    range.setEnd(text.node, offset + word.length);
+    const legible = [...range.getClientRects()].map(rectOf).filter((rect) => legibleShare(rect, text) > 0.5);
+    for (const rect of legible) {
+      if (lines.length && Math.abs(lines.at(-1).t - rect.t) < 1) lines.at(-1).r = Math.max(lines.at(-1).r, rect.r);
+      else lines.push(rect);
+    }
+    return legible.length ? word : "…";
+  });
+  text.kept = lines;
+  return lines.length > 0;
+}

@@ -1,0 +1,92 @@
+// Timers and animation frames run on a virtual clock, so ten seconds of a page's life take milliseconds.
+
+const FRAME_MS = 16;
+const IDLE_MS = 250;
+// A chain is a timer and the timers that it schedules. It runs at full rate until it has spent this much,
+// which lets a count-up finish while an endless loop that draws or nudges a style soon slows down.
+const CHAIN_BUDGET = 900;
+const COST = { text: 1, attribute: 6, nothing: 90 };
+const MAX_RUNS_AN_ADVANCE = 20000;
+
+const timers = new Map();
+let lastTimerId = 0;
+let runningChain = null;
+
+const WATCHED = { subtree: true, childList: true, characterData: true, attributes: true };
+const restyled = new Set();
+const noteRestyled = (records) => records.forEach((record) => record.type === "attributes" && restyled.add(record.target));
+const mutations = new MutationObserver(noteRestyled);
+mutations.observe(document, WATCHED);
+
+const roots = [document];
+const realAttachShadow = Element.prototype.attachShadow;
+Element.prototype.attachShadow = function (options) {
+  // A closed root would hide what it shows from the measurement.
+  const root = realAttachShadow.call(this, { ...options, mode: "open" });
+  roots.push(root);
+  mutations.observe(root, WATCHED);
+  return root;
+};
+
+const dueAfter = (delay, spent) => elapsed + Math.max(delay, spent > CHAIN_BUDGET ? IDLE_MS : spent ? 1 : 0);
+
+function schedule(callback, delay, args, repeats = false) {
+  const run = typeof callback === "function" ? () => callback(...args()) : () => (0, eval)(callback);
+  const wait = Math.max(0, Number(delay) || 0);
+  const timer = { run, wait, repeats, spent: runningChain?.spent ?? 0, due: elapsed + wait };
+  runningChain?.scheduled.push(timer);
+  timers.set(++lastTimerId, timer);
+  return lastTimerId;
+}
+
+window.setTimeout = (callback, delay, ...args) => schedule(callback, delay, () => args);
+window.setInterval = (callback, delay, ...args) => schedule(callback, delay, () => args, true);
+window.requestAnimationFrame = (callback) => schedule(callback, FRAME_MS, () => [elapsed]);
+window.requestIdleCallback = (callback) => schedule(callback, 1, () => [{ didTimeout: false, timeRemaining: () => 0 }]);
+window.clearTimeout = window.clearInterval = window.cancelAnimationFrame = window.cancelIdleCallback = (id) => void timers.delete(Number(id));
+
+function attempt(action) {
+  try {
+    action();
+  } catch (error) {
+    reportError(error);
+  }
+}
+
+function costOf(records) {
+  if (!records.length) return COST.nothing;
+  const texts = records.filter((record) => record.type !== "attributes").length;
+  return texts ? texts * COST.text : COST.attribute;
+}
+
+async function fire(id, timer) {
+  const chain = (runningChain = { spent: timer.spent, scheduled: timer.repeats ? [timer] : [] });
+  if (!timer.repeats) timers.delete(id);
+  attempt(timer.run);
+  const records = mutations.takeRecords();
+  noteRestyled(records);
+  // Lets `await sleep(...)` continue, and schedule its next timer, before the clock moves on.
+  for (let turn = 0; turn < 8; turn++) await null;
+  runningChain = null;
+  const spent = chain.spent + (records.length || !chain.scheduled.length || timer.wait <= FRAME_MS ? costOf(records) : COST.text);
+  for (const next of chain.scheduled) {
+    // A slow timer is no loop worth throttling, and what it starts deserves a budget of its own.
+    next.spent = timer.wait >= IDLE_MS && next !== timer ? 0 : spent;
+    next.due = dueAfter(next.wait, next.spent);
+  }
+}
+
+function nextTimer(until) {
+  let first = null;
+  for (const entry of timers) if (entry[1].due <= until && (!first || entry[1].due < first[1].due)) first = entry;
+  return first;
+}
+
+async function advance(duration) {
+  const until = elapsed + duration;
+  for (let runs = 0, entry; runs < MAX_RUNS_AN_ADVANCE && (entry = nextTimer(until)); runs++) {
+    elapsed = Math.max(elapsed, entry[1].due);
+    await fire(...entry);
+  }
+  elapsed = until;
+}

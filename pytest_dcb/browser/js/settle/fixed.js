@@ -1,0 +1,51 @@
+// Every load starts from the same world: one date, one random sequence, empty storage, nowhere to go.
+
+const EPOCH = Date.UTC(2027, 0, 4, 9, 30);
+let elapsed = 0;
+const now = () => EPOCH + Math.floor(elapsed);
+
+const RealDate = Date;
+window.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
+  apply: () => new RealDate(now()).toString(),
+  construct: (target, args, newTarget) => Reflect.construct(target, args.length ? args : [now()], newTarget),
+});
+RealDate.now = now;
+performance.now = () => elapsed;
+
+const formats = Intl.DateTimeFormat.prototype;
+const realFormat = Object.getOwnPropertyDescriptor(formats, "format").get;
+const realParts = formats.formatToParts;
+Object.defineProperty(formats, "format", {
+  get() {
+    return (date = now()) => realFormat.call(this)(date);
+  },
+});
+formats.formatToParts = function (date = now()) {
+  return realParts.call(this, date);
+};
+if (window.Temporal) {
+  const instant = (Temporal.Now.instant = () => Temporal.Instant.fromEpochMilliseconds(now()));
+  const zoned = (Temporal.Now.zonedDateTimeISO = (zone = "UTC") => instant().toZonedDateTimeISO(zone));
+  for (const part of ["Date", "Time", "DateTime"]) Temporal.Now[`plain${part}ISO`] = (zone) => zoned(zone)[`toPlain${part}`]();
+}
+
+// Lehmer's generator: pages need a repeatable spread, not a good one.
+let seed = 20270104;
+const random = () => ((seed = (seed * 48271) % 2147483647) - 1) / 2147483646;
+Math.random = random;
+crypto.getRandomValues = (array) => {
+  const bytes = new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
+  bytes.set(bytes.map(() => random() * 256));
+  return array;
+};
+crypto.randomUUID = () => "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => Math.floor(random() * 16).toString(16));
+
+if (window === top && location.protocol === "https:") {
+  // The last page in this tab could write these as it unloaded, after the browser cleared them.
+  localStorage.clear();
+  sessionStorage.clear();
+  window.name = "";
+  navigation.addEventListener("navigate", (event) => event.destination.sameDocument || event.preventDefault());
+}
+history.back = history.forward = history.go = window.print = window.close = () => {};
+for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport", "SharedWorker"]) delete window[name];

@@ -1,0 +1,120 @@
+// Reads the page as a person would: waits for it to start, scrolls through it, and returns to the top.
+
+const START_UP_STEPS_MS = [50, 450, 1000, 1500, 2000];
+const SCROLL_STEP_MS = 300;
+const WIND_DOWN_STEPS_MS = [500, 2500, 2000];
+const MAX_SCROLL_STEPS = 60;
+
+const loading = new Set();
+function track(promise) {
+  const done = promise.then(() => loading.delete(done), () => loading.delete(done));
+  loading.add(done);
+  return promise;
+}
+function trackCalls(owner, name) {
+  const real = owner[name];
+  owner[name] = function (...args) {
+    return track(real.apply(this, args));
+  };
+}
+trackCalls(window, "fetch");
+for (const name of ["json", "text", "blob", "arrayBuffer"]) trackCalls(Response.prototype, name);
+const realSend = XMLHttpRequest.prototype.send;
+XMLHttpRequest.prototype.send = function (body) {
+  const ended = new Promise((resolve) => this.addEventListener("loadend", resolve));
+  realSend.call(this, body);
+  if (this.readyState !== XMLHttpRequest.DONE) track(ended);
+};
+
+let listensToScroll = false;
+const realListen = EventTarget.prototype.addEventListener;
+EventTarget.prototype.addEventListener = function (type, ...rest) {
+  listensToScroll ||= type === "scroll";
+  return realListen.call(this ?? window, type, ...rest);
+};
+// The browser's own scroll events come with frames, at no repeatable moment.
+realListen.call(window, "scroll", (event) => event.isTrusted && event.stopImmediatePropagation(), true);
+
+const channel = new MessageChannel();
+const nextTask = () =>
+  new Promise((resolve) => {
+    channel.port1.onmessage = resolve;
+    channel.port2.postMessage(0);
+  });
+
+async function pass(duration) {
+  notifyObservers();
+  await advance(duration);
+  finishAnimations();
+  await nextTask();
+  for (let round = 0; loading.size && round < 20; round++) {
+    await Promise.all(loading);
+    await nextTask();
+  }
+}
+
+const allElements = () => roots.flatMap((root) => [...root.querySelectorAll("*")]);
+
+function scrollTo(scroller, top) {
+  scroller.scrollTo({ top, behavior: "instant" });
+  const isPage = scroller === document.scrollingElement;
+  (isPage ? document : scroller).dispatchEvent(new Event("scroll", { bubbles: isPage }));
+}
+
+// Remembers how each element that the page restyled looked at its most visible while in view.
+function noteLooks(looks) {
+  for (const element of restyled) {
+    const rect = element.getBoundingClientRect();
+    if (rect.top > innerHeight || rect.bottom < 0 || !rect.height) continue;
+    const opacity = opacityOf(element);
+    const last = looks.get(element);
+    // An element that stays put as the page scrolls, such as a back-to-top button, is not content.
+    if (last?.top === rect.top && rect.top > 0) last.pinned = true;
+    if (opacity <= (last?.opacity ?? 0) || getComputedStyle(element).position === "fixed") continue;
+    looks.set(element, { opacity, top: rect.top, class: element.getAttribute("class"), style: element.getAttribute("style") });
+  }
+}
+
+function restoreLooks(looks) {
+  const hiddenAgain = [...looks].filter(([element, look]) => !look.pinned && opacityOf(element) < look.opacity / 2);
+  for (const [element, look] of hiddenAgain) {
+    if (element.getBoundingClientRect().top < innerHeight * 0.7) continue;
+    for (const name of ["class", "style"]) element.setAttribute(name, look[name] ?? "");
+  }
+}
+
+async function scrollThrough(scroller, looks) {
+  const range = scroller.scrollHeight - scroller.clientHeight;
+  const steps = Math.min(MAX_SCROLL_STEPS, Math.ceil(range / (0.8 * scroller.clientHeight)));
+  if (scroller !== document.scrollingElement) scroller.scrollIntoView({ block: "nearest", behavior: "instant" });
+  for (let step = 1; step <= steps; step++) {
+    scrollTo(scroller, (range * step) / steps);
+    await pass(SCROLL_STEP_MS);
+    if (listensToScroll) noteLooks(looks);
+  }
+  scrollTo(scroller, 0);
+}
+
+async function settle() {
+  for (const image of document.querySelectorAll("img[loading=lazy]")) {
+    image.loading = "eager";
+    track(image.decode());
+  }
+  for (const duration of START_UP_STEPS_MS) await pass(duration);
+
+  const looks = new Map();
+  listensToScroll ||= Boolean(window.onscroll || document.onscroll || document.querySelector("[onscroll]"));
+  const page = document.scrollingElement;
+  if (page && (listensToScroll || observers.size)) {
+    const scrollsInside = (element) =>
+      element !== page && element.scrollHeight > element.clientHeight + 8 && element.clientHeight > 40 && /auto|scroll/.test(getComputedStyle(element).overflowY);
+    for (const scroller of [...allElements().filter(scrollsInside).slice(0, 8), page]) await scrollThrough(scroller, looks);
+  }
+  for (const duration of WIND_DOWN_STEPS_MS) await pass(duration);
+  restoreLooks(looks);
+  for (let round = 0; round < 5 && finishAnimations(); round++) await nextTask();
+  stopEndlessAnimations();
+  await Promise.all([...document.fonts].filter((font) => font.status === "loading").map((font) => font.loaded.catch(() => {})));
+}
+
+Object.defineProperty(window, "__dcbSettle", { value: settle });

@@ -1,0 +1,118 @@
+"""Answers a page's requests: the page itself, files in its folder, allowed hosts, and nothing else."""
+
+import hashlib
+import mimetypes
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from msgspec import Struct
+
+from pytest_dcb.browser.capture import Blocked
+from pytest_dcb.browser.losses import ICON_LIBRARY_STAND_IN, ORIGIN, is_icon_library
+from pytest_dcb.page import MAX_PAGE_BYTES, Page
+from pytest_dcb.store import Store, key_of
+
+PAGE_URL = f"{ORIGIN}/"
+
+# No dialogs, pop-ups or downloads. Requests are left to the router, which has to see them to list them.
+_PAGE_HEADERS = {
+    "content-type": "text/html; charset=utf-8",
+    "content-security-policy": "sandbox allow-scripts allow-same-origin",
+    "x-dns-prefetch-control": "off",
+    "cache-control": "no-store",
+}
+_MAX_REDIRECTS = 5
+
+
+class Reply(Struct):
+    body: bytes
+    headers: dict[str, str]
+    status: int = 200
+
+
+def local_file(page: Page, name: str) -> bytes | None:
+    """A file inside the page's folder. Links that lead out of it, and dot files, are not the page's to read."""
+    if page.path is None or "\0" in name:
+        return None
+    folder = page.path.parent.resolve()
+    try:
+        path = (folder / name).resolve()
+        inside = path.is_relative_to(folder) and not any(part[0] == "." for part in path.relative_to(folder).parts)
+        return path.read_bytes() if inside and path.is_file() and path.stat().st_size <= MAX_PAGE_BYTES else None
+    except OSError:
+        return None
+
+
+def file_digest(content: bytes | None) -> str:
+    return "" if content is None else hashlib.sha256(content).hexdigest()
+
+
+@dataclass(frozen=True)
+class AllowedHosts:
+    """Hosts that pages may load from. Only GET is sent, and each answer is stored, so reruns see the same."""
+
+    hosts: frozenset[str]
+    store: Store
+
+    def allow(self, url: str) -> bool:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and not self.hosts.isdisjoint({parts.hostname, parts.netloc})
+
+    async def fetch(self, url: str) -> Reply | str:
+        """The answer, or the address that could not be loaded."""
+        import httpx
+
+        if reply := self.store.get("responses", key_of(url), Reply):
+            return reply
+        target = url
+        async with httpx.AsyncClient(timeout=10) as client:
+            for _ in range(_MAX_REDIRECTS):
+                try:
+                    response = await client.get(target) if self.allow(target) else None
+                except (httpx.HTTPError, httpx.InvalidURL):
+                    break
+                if response is not None and response.is_success:
+                    kind = response.headers.get("content-type", "application/octet-stream")
+                    reply = Reply(response.content, {"content-type": kind, "access-control-allow-origin": "*"})
+                    self.store.put("responses", key_of(url), reply)
+                    return reply
+                if response is None or response.next_request is None:
+                    break
+                target = str(response.next_request.url)
+        return target
+
+
+@dataclass
+class Router:
+    """The requests of one load."""
+
+    page: Page
+    allowed: AllowedHosts | None = None
+    blocked: set[Blocked] = field(default_factory=set)
+    files: dict[str, str] = field(default_factory=dict)
+    """The digest of each local file asked for, empty for one that is missing."""
+    allowed_host_failed: bool = False
+    _served: bool = False
+
+    async def answer(self, url: str, kind: str, method: str, is_page: bool) -> Reply | None:
+        if is_page:
+            # "No content" leaves the page where it is, wherever it tries to go.
+            first, self._served = not self._served, True
+            return Reply(self.page.html.encode(errors="replace"), _PAGE_HEADERS) if first else Reply(b"", {}, 204)
+        if url.startswith(PAGE_URL):
+            name = unquote(urlsplit(url).path).lstrip("/")
+            content = local_file(self.page, name)
+            self.files[name] = file_digest(content)
+            if content is not None:
+                media_type = mimetypes.guess_type(Path(name).name)[0] or "application/octet-stream"
+                return Reply(content, {"content-type": media_type, "cache-control": "no-store"})
+        elif self.allowed and method == "GET" and self.allowed.allow(url):
+            fetched = await self.allowed.fetch(url)
+            if isinstance(fetched, Reply):
+                return fetched
+            url, self.allowed_host_failed = fetched, True
+        self.blocked.add(Blocked(url[:500], kind))
+        if kind == "script" and is_icon_library(url):
+            return Reply(ICON_LIBRARY_STAND_IN, {"content-type": "text/javascript", "access-control-allow-origin": "*"})
+        return None

@@ -1,0 +1,27 @@
+"""The scripts that run inside pages, each joined from its files into one closure."""
+
+import json
+from pathlib import Path
+
+from pytest_dcb.store import key_of
+
+MAX_ELEMENTS = 100_000
+MAX_HEIGHT_PX = 1_000_000
+
+_FOLDER = Path(__file__).with_name("js")
+
+
+def _joined(folder: str, names: str) -> str:
+    return "\n".join((_FOLDER / folder / f"{name}.js").read_text("utf-8") for name in names.split())
+
+
+SETTLE = f"(() => {{\n{_joined('settle', 'fixed clock observers animations read')}\n}})()"
+"""Runs before the page's own scripts, in their world, and defines `__dcbSettle`."""
+
+_LIMITS = json.dumps({"elements": MAX_ELEMENTS, "height": MAX_HEIGHT_PX})
+_MEASURE_FILES = "geometry colour unroll context generated controls walk legibility capture"
+MEASURE = f"(() => {{\nconst LIMITS = {_LIMITS};\n{_joined('measure', _MEASURE_FILES)}\nreturn JSON.stringify(measure());\n}})()"
+"""Runs in a world of its own, where the page's globals and patched prototypes do not exist."""
+
+CAPTURE_VERSION = key_of(1, SETTLE, MEASURE)[:12]
+"""Changes with the scripts. Raise the number when the Python side changes what a capture holds."""

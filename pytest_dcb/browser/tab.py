@@ -1,0 +1,138 @@
+"""One browser tab, which shows page after page."""
+
+from __future__ import annotations
+
+import asyncio
+import base64
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from playwright.async_api import Error
+
+from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH, Capture
+from pytest_dcb.browser.losses import ORIGIN
+from pytest_dcb.browser.network import PAGE_URL, Router
+from pytest_dcb.browser.scripts import MEASURE, SETTLE
+from pytest_dcb.page import Page
+
+if TYPE_CHECKING:
+    from playwright import async_api
+
+MAX_SCREENSHOT_HEIGHT = 12_000
+_MAX_ERRORS = 10
+_STORAGE = "cookies,indexeddb,cache_storage,file_systems,service_workers,storage_buckets"
+
+
+class ScriptError(Exception):
+    """One of our scripts threw inside the page."""
+
+
+class Tab:
+    def __init__(self, page: async_api.Page, session: async_api.CDPSession, frame_id: str) -> None:
+        self._page, self._session, self._frame_id = page, session, frame_id
+        self._router = Router(Page(""))
+        self._errors: list[str] = []
+        self._answered = 0
+        self._answering: set[asyncio.Task[None]] = set()
+        self._width = 0
+        self.used = False
+
+    @classmethod
+    async def open(cls, browser: async_api.Browser, *, virtual_time: bool = True) -> Tab:
+        context = await browser.new_context(
+            no_viewport=True, locale="en-US", timezone_id="UTC", service_workers="block", accept_downloads=False
+        )
+        page = await context.new_page()
+        session = await context.new_cdp_session(page)
+        tab = cls(page, session, (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"])
+        page.on("pageerror", tab._note_error)
+        await context.route("**/*", tab._route)
+        if virtual_time:
+            await context.add_init_script(SETTLE)
+        return tab
+
+    async def close(self) -> None:
+        with suppress(Error):
+            await self._page.context.close()
+
+    async def load(self, router: Router, width: int = VIEWPORT_WIDTH) -> None:
+        """Show the router's page, and let it settle."""
+        if self.used:
+            await self._session.send("Storage.clearDataForOrigin", {"origin": ORIGIN, "storageTypes": _STORAGE})
+        self.used = True
+        await self.resize(width)
+        self._router, self._errors = router, []
+        await self._page.goto(PAGE_URL, timeout=0)
+        for _ in range(3):
+            answered = self._answered
+            await self._evaluate("window.__dcbSettle?.()")
+            await asyncio.gather(*self._answering)
+            # A script or style sheet that was asked for meanwhile may have more to show.
+            if self._answered == answered:
+                break
+
+    async def resize(self, width: int) -> None:
+        if width != self._width:
+            self._width = width
+            await self._emulate(scale=0.02)
+
+    async def run(self, script: str) -> Any:
+        """Evaluate a script where the page's globals cannot reach it."""
+        world = await self._session.send("Page.createIsolatedWorld", {"frameId": self._frame_id, "worldName": "dcb"})
+        return await self._evaluate(script, contextId=world["executionContextId"])
+
+    async def measure(self) -> Capture:
+        """Unrolls the page's scroll areas, and leaves them so."""
+        capture = msgspec.json.decode(await self.run(MEASURE), type=Capture)
+        capture.errors, capture.blocked = list(self._errors), sorted(self._router.blocked)
+        return capture
+
+    async def screenshot(self, capture: Capture) -> bytes:
+        """A JPEG of the measured page, one pixel to a CSS pixel, cut at `MAX_SCREENSHOT_HEIGHT`."""
+        height = min(capture.height, MAX_SCREENSHOT_HEIGHT)
+        clip = {"x": 0, "y": 0, "width": self._width, "height": height, "scale": 1}
+        await self._emulate(scale=1)
+        shot = await self._session.send(
+            "Page.captureScreenshot",
+            {"format": "jpeg", "quality": 80, "clip": clip, "captureBeyondViewport": height > VIEWPORT_HEIGHT},
+        )
+        await self._emulate(scale=0.02)
+        return base64.b64decode(shot["data"])
+
+    async def _emulate(self, scale: float) -> None:
+        # The layout is full size whatever the scale, and drawing a speck costs far less than drawing the page.
+        size = {"width": self._width, "height": VIEWPORT_HEIGHT, "screenWidth": 1280, "screenHeight": 720}
+        await self._session.send(
+            "Emulation.setDeviceMetricsOverride", {**size, "deviceScaleFactor": 1, "mobile": False, "scale": scale}
+        )
+
+    async def _evaluate(self, expression: str, **options: Any) -> Any:
+        answer = await self._session.send(
+            "Runtime.evaluate", {"expression": expression, "awaitPromise": True, "returnByValue": True, **options}
+        )
+        if failure := answer.get("exceptionDetails"):
+            raise ScriptError(failure.get("exception", {}).get("description", failure["text"]))
+        return answer["result"].get("value")
+
+    def _note_error(self, error: Error) -> None:
+        message = f"{error.name}: {error.message}"[:300].encode(errors="replace").decode()
+        if message not in self._errors and len(self._errors) < _MAX_ERRORS:
+            self._errors.append(message)
+
+    async def _route(self, route: async_api.Route) -> None:
+        task = asyncio.ensure_future(self._answer(route))
+        self._answering.add(task)
+        task.add_done_callback(self._answering.discard)
+        await task
+
+    async def _answer(self, route: async_api.Route) -> None:
+        request = route.request
+        with suppress(Error):
+            is_page = request.is_navigation_request() and request.frame.parent_frame is None
+            reply = await self._router.answer(request.url, request.resource_type, request.method, is_page)
+            if reply is None:
+                await route.abort()
+                return
+            self._answered += request.resource_type in ("script", "stylesheet")
+            await route.fulfill(status=reply.status, headers=reply.headers, body=reply.body)

@@ -1,0 +1,21 @@
+"""The one wrapper that every model gets around a brief."""
+
+_WRAPPER = """\
+Design and build one screen of a web product from the brief below.
+
+- Write one standalone HTML document, with its CSS and JavaScript inline, for a desktop viewport of 1280 x 720.
+- Fill it with realistic data, so that it is complete at first paint, before any click.
+- Use no external asset: no remote font, stylesheet, script or image.
+
+<brief>
+{brief}
+</brief>
+
+{hand_over}"""
+
+BY_TOOL = "Hand over the whole document in one call to the `submit_design` tool."
+AS_TEXT = "Answer with the whole document and nothing else."
+
+
+def generation_prompt(brief: str, hand_over: str = AS_TEXT) -> str:
+    return _WRAPPER.format(brief=brief, hand_over=hand_over)
