@@ -34,7 +34,7 @@ function pageContext() {
 function clipShapeOf(style, rect, positioned) {
   const [width, height] = [widthOf(rect), heightOf(rect)];
   const length = (css, whole) => (css.endsWith("%") ? (parseFloat(css) * whole) / 100 : parseFloat(css));
-  const [, shape, terms] = style.clipPath.match(/^(inset|circle|ellipse|polygon)\(([^()]*)\)/) ?? (positioned && style.clip.match(/^(rect)\((.*)\)/)) ?? [];
+  const [, shape, terms] = style.clipPath.match(/^(inset|circle|ellipse|polygon)\(([^()]*)\)/) ?? (positioned ? style.clip.match(/^(rect)\((.*)\)/) : null) ?? [];
   if (!shape) return EVERYWHERE;
   const parts = terms.split(/ round | at /)[0].split(/,? /).filter((part) => /\d|auto/.test(part));
   if (shape === "inset") {
