@@ -1,0 +1,117 @@
+"""What a suite is made of."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import zip_longest
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from pytest_dcb.store import key_of
+
+Category = Literal["scope", "content", "actions", "correctness", "domain", "goal"]
+Priority = Literal["critical", "major", "minor"]
+
+ID_PATTERN = r"^\w[\w.-]*\Z"
+Id = Annotated[str, Meta(pattern=ID_PATTERN)]
+Words = Annotated[str, Meta(pattern=r"\S")]
+OneOrMore = Words | Annotated[list[Words], Meta(min_length=1)]
+
+RULES = ("shows", "shows_any", "derived", "control", "field", "total", "lacks", "any", "all")
+
+
+def listed(values: str | list[str] | None) -> list[str]:
+    return [values] if isinstance(values, str) else values or []
+
+
+class Check(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A rule as a criteria file declares it. docs/rules.md is the vocabulary."""
+
+    shows: OneOrMore | None = None
+    shows_any: OneOrMore | None = None
+    derived: Words | None = None
+    control: OneOrMore | None = None
+    field: OneOrMore | None = None
+    total: OneOrMore | None = None
+    lacks: OneOrMore | None = None
+    any: Annotated[list[Check], Meta(min_length=1)] | None = None
+    all: Annotated[list[Check], Meta(min_length=1)] | None = None
+    by: OneOrMore | None = None
+
+    def __post_init__(self) -> None:
+        named = [rule for rule in RULES if getattr(self, rule) is not None]
+        if len(named) != 1:
+            raise ValueError(f"a check needs exactly one of {', '.join(RULES)}. Join several with `all = [...]`")
+        if self.by is not None and named[0] not in ("shows", "shows_any", "derived"):
+            raise ValueError("`by` goes only with shows, shows_any or derived. Remove it")
+        if self.derived is not None and self.by is None:
+            raise ValueError('`derived` needs the labels that the value would carry. Add `by = ["..."]`')
+
+    @property
+    def rule(self) -> str:
+        return next(rule for rule in RULES if getattr(self, rule) is not None)
+
+    @property
+    def conditional(self) -> bool:
+        """Whether it says yes by itself when its subject is absent."""
+        if self.any or self.all:
+            return (any if self.any else all)(check.conditional for check in self.any or self.all or [])
+        return self.rule in ("derived", "total", "lacks")
+
+
+class Criterion(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    id: Id
+    text: Words
+    category: Category
+    priority: Priority
+    source: Literal["explicit", "implied"] = "explicit"
+    applies_if: str | None = None
+    check: Check | None = None
+
+    @property
+    def scored(self) -> bool:
+        return self.source == "explicit" or self.priority != "minor"
+
+    @property
+    def rule(self) -> Check | None:
+        """The check, if it can decide alone. Most cannot tell whether an `applies_if` holds."""
+        return self.check if self.check and (not self.applies_if or self.check.conditional) else None
+
+
+class Brief(Struct, dict=True):
+    id: str
+    task: str
+    archetype: str
+    prompt: str
+    criteria: list[Criterion] = []
+    vertical: str = ""
+
+    @cached_property
+    def digest(self) -> str:
+        return key_of(self.id, self.task, self.archetype, self.prompt, self.criteria)
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    version: str
+    briefs: list[Brief]
+    folder: Path
+    builtin: bool = False
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with any brief or criterion, and not with comments, line endings or the folder's name."""
+        return key_of(sorted(brief.digest for brief in self.briefs))[:16]
+
+    @cached_property
+    def tasks(self) -> dict[str, list[Brief]]:
+        """In the fixed order: one task of each archetype in turn, by name, so that any first N are balanced."""
+        by_archetype: dict[str, dict[str, list[Brief]]] = {}
+        for brief in sorted(self.briefs, key=lambda brief: (brief.archetype, brief.task)):
+            by_archetype.setdefault(brief.archetype, {}).setdefault(brief.task, []).append(brief)
+        turns = zip_longest(*(tasks.items() for tasks in by_archetype.values()))
+        return dict(task for turn in turns for task in turn if task)

@@ -1,0 +1,91 @@
+"""A clone of the authors' repository, kombai-io/design-creativity-bench, read as it is."""
+
+import csv
+import io
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from pytest_dcb.errors import UsageError
+from pytest_dcb.files import convert, read_text
+from pytest_dcb.suite.model import Brief, Criterion, Id, Suite
+
+T = TypeVar("T")
+
+
+class _TaskRow(Struct):
+    prompt_id: Id
+    task: str
+    archetype: str
+
+
+class _CriteriaLine(Struct):
+    prompt_id: str
+    criteria: list[dict[str, Any]]
+    vertical: str = ""
+
+
+class PublishedModel(Struct):
+    model: Id
+    label: str
+    lab: str
+
+
+class _ScoreRow(Struct):
+    model: str
+    diversity: str
+
+
+def is_published_subset(folder: Path) -> bool:
+    return (folder / "data" / "tasks.csv").is_file()
+
+
+def _rows(path: Path, shape: type[T]) -> list[T]:
+    reader = csv.DictReader(io.StringIO(read_text(path)), restkey="")
+    return [convert(row, shape, f"{path}, line {reader.line_num}") for row in reader if any(row.values())]
+
+
+def _criteria_lines(path: Path) -> dict[str, _CriteriaLine]:
+    lines = {}
+    for number, text in enumerate(read_text(path).split("\n"), 1):
+        if text.strip():
+            try:
+                line = convert(msgspec.json.decode(text), _CriteriaLine, f"{path}, line {number}")
+            except msgspec.DecodeError as error:
+                raise UsageError(f"{path}, line {number}: {error}. Restore the file from the repository.") from None
+            lines[line.prompt_id] = line
+    return lines
+
+
+def _criterion(entry: dict[str, Any], where: str) -> Criterion:
+    fields = {name: entry[name] for name in ("category", "source", "priority", "applies_if") if name in entry}
+    return convert({"id": str(entry.get("id", "")), "text": entry.get("criterion"), **fields}, Criterion, where)
+
+
+def load_published_subset(folder: Path) -> Suite:
+    data = folder / "data"
+    criteria_path = data / "criteria.jsonl"
+    lines = _criteria_lines(criteria_path)
+    briefs = []
+    for row in _rows(data / "tasks.csv", _TaskRow):
+        line = lines.get(row.prompt_id, _CriteriaLine(row.prompt_id, []))
+        criteria = [_criterion(entry, f"{criteria_path}, brief {row.prompt_id}") for entry in line.criteria]
+        prompt = read_text(data / "prompts" / f"{row.prompt_id}.md").strip()
+        briefs.append(Brief(row.prompt_id, row.task, row.archetype, prompt, criteria, line.vertical))
+    return Suite("the authors' public subset", "", briefs, folder)
+
+
+def published_models(folder: Path) -> list[tuple[PublishedModel, Path]]:
+    """Each model with the folder of its designs."""
+    return [(row, folder / "data" / "samples" / row.model) for row in _rows(folder / "data/models.csv", PublishedModel)]
+
+
+def published_diversity(folder: Path) -> dict[str, float]:
+    """The authors' own figure for each model on this subset."""
+    path = folder / "data" / "reference" / "subset_scores.csv"
+    try:
+        return {row.model: float(row.diversity) for row in _rows(path, _ScoreRow)} if path.is_file() else {}
+    except ValueError as error:
+        raise UsageError(f"{path}, field `diversity`: {error}. Restore the file from the repository.") from None

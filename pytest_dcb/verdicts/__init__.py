@@ -1,0 +1,1 @@
+"""Rules and the judge: a Capture and criteria in, verdicts out."""

@@ -1,0 +1,79 @@
+"""A capture as one text, in which every span has a place on the page and in its structure."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+from pytest_dcb.browser.capture import Capture, Rect, Text
+from pytest_dcb.verdicts.values import Values
+from pytest_dcb.verdicts.words import Span, fold
+
+
+def _joint(before: Text, run: Text) -> str:
+    """Small digits against large ones are cents, as in $49⁹⁹, or a footnote."""
+    if not run.joint and before.text[-1:].isdigit() and run.text[:1].isdigit() and run.size < 0.85 * before.size:
+        return "." if re.match(r"\d\d\b", run.text) else " "
+    if run.joint == " " and before.text[-1:].isdigit() and re.match(r"\.\d\d\b", run.text):
+        return ""
+    return run.joint
+
+
+class Reading(Values):
+    def __init__(self, capture: Capture) -> None:
+        self.capture = capture
+        self.runs = capture.texts
+        self.run_spans: list[Span] = []
+        pieces, end = [], 0
+        for index, run in enumerate(self.runs):
+            joint, words = _joint(self.runs[index - 1], run) if index else "", fold(run.text).replace("  ", " ")
+            pieces += [joint, words]
+            self.run_spans.append((end + len(joint), end := end + len(joint) + len(words)))
+        self._starts = [start for start, _ in self.run_spans]
+        super().__init__("".join(pieces))
+
+    def run_index(self, span: Span) -> int:
+        return max(0, bisect_right(self._starts, span[0]) - 1)
+
+    def run_at(self, span: Span) -> Text:
+        return self.runs[self.run_index(span)]
+
+    def place(self, span: Span) -> Rect:
+        return self.run_at(span).rect
+
+    def line_around(self, span: Span) -> Span:
+        end = self.text.find("\n", span[1])
+        return self.text.rfind("\n", 0, span[0]) + 1, len(self.text) if end < 0 else end
+
+    def quote(self, span: Span) -> str:
+        """The page's own words around a span."""
+        start, end = self.line_around(span)
+        first = self.run_index((max(start, span[0] - 40), 0))
+        last = self.run_index((min(end - 1, span[1] + 40), 0))
+        words = " ".join("".join(run.joint + run.text for run in self.runs[first : last + 1]).split())
+        offset = max(0, span[0] - self._starts[first] - 40) if len(words) > 100 else 0
+        return f'"{"…" * bool(offset)}{words[offset : offset + 100]}{"…" * (len(words) > offset + 100)}"'
+
+    @cached_property
+    def extents(self) -> list[Span]:
+        """The part of the text that each box holds."""
+        extents = [(len(self.text), 0)] * len(self.capture.boxes)
+        for run, (start, end) in zip(self.runs, self.run_spans, strict=True):
+            extents[run.box] = (min(extents[run.box][0], start), end)
+        for index in range(len(extents) - 1, 0, -1):
+            parent = self.capture.boxes[index].parent
+            extents[parent] = (min(extents[parent][0], extents[index][0]), max(extents[parent][1], extents[index][1]))
+        return extents
+
+    def ancestors(self, box: int) -> list[int]:
+        """The box and those around it, innermost first."""
+        chain = []
+        while box >= 0:
+            chain.append(box)
+            box = self.capture.boxes[box].parent
+        return chain
+
+    def group_of(self, a: Span, b: Span) -> Span:
+        """The text of the smallest box that holds both."""
+        start, end = min(a[0], b[0]), max(a[1], b[1])
+        holders = (self.extents[box] for box in self.ancestors(self.run_at(a).box))
+        return next((extent for extent in holders if extent[0] <= start and end <= extent[1]), (0, len(self.text)))

@@ -1,0 +1,76 @@
+"""Deciding a criterion's check on a capture."""
+
+from pathlib import Path
+
+from pytest_dcb.browser.capture import Capture
+from pytest_dcb.store import key_of
+from pytest_dcb.suite.model import Check, listed
+from pytest_dcb.verdicts import sums
+from pytest_dcb.verdicts.controls import Controls
+from pytest_dcb.verdicts.nearness import stands_by
+from pytest_dcb.verdicts.reading import Reading
+from pytest_dcb.verdicts.values import figure_of
+from pytest_dcb.verdicts.verdict import Verdict
+
+_RULE_FILES = ("words", "mentions", "values", "reading", "nearness", "sums", "controls", "rules")
+RULES_VERSION = key_of([Path(__file__).with_name(f"{name}.py").read_text("utf-8") for name in _RULE_FILES])[:12]
+"""Changes with the rules' code, so that no stored verdict outlives them."""
+
+# Bounds the work on a page that repeats a value or a label thousands of times.
+_MAX_PLACES = 40
+
+
+def _each(verdicts: list[Verdict]) -> Verdict:
+    deciding = [verdict for verdict in verdicts if not verdict.met] or verdicts
+    return Verdict(deciding[0].met, "; ".join(verdict.evidence for verdict in deciding), place=deciding[0].place)
+
+
+def _one_of(verdicts: list[Verdict]) -> Verdict:
+    return next((verdict for verdict in verdicts if verdict.met), None) or _each(verdicts)
+
+
+class Rules:
+    """The rule vocabulary over one page."""
+
+    def __init__(self, capture: Capture) -> None:
+        self._page = Reading(capture)
+        self._controls = Controls(self._page)
+
+    def decide(self, check: Check) -> Verdict:
+        labels = listed(check.by)
+        if check.shows:
+            return _each([self._shows(value, labels) for value in listed(check.shows)])
+        if check.shows_any:
+            return _one_of([self._shows(value, labels) for value in listed(check.shows_any)])
+        if check.lacks:
+            shown = [self._shows(value, []) for value in listed(check.lacks)]
+            return _each([Verdict(not verdict.met, verdict.evidence, place=verdict.place) for verdict in shown])
+        if check.derived:
+            return sums.derived(self._page, check.derived, labels)
+        if check.total:
+            return sums.total(self._page, listed(check.total))
+        if check.control:
+            return self._controls.control(listed(check.control))
+        if check.field:
+            return self._controls.field(listed(check.field))
+        return (_one_of if check.any else _each)([self.decide(inner) for inner in check.any or check.all or []])
+
+    def _shows(self, value: str, labels: list[str]) -> Verdict:
+        page = self._page
+        places, label_places = page.find(value), page.find_label(labels)
+        if not places:
+            return Verdict(False, f'"{value}" is not shown', place=page.place(label_places[0]) if label_places else None)
+        if not labels:
+            return Verdict(True, f'"{value}" is shown in {page.quote(places[0])}', place=page.place(places[0]))
+        figure = figure_of(value)
+        others = [
+            mention.span
+            for mention in page.mentions
+            if figure and mention.value != figure.value and page.is_kind(mention, figure.kind)
+        ]
+        for place in places[:_MAX_PLACES]:
+            for label in sorted(label_places, key=lambda label: abs(label[0] - place[0]))[:_MAX_PLACES]:
+                if stands_by(page, place, label, others):
+                    return Verdict(True, f'"{value}" stands by {page.quote(label)}', place=page.place(place))
+        evidence = f'"{value}" is shown in {page.quote(places[0])}, but not by {" or ".join(labels)}'
+        return Verdict(False, evidence, place=page.place(places[0]))

@@ -1,0 +1,99 @@
+"""Rules about arithmetic: a derived value, and a total with its rows."""
+
+import re
+from decimal import Decimal
+
+from pytest_dcb.verdicts.mentions import CURRENCIES, Mention
+from pytest_dcb.verdicts.nearness import gaps, is_captioned, on_one_line
+from pytest_dcb.verdicts.reading import Reading
+from pytest_dcb.verdicts.values import figure_of
+from pytest_dcb.verdicts.verdict import Verdict
+from pytest_dcb.verdicts.words import Span
+
+_NEARBY_CHARACTERS = 160
+_MAX_ROWS = 200
+_DEDUCTION = re.compile(
+    r"discount|deduct|credit|refund|paid|deposit|advance|voucher|coupon|promo|rebate|excess|\bless\b|\boff\b|saving|\(\W?\d"
+)
+
+
+def _captioned(page: Reading, label: Span, figures: list[Mention]) -> list[Mention]:
+    nearby = (figure for figure in figures if abs(figure.span[0] - label[0]) < _NEARBY_CHARACTERS)
+    return [figure for figure in nearby if is_captioned(page, figure.span, label)]
+
+
+def derived(page: Reading, value: str, labels: list[str]) -> Verdict:
+    if shown := page.find(value):
+        return Verdict(True, f"{value} is shown in {page.quote(shown[0])}", place=page.place(shown[0]))
+    wanted = figure_of(value)
+    figures = [figure for figure in page.mentions if wanted and figure.kind == wanted.kind and not figure.guess]
+    stated = [(label, figure) for label in page.find_label(labels) for figure in _captioned(page, label, figures)]
+    if not wanted or not stated:
+        return Verdict(True, f"no value stands by {' or '.join(labels)}")
+    for _, figure in stated:
+        if figure.step > wanted.step and abs(figure.value - wanted.value) <= figure.step / 2 <= wanted.value / 20:
+            return Verdict(True, f"{value} is rounded in {page.quote(figure.span)}", place=page.place(figure.span))
+    label, figure = stated[0]
+    evidence = f"{page.quote(label)} has {page.text[slice(*figure.span)]}, not {value}"
+    return Verdict(False, evidence, place=page.place(figure.span))
+
+
+def _rows_above(page: Reading, total: Mention, amounts: list[Mention]) -> list[Mention]:
+    """The amounts in the total's column, in the smallest box that has two, nearest last."""
+    place = page.place(total.span)
+    column = [
+        amount
+        for amount in amounts
+        if amount.kind == total.kind
+        and (rect := page.place(amount.span))[1] < place[1]
+        and gaps(rect, place)[0] < 8
+        and not on_one_line(rect, place)
+        and page.words.count(page.line_around(amount.span)) <= page.words.count(amount.span) + 1
+    ]
+    for box in page.ancestors(page.run_at(total.span).box):
+        start, end = page.extents[box]
+        if len(rows := [amount for amount in column if start <= amount.span[0] < end]) >= 2:
+            return sorted(rows, key=lambda amount: page.place(amount.span)[1])[-_MAX_ROWS:]
+    return []
+
+
+def _signs(page: Reading, row: Mention) -> tuple[int, ...]:
+    if row.negative:
+        return (-1,)
+    place = page.place(row.span)
+    beside = (span for run, span in zip(page.runs, page.run_spans, strict=True) if gaps(run.rect, place)[1] < 4)
+    return (1, -1) if any(_DEDUCTION.search(page.text, *span) for span in beside) else (1,)
+
+
+def _adds_up(page: Reading, rows: list[Mention], total: Decimal) -> bool:
+    """Some unbroken run of two or more rows, up to the total, gives it. A subtotal on the way is passed over."""
+    # Each running sum is kept with whether it has two rows yet.
+    sums: set[tuple[Decimal, bool]] = set()
+    for row in rows:
+        amounts = [sign * row.value for sign in _signs(page, row)]
+        subtotals = {(running, True) for running, _ in sums if running == row.value}
+        sums = subtotals | {(running + amount, True) for running, _ in sums for amount in amounts}
+        sums = set(sorted(sums)[:5000]) | {(amount, False) for amount in amounts}
+    return any(abs(abs(running) - total) <= Decimal("0.011") and several for running, several in sums)
+
+
+def total(page: Reading, labels: list[str]) -> Verdict:
+    amounts = [mention for mention in page.mentions if mention.kind in CURRENCIES and not mention.guess]
+    agreed = Verdict(True, f"no amount under {' or '.join(labels)} closes a column of amounts")
+    for label in page.find_label(labels):
+        if page.words.count(page.line_around(label)) > page.words.count(label) + 5:
+            continue
+        beside = [
+            amount
+            for amount in amounts
+            if on_one_line(page.place(amount.span), page.place(label))
+            and page.words.count(page.group_of(amount.span, label)) <= 16
+        ]
+        for amount in beside or _captioned(page, label, amounts):
+            if rows := _rows_above(page, amount, amounts):
+                listed = ", ".join(page.text[slice(*row.span)] for row in rows[-12:])
+                stated, place = page.text[slice(*amount.span)], page.place(amount.span)
+                if not _adds_up(page, rows, amount.value):
+                    return Verdict(False, f"{page.quote(label)} is {stated}, but its rows are {listed}", place=place)
+                agreed = Verdict(True, f"{stated} agrees with {listed}", place=place)
+    return agreed

@@ -1,0 +1,17 @@
+"""The answer to one criterion."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from pytest_dcb.browser.capture import Rect
+
+
+class Verdict(Struct, array_like=True, frozen=True, gc=False):
+    met: bool
+    evidence: str
+    by: Literal["rule", "judge", "broken"] = "rule"
+    place: Rect | None = None
+    """Where on the page the evidence is."""
+    rule_said: bool | None = None
+    """The rule's answer, when the judge had the last word on a criterion that has a rule."""
