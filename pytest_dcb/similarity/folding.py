@@ -1,0 +1,118 @@
+"""Gives every node a height that does not depend on how long a list is, nor much on spacing."""
+
+import math
+
+from pytest_dcb.similarity.marks import Kind, Node
+
+_LIST_ROWS, _LIST_HEIGHT = 6, 420
+"""A list counts as this many rows, or as this many pixels if that is less."""
+_TALLEST_ROW = 560
+_NEIGHBOURS = 40
+_GAP = 16
+
+
+def fold(node: Node) -> None:
+    """Set `extent` on this node, and `offset`, `squeeze`, `alike` and `rank` too on all that it holds."""
+    children = node.children
+    for child in children + node.loose:
+        if child.children:
+            fold(child)
+        else:
+            child.extent = child.bottom - child.top
+    if not children or node.kind is Kind.CONTROL or (node.height < 40 and node.across):
+        node.extent = node.height
+        for child in children:
+            child.offset = child.top - node.top
+    elif node.across:
+        _fold_row(node)
+    else:
+        _fold_stack(node)
+    for child in node.loose:
+        scale = node.extent / max(node.height, 1)
+        child.offset = child.top - node.top if child.overlay else (child.top - node.top) * scale
+
+
+def _gap(pixels: float) -> float:
+    """White space counts by its logarithm."""
+    return _GAP * math.log1p(pixels / _GAP * 1.7) if pixels > 0 else 0
+
+
+def _fold_row(node: Node) -> None:
+    top, bottom = min(child.top for child in node.children), max(child.bottom for child in node.children)
+    solid = [child for child in node.children if child.kind is not Kind.RULE] or node.children
+    inner, padding = max(child.extent for child in solid), _gap(top - node.top)
+    for child in node.children:
+        above, below = child.top - top, bottom - child.bottom
+        if above + below < 4 and child.kind in (Kind.PANEL, Kind.RULE):
+            child.extent = inner
+        child.offset = padding + max(inner - child.extent, 0) * above / (above + below + 8)
+    node.extent = padding + inner + _gap(node.bottom - bottom)
+    _count_alike(node.children)
+
+
+def _fold_stack(node: Node) -> None:
+    _count_alike(node.children)
+    reach, offset, before = node.top, 0.0, None
+    for child in node.children:
+        gap = _gap(child.top - reach)
+        if child.kind is Kind.RULE:
+            child.squeeze = before.squeeze if before else 1
+        elif before and child.kind is before.kind is Kind.TEXT and child.size == before.size > child.top - reach:
+            # One more line of a paragraph.
+            child.squeeze = 0.5
+        elif child.alike > 1:
+            child.squeeze = _squeeze(child, child.extent + _GAP)
+        child.offset = offset + gap * (min(child.squeeze, before.squeeze) if before else 1)
+        offset, reach, before = child.offset + child.extent * child.squeeze, child.bottom, child
+    node.extent = offset + _gap(node.bottom - reach)
+
+
+def _squeeze(row: Node, pitch: float) -> float:
+    cards = row.across and row.kind is Kind.GROUP and sum(child.kind is Kind.PANEL for child in row.children) > 1
+    # Two rows of cards are already a grid; two lines are not yet a list.
+    listed = min(max(row.alike - 1 if cards else (row.alike - 2) / 2, 0), 1)
+    whole = max(min(_LIST_ROWS * pitch, _LIST_HEIGHT), 1.5 * pitch)
+    if row.kind is Kind.TEXT:
+        whole = 4 * pitch
+    return 1 + listed * (whole / (pitch * row.alike) - 1)
+
+
+def _count_alike(siblings: list[Node]) -> None:
+    solid = [node for node in siblings if node.kind is not Kind.RULE and node.height < _TALLEST_ROW]
+    if len(solid) < 2:
+        return
+    kinds: list[tuple[tuple[float, ...], list[Node]]] = []
+    for node in solid:
+        shape = _shape(node)
+        for known, members in reversed(kinds[-_NEIGHBOURS:]):
+            if _resembles(shape, known):
+                members.append(node)
+                break
+        else:
+            kinds.append((shape, [node]))
+    for _, members in kinds:
+        for rank, node in enumerate(members):
+            node.alike, node.rank = len(members), rank
+
+
+def _shape(node: Node) -> tuple[float, ...]:
+    cards = [child for child in node.children if child.kind is Kind.PANEL and child.height > 0.8 * node.height]
+    if cards and node.kind is Kind.GROUP and node.across:
+        # A grid's last row may be short, down to one card.
+        node = cards[0]
+    parts = _count(node)
+    if node.kind is Kind.TEXT:
+        return 0, node.size**3, 1, 1
+    if node.across and node.width > 3 * node.height and parts > 1:
+        # A striped table's rows are alike, whether or not they are filled.
+        inner = max(child.height for child in node.children)
+        return 1, inner + 24, node.width, parts + 2
+    return 2 + node.kind, node.height + 24, node.width, parts + 2
+
+
+def _count(node: Node) -> int:
+    return sum(map(_count, node.children)) if node.children else 1
+
+
+def _resembles(a: tuple[float, ...], b: tuple[float, ...]) -> bool:
+    return a[0] == b[0] and 0.66 < a[1] / b[1] < 1.5 and 0.75 < a[2] / b[2] < 1.33 and 0.6 < a[3] / b[3] < 1.66

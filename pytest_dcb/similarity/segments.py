@@ -1,0 +1,129 @@
+"""A page's segments, found in what is painted. Markup that changes no pixel changes none of them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from pytest_dcb.browser.capture import VIEWPORT_HEIGHT
+from pytest_dcb.similarity.folding import fold
+from pytest_dcb.similarity.grouping import group_page
+from pytest_dcb.similarity.labels import label_of
+from pytest_dcb.similarity.marks import Kind, Node, body_size, page_of
+from pytest_dcb.similarity.signature import Place, Segment, balanced, raw_weights
+from pytest_dcb.similarity.surfaces import Scene
+
+MIN_AREA = 6000
+MAX_SEGMENTS = 90
+_FILLED = 0.9
+_REPEATS_KEPT = 2
+
+
+class Placed(NamedTuple):
+    """A node on the folded page."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    kind: Kind
+    size: float
+    parent: int
+    share: float
+    """What it counts for: each row of a long list counts for less."""
+    alike: float
+    across: bool
+    height: float
+    """Before folding."""
+
+
+@dataclass(slots=True)
+class Layout:
+    segments: list[Segment]
+    nodes: list[Placed]
+    """Parents first, each followed by all that it holds."""
+    spans: list[tuple[int, int]]
+    """For each segment, its node and the end of those that it holds."""
+    body_size: float
+
+
+@dataclass(slots=True)
+class _Found:
+    node: Node
+    start: int
+    area: int
+    place: Place
+    end: int = 0
+
+
+def layout_of(scene: Scene) -> Layout:
+    page = page_of(scene)
+    if not page.children:
+        return Layout([], [], [], 14)
+    group_page(page)
+    fold(page)
+    if page.extent < VIEWPORT_HEIGHT:
+        # A short page still fills the screen.
+        above = min(child.top for child in page.children) if page.children else 0
+        spare, page.extent = VIEWPORT_HEIGHT - page.extent, VIEWPORT_HEIGHT
+        for child in page.children:
+            if page.across and child.height > 0.97 * page.height:
+                child.extent = VIEWPORT_HEIGHT
+            elif above > 60:
+                child.offset += spare * above / (above + page.bottom - max(other.bottom for other in page.children))
+    nodes: list[Placed] = []
+    found: list[_Found] = []
+
+    def visit(node: Node, parent: int, top: float, scale: float, unscaled_top: float, wanted: bool, over: bool) -> None:
+        index = len(nodes)
+        bottom = top + node.extent * scale
+        nodes.append(
+            Placed(
+                node.left,
+                top,
+                node.right,
+                bottom,
+                node.kind,
+                node.size,
+                parent,
+                scale,
+                node.alike,
+                node.across,
+                node.height,
+            )
+        )
+        if not node.children:
+            return
+        entry = None
+        if parent < 0 or (wanted and _is_segment(node)):
+            place: Place = "overlay" if over else "first" if top < VIEWPORT_HEIGHT else "below"
+            found.append(entry := _Found(node, index, max(round(node.width * node.extent), 1), place))
+        for child in node.children + node.loose:
+            kept = wanted and (node.across or child.rank < _REPEATS_KEPT)
+            visit(child, index, top + child.offset * scale, scale * child.squeeze, 0, kept, over or child.overlay)
+        if entry:
+            entry.end = len(nodes)
+
+    visit(page, -1, 0, 1, 0, True, False)
+    found = sorted(sorted(found, key=lambda entry: -entry.area)[:MAX_SEGMENTS], key=lambda entry: entry.start)
+    return Layout(_segments(found, page), nodes, [(entry.start, entry.end) for entry in found], body_size(scene))
+
+
+def _is_segment(node: Node) -> bool:
+    area = node.width * node.extent
+    if area < MIN_AREA or len(node.children) + len(node.loose) < 2 or node.kind is Kind.CONTROL:
+        return False
+    return max(child.width * child.extent * child.squeeze for child in node.children) < _FILLED * area
+
+
+def _segments(found: list[_Found], page: Node) -> list[Segment]:
+    segments = []
+    around: list[int] = []
+    for entry in found:
+        node = entry.node
+        around = [end for end in around if end > entry.start]
+        rect = round(node.left), round(node.top), round(node.width), round(node.height)
+        segments.append(Segment(rect, len(around), label_of(node, page), entry.area, entry.place))
+        around.append(entry.end)
+    weights = balanced(raw_weights(segments)).round(4).tolist()
+    return [replace(segment, weight=weight) for segment, weight in zip(segments, weights, strict=True)]

@@ -1,0 +1,88 @@
+"""All that the pair score needs to know about a page, rounded once."""
+
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from msgspec import Meta, Struct
+from numpy.typing import NDArray
+
+from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
+
+Floats = NDArray[np.floating[Any]]
+
+DIMENSIONS = 64
+VIEWPORT_AREA = VIEWPORT_WIDTH * VIEWPORT_HEIGHT
+MAX_TOTAL_WEIGHT = 5.4
+
+Place = Literal["first", "below", "overlay"]
+PROMINENCE: dict[Place, float] = {"first": 1.0, "below": 0.6, "overlay": 0.1}
+
+Role = Literal["background", "surface", "ink", "accent", "muted", "border"]
+Palette = dict[Role, Annotated[str, Meta(pattern="^#[0-9a-f]{6}$")]]
+
+
+class Segment(Struct, array_like=True, frozen=True):
+    """A part of a page that holds other parts. Segments nest, and come in reading order, parents first."""
+
+    rect: tuple[int, int, int, int]
+    """x, y, width and height on the unrolled page."""
+    depth: int
+    """How many segments are around it."""
+    label: str
+    area: Annotated[int, Meta(gt=0)]
+    """The pixels that it is weighed by, in which a list counts the same however long it is."""
+    place: Place
+    """Whether it starts in the first viewport, starts below it, or lies over the page."""
+    weight: float = 0.0
+    """Its weight in the whole page, to four places. A comparison works out its own, having dropped repeats."""
+
+
+class Signature(Struct, frozen=True):
+    scorer: str
+    """The scorer's name and version. Signatures of different scorers cannot be compared."""
+    palette: Palette
+    segments: list[Segment]
+    vectors: bytes
+    """A row of signed bytes for each segment."""
+    calibration: tuple[float, float] | None = None
+    """In a blend of two encoders, the slope and offset that put the second's cosines on the first's scale."""
+
+    def __post_init__(self) -> None:
+        if len(self.vectors) != len(self.segments) * self._columns:
+            raise ValueError(f"{len(self.vectors)} bytes are not the vectors of {len(self.segments)} segments")
+
+    @property
+    def _columns(self) -> int:
+        return DIMENSIONS * (2 if self.calibration else 1)
+
+    @property
+    def codes(self) -> NDArray[np.int8]:
+        """The stored vectors, a row for each segment. A blend has `DIMENSIONS` columns for each of its encoders."""
+        return np.frombuffer(self.vectors, np.int8).reshape(-1, self._columns)
+
+    @property
+    def unit_vectors(self) -> Floats:
+        """A row for each segment, such that the product of two rows is their cosine (in a blend, nearly)."""
+        return unit(self.codes.astype(np.float64))
+
+
+def unit(rows: Floats) -> Floats:
+    return np.asarray(rows / np.maximum(np.sqrt((rows * rows).sum(axis=-1, keepdims=True)), 1e-12))
+
+
+def raw_weights(segments: list[Segment]) -> Floats:
+    """Two rows: r for the segments that start in the first viewport, and r for the others."""
+    rows = np.zeros((2, len(segments)))
+    for index, segment in enumerate(segments):
+        rows[int(segment.place == "below"), index] = min(segment.area / VIEWPORT_AREA, 1) * PROMINENCE[segment.place]
+    return rows
+
+
+def balanced(raw: Floats) -> Floats:
+    """Weights from `raw_weights`, or from a stack of them: the rest of a page never outweighs its first screen."""
+    # A running sum, unlike numpy's pairwise one, is the same to the last bit however many zeros pad the row.
+    sums = raw.cumsum(axis=-1)[..., -1:]
+    inside, outside = sums[..., 0, :], sums[..., 1, :]
+    damping = np.divide(inside, outside, out=np.ones_like(inside), where=(inside > 0) & (outside > inside))
+    cap = MAX_TOTAL_WEIGHT / np.maximum(inside + damping * outside, MAX_TOTAL_WEIGHT)
+    return np.asarray((raw[..., 0, :] + damping * raw[..., 1, :]) * cap)

@@ -1,0 +1,102 @@
+"""A capture's paints and text lines in the colours that they end up with. What cannot be seen is left out."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pytest_dcb.browser.capture import Capture, Colour, Paint, Text
+
+MAX_PAINTS, MAX_LINES = 2500, 5000
+"""Of a page with more, those nearest the top are read."""
+
+_JUST_VISIBLE = 2.5
+_SLACK = 2
+_WORD = re.compile(r"\w")
+
+Rgb = tuple[float, float, float]
+Edges = tuple[float, float, float, float]
+"""Left, top, right, bottom."""
+
+
+@dataclass(slots=True, eq=False)
+class Surface:
+    edges: Edges
+    paint: Paint | None
+    """None for the canvas."""
+    colour: Rgb
+    under: "Surface | None" = None
+    filled: bool = True
+    """Its colour differs from the one behind it."""
+    border: Rgb | None = None
+
+
+@dataclass(slots=True)
+class Line:
+    edges: Edges
+    text: Text
+    on: Surface
+
+    @property
+    def is_symbol(self) -> bool:
+        return len(self.text.text) <= 4 and not _WORD.search(self.text.text)
+
+
+@dataclass(slots=True)
+class Scene:
+    surfaces: list[Surface]
+    """In the order of painting, the canvas first."""
+    lines: list[Line]
+
+
+def over(top: Colour, under: Rgb) -> Rgb:
+    alpha = top[3] / 255
+    red, green, blue = under
+    return red + (top[0] - red) * alpha, green + (top[1] - green) * alpha, blue + (top[2] - blue) * alpha
+
+
+def distance(a: Rgb, b: Rgb) -> float:
+    return max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(a[2] - b[2]))
+
+
+def holds(outer: NDArray[np.float32], inner: NDArray[np.float32]) -> NDArray[np.bool_]:
+    """For rows of edges: `[i, j]` says whether inner i lies within outer j."""
+    left, top, right, bottom = np.ascontiguousarray(outer.T)
+    across = (inner[:, 0:1] >= left - _SLACK) & (inner[:, 2:3] <= right + _SLACK)
+    return np.asarray(across & (inner[:, 1:2] >= top - _SLACK) & (inner[:, 3:4] <= bottom + _SLACK))
+
+
+def edge_rows(edges: list[Edges]) -> NDArray[np.float32]:
+    return np.array(edges, np.float32).reshape(-1, 4)
+
+
+def scene_of(capture: Capture) -> Scene:
+    paints = sorted((box.paint for box in capture.boxes if box.paint), key=lambda paint: paint.rect[1])
+    paints = sorted(paints[:MAX_PAINTS], key=lambda paint: paint.order)
+    canvas = Surface((0, 0, capture.width, capture.height), None, capture.canvas[:3])
+    surfaces, edges = [canvas], [canvas.edges] + [(x, y, x + w, y + h) for x, y, w, h in (p.rect for p in paints)]
+    rows = edge_rows(edges)
+    fills = np.array([0] + [index for index, paint in enumerate(paints, 1) if paint.fill])
+    behind = holds(rows[fills], rows) & (fills < np.arange(len(rows))[:, None])
+    backdrop = [canvas]
+    for paint, own, index in zip(paints, edges[1:], (behind * fills).max(axis=1)[1:].tolist(), strict=True):
+        under = backdrop[index]
+        colour = over(paint.fill, under.colour) if paint.fill else under.colour
+        filled = distance(colour, under.colour) >= _JUST_VISIBLE
+        border = over(paint.border, colour) if paint.border and paint.sides else None
+        if border and min(distance(border, colour), distance(border, under.colour)) < _JUST_VISIBLE:
+            border = None
+        surface = Surface(own, paint, colour, under, filled, border)
+        # A field with no paint of its own shows only its text, unless the browser draws it: a tick box, a slider.
+        drawn = paint.kind == "media" or (paint.kind == "field" and max(paint.rect[2:]) <= 32)
+        if seen := filled or border or paint.shadow or paint.picture or drawn:
+            surfaces.append(surface)
+        backdrop.append(surface if seen else under)
+
+    found = [((x, y, x + w, y + h), text) for text in capture.texts if text.text for x, y, w, h in text.lines]
+    found = sorted(found, key=lambda line: (line[0][1], line[0][0]))[:MAX_LINES]
+    boxes = edge_rows([line[0] for line in found])
+    centres = np.tile((boxes[:, :2] + boxes[:, 2:]) / 2, 2)
+    on = (holds(rows[fills], centres) * fills).max(axis=1).tolist()
+    return Scene(surfaces, [Line(*line, backdrop[index]) for line, index in zip(found, on, strict=True)])
