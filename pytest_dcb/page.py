@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
@@ -22,7 +23,7 @@ class Page:
     path: Path | None = None
     """The file that it came from. The page may use the other files in that folder."""
 
-    @property
+    @cached_property
     def digest(self) -> str:
         return key_of(self.html)
 

@@ -32,6 +32,8 @@ class Shot:
     """Stands for all that determined the capture: the page, its local files, the browser and our scripts."""
     capture: Capture
     screenshot: bytes | None = None
+    content_key: str = ""
+    """Stands for the page and its local files alone. Paid results hang on it, and so outlive a browser update."""
 
     def require_scorable(self) -> None:
         if self.capture.excess:
@@ -85,23 +87,26 @@ class Camera:
     def router(self, page: Page) -> Router:
         return Router(page, self._allowed)
 
-    def known_key(self, page: Page) -> str:
-        """The key that this page's shot has, if it has been taken. Needs no browser."""
-        base = self._base_key(page)
-        needs = self.store.get("needs", base, _Needs)
-        return key_of(base, {name: file_digest(local_file(page, name)) for name in needs.files} if needs else {})
+    def known_keys(self, page: Page) -> tuple[str, str]:
+        """The key and the content key that this page's shot has, if it has been taken. Needs no browser."""
+        needs = self.store.get("needs", self._base_key(page), _Needs)
+        return self._keys(page, {name: file_digest(local_file(page, name)) for name in needs.files} if needs else {})
 
     async def shoot(self, page: Page, *, screenshot: bool = False) -> Shot:
         """Load the page, unless the store has it. Raises `BrokenDesignError` if it hangs or crashes."""
         async with self._loading.setdefault(page.digest, asyncio.Lock()):
-            key = self.known_key(page)
+            key, content_key = self.known_keys(page)
             picture = self.store.get("screenshots", key, bytes) if screenshot else None
             if (picture or not screenshot) and (capture := self.store.get("captures", key, Capture)):
-                return Shot(key, capture, picture)
+                return Shot(key, capture, picture, content_key)
             return await self._shoot_anew(page, screenshot)
 
     def _base_key(self, page: Page) -> str:
-        return key_of(page.html, self.browser_version, CAPTURE_VERSION, sorted(self._allowed.hosts))
+        return key_of(page.digest, self.browser_version, CAPTURE_VERSION, sorted(self._allowed.hosts))
+
+    def _keys(self, page: Page, files: dict[str, str]) -> tuple[str, str]:
+        found = {name: digest for name, digest in files.items() if digest}
+        return key_of(self._base_key(page), files), key_of(page.digest, found, sorted(self._allowed.hosts))
 
     async def _shoot_anew(self, page: Page, screenshot: bool) -> Shot:
         async def work(tab: Tab) -> tuple[Router, Capture, bytes | None]:
@@ -111,14 +116,13 @@ class Camera:
             return router, capture, await tab.screenshot(capture) if screenshot and not capture.excess else None
 
         router, capture, picture = await self.chromium.use(work)
-        base = self._base_key(page)
+        key, content_key = self._keys(page, router.files)
         if router.allowed_host_failed:
             # An outage passes, so what it did to the page is not filed where the next run looks.
-            return Shot(key_of(base, capture), capture, picture)
-        key = key_of(base, router.files)
-        if router.files:
-            self.store.put("needs", base, _Needs(sorted(router.files)))
+            key = key_of(key, capture)
+        elif router.files:
+            self.store.put("needs", self._base_key(page), _Needs(sorted(router.files)))
         if picture:
             self.store.put("screenshots", key, picture)
         self.store.put("captures", key, capture)
-        return Shot(key, capture, picture)
+        return Shot(key, capture, picture, content_key)

@@ -7,7 +7,9 @@ from pytest_dcb.browser.capture import Blocked, Capture
 
 ORIGIN = "https://design.invalid"
 
-ICON_LIBRARY_STAND_IN = b"window.lucide ??= { createIcons() {}, icons: {} }; window.feather ??= { replace() {}, icons: {} };"
+ICON_LIBRARY_STAND_IN = (
+    b"window.lucide ??= { createIcons() {}, icons: {} }; window.feather ??= { replace() {}, icons: {} };"
+)
 """Without it, the call that draws the icons throws and takes the rest of the page's script with it."""
 
 _ICONS = re.compile(r"lucide|feather|font-?awesome|phosphor|iconify|icons?\b|remixicon|material-symbols", re.IGNORECASE)
@@ -17,7 +19,9 @@ _ANALYTICS = re.compile(
     r"|cloudflareinsights|sentry|matomo",
     re.IGNORECASE,
 )
-_USED_ON_CLICK = re.compile(r"confetti|jspdf|html2canvas|html2pdf|html-to-image|file-?saver|jszip|clipboard", re.IGNORECASE)
+_USED_ON_CLICK = re.compile(
+    r"confetti|jspdf|html2canvas|html2pdf|html-to-image|file-?saver|jszip|clipboard", re.IGNORECASE
+)
 
 
 def is_icon_library(url: str) -> bool:
@@ -55,7 +59,7 @@ def ruinous_loss(capture: Capture) -> str | None:
     hosts = sorted({where(request) for request in lost if not request.url.startswith(ORIGIN)})
     if hosts:
         options = " ".join(f"--dcb-allow-host={host}" for host in hosts)
-        return f"the page needs {', '.join(hosts)}, which it could not reach, for its styling or content. Allow it with {options}"
+        return f"the page lost its styling or content to a request to {', '.join(hosts)}. Allow that with {options}"
     if files:
         return f"the page needs {', '.join(files)} for its styling or content. Put that inside the page's own folder"
     return None

@@ -20,8 +20,9 @@ SETTLE = f"(() => {{\n{_joined('settle', 'fixed clock observers animations read'
 
 _LIMITS = json.dumps({"elements": MAX_ELEMENTS, "height": MAX_HEIGHT_PX})
 _MEASURE_FILES = "geometry colour unroll context generated controls walk legibility capture"
-MEASURE = f"(() => {{\nconst LIMITS = {_LIMITS};\n{_joined('measure', _MEASURE_FILES)}\nreturn JSON.stringify(measure());\n}})()"
+MEASURE = f"((LIMITS) => {{\n{_joined('measure', _MEASURE_FILES)}\nreturn JSON.stringify(measure());\n}})({_LIMITS})"
 """Runs in a world of its own, where the page's globals and patched prototypes do not exist."""
 
-CAPTURE_VERSION = key_of(1, SETTLE, MEASURE)[:12]
-"""Changes with the scripts. Raise the number when the Python side changes what a capture holds."""
+_SHAPING_CODE = [_FOLDER.with_name(f"{name}.py").read_text("utf-8") for name in ("capture", "losses", "network")]
+CAPTURE_VERSION = key_of(SETTLE, MEASURE, _SHAPING_CODE)[:12]
+"""Changes with the code that shapes a capture, so that no stored one outlives it."""

@@ -76,7 +76,9 @@ def _read_briefs(folder: Path) -> list[Brief]:
             if criteria_file := criteria_files.pop(brief.id, None):
                 brief.criteria = _read_criteria(criteria_file)
     for name, path in criteria_files.items():
-        raise UsageError(f"{path}: no brief has the id `{name}`. Name the file after a [briefs.ID] table, or remove it.")
+        raise UsageError(
+            f"{path}: no brief has the id `{name}`. Name the file after a [briefs.ID] table, or remove it."
+        )
     return list(briefs.values())
 
 

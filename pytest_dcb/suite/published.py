@@ -60,7 +60,9 @@ def _criteria_lines(path: Path) -> dict[str, _CriteriaLine]:
 
 
 def _criterion(entry: dict[str, Any], where: str) -> Criterion:
-    fields = {name: entry[name] for name in ("category", "source", "priority", "applies_if") if name in entry}
+    fields: dict[str, Any] = {
+        name: entry[name] for name in ("category", "source", "priority", "applies_if") if name in entry
+    }
     return convert({"id": str(entry.get("id", "")), "text": entry.get("criterion"), **fields}, Criterion, where)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from pytest_dcb.browser.capture import Control
 from pytest_dcb.verdicts.nearness import gaps
@@ -48,7 +49,7 @@ class Controls:
     def _pickers(self) -> list[Control]:
         """Fields, and buttons that stand in a group, as chips and steppers do."""
         parents = [self._page.capture.boxes[control.box].parent for control in self._all]
-        crowded = {parent for parent, following in zip(parents, parents[1:], strict=False) if parent == following}
+        crowded = {parent for parent, following in pairwise(parents) if parent == following}
         return [
             control
             for control, parent in zip(self._all, parents, strict=True)

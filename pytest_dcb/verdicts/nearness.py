@@ -63,7 +63,9 @@ def _in_different_records(page: Reading, value: Span, label: Span, others: list[
             continue
         tighter = page.words.count(page.group_of(other, label)) < group_words
         flat = page.group_of(other, value) == group and not on_one_line(value_run.rect, label_run.rect)
-        closer = sum(map(abs, gaps(other_run.rect, label_run.rect))) < sum(map(abs, gaps(value_run.rect, label_run.rect)))
+        closer = sum(map(abs, gaps(other_run.rect, label_run.rect))) < sum(
+            map(abs, gaps(value_run.rect, label_run.rect))
+        )
         if not (tighter or (flat and (closer or on_one_line(other_run.rect, label_run.rect)))):
             continue
         down = value_run.rect[1] - other_run.rect[1]

@@ -26,7 +26,7 @@ def _each(verdicts: list[Verdict]) -> Verdict:
 
 
 def _one_of(verdicts: list[Verdict]) -> Verdict:
-    return next((verdict for verdict in verdicts if verdict.met), None) or _each(verdicts)
+    return next(filter(None, verdicts), _each(verdicts))
 
 
 class Rules:
@@ -59,7 +59,9 @@ class Rules:
         page = self._page
         places, label_places = page.find(value), page.find_label(labels)
         if not places:
-            return Verdict(False, f'"{value}" is not shown', place=page.place(label_places[0]) if label_places else None)
+            return Verdict(
+                False, f'"{value}" is not shown', place=page.place(label_places[0]) if label_places else None
+            )
         if not labels:
             return Verdict(True, f'"{value}" is shown in {page.quote(places[0])}', place=page.place(places[0]))
         figure = figure_of(value)

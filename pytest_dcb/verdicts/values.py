@@ -60,7 +60,9 @@ class Values:
     @cached_property
     def _detached_units(self) -> set[str]:
         """Units that stand apart from any number, as in a column headed "Price ($)"."""
-        attached = {offset for mention in self.mentions if mention.kind in _UNIT_SIGNS for offset in range(*mention.span)}
+        attached = {
+            offset for mention in self.mentions if mention.kind in _UNIT_SIGNS for offset in range(*mention.span)
+        }
         return {
             unit
             for unit, sign in _UNIT_SIGNS.items()

@@ -15,3 +15,6 @@ class Verdict(Struct, array_like=True, frozen=True, gc=False):
     """Where on the page the evidence is."""
     rule_said: bool | None = None
     """The rule's answer, when the judge had the last word on a criterion that has a rule."""
+
+    def __bool__(self) -> bool:
+        return self.met

@@ -1,0 +1,3 @@
+from pytest_dcb.cli import main
+
+raise SystemExit(main())

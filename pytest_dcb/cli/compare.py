@@ -1,0 +1,108 @@
+"""Say how alike pages are, and where."""
+
+import argparse
+import asyncio
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from pytest_dcb.cli.common import add_browser_options, camera_from, print_json
+from pytest_dcb.engine.examiner import examine
+from pytest_dcb.engine.progress import Progress
+from pytest_dcb.errors import DcbError, FatalError, IncompleteError, UsageError
+from pytest_dcb.page import read_page
+from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_text
+from pytest_dcb.similarity import Segment, Signature, compare_many, explain, load_scorer
+
+MAX_PAGES = 3000
+_LISTED = 10
+_MAX_MATRIX = 12
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("pages", nargs="+", metavar="PAGE", help="HTML files; two get an explanation")
+    parser.add_argument("--json", action="store_true", help="print the square matrices, in argument order")
+    parser.add_argument("--encoder", help="as --dcb-encoder")
+    add_browser_options(parser)
+
+
+async def _signatures(args: argparse.Namespace) -> list[Signature]:
+    progress, faults = Progress(len(args.pages), "pages"), []
+    async with camera_from(args) as camera:
+        scorer = load_scorer(args.encoder, camera.store)
+
+        async def sign(name: str) -> Signature | None:
+            try:
+                return (await examine(camera, scorer, read_page(Path(name)), None, screenshot=False)).signature
+            except FatalError:
+                raise
+            except DcbError as fault:
+                faults.append(f"{name}: {fault}")
+                return None
+            finally:
+                progress.done += 1
+                progress.show_if_due()
+
+        signatures = await asyncio.gather(*map(sign, args.pages))
+    if faults:
+        raise IncompleteError("\n".join(sorted(faults)))
+    return [signature for signature in signatures if signature]
+
+
+def _described(segment: Segment) -> str:
+    x, y, width, height = segment.rect
+    return f"{segment.label}, {width}x{height} at {x},{y}"
+
+
+def _explanation(names: list[str], a: Signature, b: Signature) -> Iterator[Block]:
+    found = explain(a, b)
+    yield Line("Similarity {:.3f} = 0.9 x layout {:.3f} + 0.1 x colour {:.3f}".format(*found.score))
+    yield Heading(f"Matched segments: {len(found.matches)}, the largest shares first")
+    rows = [
+        [_described(a.segments[match.a]), _described(b.segments[match.b]), f"{match.cosine:.2f}", f"{match.share:.3f}"]
+        for match in found.matches[:_LISTED]
+    ]
+    yield Table([*names, "alike", "share"], rows)
+    for name, signature, alone in zip(names, (a, b), (found.only_a, found.only_b), strict=True):
+        yield Heading(f"Only in {name}: {len(alone)}")
+        yield from (Bullet(_described(signature.segments[index])) for index in alone[:_LISTED])
+    yield Heading("Palettes")
+    roles = dict.fromkeys([*a.palette, *b.palette])
+    yield Table(["role", *names], [[role, a.palette.get(role, "none"), b.palette.get(role, "none")] for role in roles])
+
+
+def _overview(names: list[str], similarity: list[list[float]]) -> Iterator[Block]:
+    if len(names) <= _MAX_MATRIX:
+        rows = [[f"{n + 1} {names[n]}", *(f"{value:.3f}" for value in row)] for n, row in enumerate(similarity)]
+        yield Table(["similarity", *(str(n + 1) for n in range(len(names)))], rows)
+        return
+    pairs = sorted(((row[j], i, j) for i, row in enumerate(similarity) for j in range(i)), reverse=True)
+    for title, some in (("Most alike", pairs[:_LISTED]), ("Least alike", pairs[: -_LISTED - 1 : -1])):
+        yield Heading(title)
+        yield Table(["similarity", "page", "page"], [[f"{value:.3f}", names[j], names[i]] for value, i, j in some])
+    yield Line("--json prints every pair.")
+
+
+def run(args: argparse.Namespace) -> int:
+    if len(args.pages) > MAX_PAGES:
+        raise UsageError(f"{len(args.pages)} pages were given. The limit is {MAX_PAGES}.")
+    for name in args.pages:
+        if not Path(name).is_file():
+            raise UsageError(f"{name} is not a file. Name HTML files.")
+    signatures = asyncio.run(_signatures(args))
+    first, second = np.triu_indices(len(signatures), 1)
+    matrices = np.ones((3, len(signatures), len(signatures)))
+    if first.size:
+        scores = compare_many([(signatures[i], signatures[j]) for i, j in zip(first, second, strict=True)])
+        matrices[:, first, second] = matrices[:, second, first] = scores.T
+    similarity, layout, colour = matrices.tolist()
+    scorer = signatures[0].scorer
+    if args.json:
+        print_json(
+            {"pages": args.pages, "scorer": scorer, "similarity": similarity, "layout": layout, "colour": colour}
+        )
+    else:
+        blocks = _explanation(args.pages, *signatures) if len(signatures) == 2 else _overview(args.pages, similarity)
+        print(as_text([*blocks, Heading(f"Scorer {scorer}")]))
+    return 0

@@ -1,0 +1,97 @@
+"""The designs that stand beside the subjects': a panel, the human reference, and the reference set."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from pytest_dcb.engine.jobs import Job, info_of
+from pytest_dcb.engine.settings import Settings
+from pytest_dcb.errors import UsageError
+from pytest_dcb.run import DesignResult, ModelInfo, Role, Run, load_run
+from pytest_dcb.run.combine import differences, members_of
+from pytest_dcb.scores.pairs import REFERENCE_SOURCE, rivals_of
+from pytest_dcb.sources.base import Model, Order
+from pytest_dcb.sources.folder import FolderSource, example_source
+from pytest_dcb.suite import Suite, load_suite
+from pytest_dcb.suite.published import is_published_subset, published_diversity, published_models
+
+
+@dataclass
+class Company:
+    run: Run
+    criteria: dict[str, set[str]]
+    """The criteria selected for each brief. Everyone is scored on the same ones."""
+    models: list[ModelInfo] = field(default_factory=list)
+    jobs: list[Job] = field(default_factory=list)
+    results: list[DesignResult] = field(default_factory=list)
+    caveat: str = ""
+
+    def free_name(self, name: str, role: Role) -> str:
+        taken = {model.name for model in [*self.run.models, *self.models]}
+        while name in taken:
+            name = f"{name} ({role})"
+        return name
+
+    def add_folder(self, name: str, lab: str, source: FolderSource, role: Role, diversity: float | None = None) -> None:
+        model = Model(self.free_name(name, role), lab, REFERENCE_SOURCE if role == "reference" else "dir:", source)
+        # People seldom draw every brief.
+        briefs = [brief for brief in self.run.briefs if role != "human" or source.has(brief.id)]
+        if not briefs:
+            raise UsageError(
+                f"--dcb-human: {source.folder} has none of the selected briefs. Name files <brief id>.html."
+            )
+        self.models.append(info_of(model, role, diversity))
+        for brief in briefs:
+            criteria = [c for c in brief.criteria if c.id in self.criteria[brief.id] and role != "reference"]
+            self.jobs.append(Job(model, Order(brief), criteria, role))
+
+    def add_published(self, folder: Path, suite: Suite) -> None:
+        if load_suite(folder).digest != suite.digest:
+            raise UsageError(f"--dcb-panel: the designs in {folder} answer its own briefs. Add --dcb-suite={folder}")
+        diversities = published_diversity(folder)
+        for row, samples in published_models(folder):
+            self.add_folder(row.model, row.lab, FolderSource(samples), "panel", diversities.get(row.model))
+
+    def add_saved(self, path: Path) -> None:
+        panel = members_of(load_run(path))
+        if not panel.complete:
+            raise UsageError(f"--dcb-panel: {path} is incomplete ({panel.gaps[0]}). Build it from complete runs.")
+        differing = differences(panel, self.run)
+        if differing.pop("judge", None):
+            self.caveat = (
+                f"the panel's judge is {panel.judging}, and this run's is {self.run.judging}. Use the panel's."
+            )
+        for difference in differing.values():
+            raise UsageError(f"--dcb-panel: {path} has {difference}. Build it again with `pytest-dcb panel`.")
+        names = {}
+        for model in panel.models:
+            names[model.name] = self.free_name(model.name, "panel")
+            self.models.append(replace(model, name=names[model.name], role="panel"))
+        for design in panel.designs:
+            if (chosen := self.criteria.get(design.brief)) is not None:
+                verdicts = {id: verdict for id, verdict in design.verdicts.items() if id in chosen}
+                if not self.caveat and chosen - verdicts.keys() - set(design.skipped):
+                    self.caveat = "the panel lacks some of the selected criteria. Build it from whole runs."
+                self.results.append(replace(design, model=names[design.model], verdicts=verdicts))
+        if not self.results:
+            raise UsageError(f"--dcb-panel: {path} has none of the selected briefs. Select some that it has.")
+
+
+def gather_company(settings: Settings, suite: Suite, run: Run, subjects: list[Job]) -> Company:
+    company = Company(run, {brief.id: set() for brief in run.briefs})
+    if not subjects:
+        return company
+    for job in subjects:
+        company.criteria[job.key.brief].update(criterion.id for criterion in job.criteria)
+    if settings.panel and is_published_subset(settings.panel):
+        company.add_published(settings.panel, suite)
+    elif settings.panel:
+        company.add_saved(settings.panel)
+    elif suite.builtin and any(
+        model.source != REFERENCE_SOURCE and not rivals_of(model, run.models, run.same_lab) for model in run.models
+    ):
+        company.add_folder(REFERENCE_SOURCE, REFERENCE_SOURCE, example_source("reference"), "reference")
+    if settings.human:
+        company.add_folder("human", "human", FolderSource(settings.human), "human")
+    return company

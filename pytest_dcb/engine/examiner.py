@@ -1,0 +1,38 @@
+"""From a page to its verdicts and signature."""
+
+from msgspec import Struct
+
+from pytest_dcb.browser.camera import Camera
+from pytest_dcb.browser.losses import minor_losses
+from pytest_dcb.page import Page
+from pytest_dcb.similarity import Scorer, Signature
+from pytest_dcb.store import key_of
+from pytest_dcb.suite import Brief
+from pytest_dcb.verdicts.rules import RULES_VERSION, Rules
+from pytest_dcb.verdicts.verdict import Verdict
+
+
+class Findings(Struct):
+    """All that is free to know about a design. Stored whole, so a cached run reads one small entry a design."""
+
+    shot: str
+    signature: Signature
+    verdicts: dict[str, Verdict]
+    losses: list[str]
+
+
+async def examine(camera: Camera, scorer: Scorer, page: Page, brief: Brief | None, *, screenshot: bool) -> Findings:
+    """Raises `BrokenDesignError` or `IncompleteError` for a page that cannot be scored."""
+    store, shot_key = camera.store, camera.known_keys(page)[0]
+    stage = (scorer.name, RULES_VERSION, brief.digest if brief else None)
+    known = store.get("findings", key_of(shot_key, stage), Findings)
+    if known and (not screenshot or store.path("screenshots", shot_key).is_file()):
+        return known
+    shot = await camera.shoot(page, screenshot=screenshot or scorer.needs_screenshot)
+    shot.require_scorable()
+    checks = {criterion.id: rule for criterion in (brief.criteria if brief else []) if (rule := criterion.rule)}
+    rules = Rules(shot.capture) if checks else None
+    verdicts = {id: rules.decide(check) for id, check in checks.items() if rules}
+    findings = Findings(shot.key, await scorer.sign(shot), verdicts, minor_losses(shot.capture))
+    store.put("findings", key_of(shot.key, stage), findings)
+    return findings

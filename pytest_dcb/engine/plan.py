@@ -1,0 +1,121 @@
+"""Everything that a run needs, loaded and checked before any work."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from pytest_dcb.browser.camera import Camera
+from pytest_dcb.browser.scripts import CAPTURE_VERSION
+from pytest_dcb.engine.company import Company, gather_company
+from pytest_dcb.engine.jobs import Job, Selection, info_of, orders_for
+from pytest_dcb.engine.settings import Settings
+from pytest_dcb.errors import UsageError
+from pytest_dcb.run import DesignKey, DesignResult, Run, SuiteInfo, load_run
+from pytest_dcb.scores.gate import Gate, parse_minimums
+from pytest_dcb.similarity import load_scorer
+from pytest_dcb.sources.resolve import resolve_models
+from pytest_dcb.store import Store
+from pytest_dcb.suite import Brief, Criterion, load_suite
+from pytest_dcb.verdicts.rules import RULES_VERSION
+from pytest_dcb.verdicts.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Work:
+    """What one selection of cases takes."""
+
+    jobs: list[Job]
+    run: Run
+    """The run to be, holding only the results that a frozen panel brought."""
+
+
+class Plan:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.store = Store(settings.store)
+        self.suite = load_suite(settings.suite)
+        self.models = resolve_models(settings.model, settings.labs, settings.cwd, settings.project)
+        self.scorer = load_scorer(settings.encoder, self.store)
+        baseline = load_run(settings.baseline) if settings.baseline else None
+        self.gate = Gate(
+            parse_minimums(settings.min), baseline, settings.alpha, settings.tolerance, settings.max_broken
+        )
+        self.briefs = self._chosen_briefs()
+
+    @cached_property
+    def camera(self) -> Camera:
+        """Not looked for until it is needed, so that collecting works without a browser."""
+        settings = self.settings
+        return Camera(
+            self.store, browser=settings.browser, allow_hosts=settings.allow_host, page_seconds=settings.page_timeout
+        )
+
+    @property
+    def judged(self) -> bool:
+        return False
+
+    def can_decide(self, criterion: Criterion) -> bool:
+        return self.judged or criterion.rule is not None
+
+    def whole_selection(self) -> Selection:
+        return Selection(
+            [
+                (DesignKey(model.name, brief.id, sample), [criterion.id for criterion in brief.criteria])
+                for brief in self.briefs
+                for model in self.models
+                for sample in range(1, self.settings.samples + 1)
+            ]
+        )
+
+    def work_for(self, selection: Selection) -> Work:
+        """Raises `UsageError` if the selection cannot be scored or gated as asked."""
+        models, orders = {model.name: model for model in self.models}, orders_for(self.briefs)
+        jobs = []
+        for key, chosen in [*selection.cases, *((key, []) for key in selection.fixtures_only)]:
+            order = orders(key.brief, key.sample)
+            jobs.append(Job(models[key.model], order, [c for c in order.brief.criteria if c.id in chosen]))
+        scored = jobs[: len(selection.cases)]
+        run = self._outline(scored)
+        company = gather_company(self.settings, self.suite, run, scored)
+        run.models += company.models
+        run.designs, run.panel_caveat = company.results, company.caveat
+        if scored and self.gate.baseline:
+            self.gate.require_usable(self._foreseen(run, scored, company))
+        position = {brief.id: place for place, brief in enumerate(self.briefs)}
+        # Rivals are made beside the designs that they meet, so a run that is cut short still has pairs.
+        return Work(sorted([*jobs, *company.jobs], key=lambda job: position[job.key.brief]), run)
+
+    def _chosen_briefs(self) -> list[Brief]:
+        tasks = list(self.suite.tasks.values())[: self.settings.tasks]
+        if shard := self.settings.shard_of:
+            if shard[1] > len(tasks):
+                raise UsageError(f"--dcb-shard asks for {shard[1]} shards of {len(tasks)} tasks. Use fewer shards.")
+            tasks = tasks[shard[0] - 1 :: shard[1]]
+        return [brief for task in tasks for brief in task]
+
+    def _outline(self, jobs: list[Job]) -> Run:
+        suite, settings = self.suite, self.settings
+        names, briefs = {job.model.name for job in jobs}, {job.key.brief for job in jobs}
+        all_cases = sum(1 + len(brief.criteria) for brief in suite.briefs) * len(names) * settings.samples
+        return Run(
+            suite=SuiteInfo(suite.name, suite.version, suite.digest, len(suite.briefs), suite.builtin),
+            scorer=self.scorer.name,
+            rules=f"{RULES_VERSION}-{CAPTURE_VERSION}",
+            browser=self.camera.browser_version,
+            same_lab=settings.same_lab,
+            samples=settings.samples,
+            subset=sum(1 + len(job.criteria) for job in jobs) < all_cases,
+            shard=settings.shard_of,
+            models=[info_of(model, "subject") for model in self.models if model.name in names],
+            briefs=[brief for brief in self.briefs if brief.id in briefs],
+        )
+
+    def _foreseen(self, run: Run, jobs: list[Job], company: Company) -> Run:
+        """The run as it would be if every design worked, for the gate to check its baseline against."""
+        met = Verdict(True, "")
+        designs = [
+            DesignResult(*job.key, verdicts={c.id: met for c in job.criteria if self.can_decide(c)})
+            for job in [*jobs, *company.jobs]
+        ]
+        return replace(run, designs=[*run.designs, *designs])

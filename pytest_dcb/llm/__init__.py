@@ -1,0 +1,1 @@
+"""Wire formats, retries and cost."""

@@ -1,0 +1,32 @@
+"""The pytest entry point. Without `--dcb-model` it only declares options, and imports nothing heavy."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import pytest
+
+from pytest_dcb.plugin.options import add_options
+
+if TYPE_CHECKING:
+    from pytest_dcb.plugin.design import CheckedDesign
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add_options(parser)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if config.getoption("dcb_model") and not config.getoption("help"):
+        from pytest_dcb.plugin.roles import register_role
+
+        register_role(config)
+
+
+@pytest.fixture
+def dcb_design(request: pytest.FixtureRequest) -> CheckedDesign:
+    """Each selected design in turn, rendered and ready to assert on. The test is skipped without `--dcb-model`."""
+    if (cases := request.config.pluginmanager.get_plugin("dcb-cases")) is None:
+        pytest.skip("needs --dcb-model")
+    design: CheckedDesign = cases.checked_design(request)
+    return design

@@ -1,0 +1,144 @@
+"""Collecting the benchmark's cases, in whichever process runs tests."""
+
+from collections.abc import Callable, Generator, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pytest
+from msgspec import Struct
+
+from pytest_dcb.engine.jobs import Selection
+from pytest_dcb.plugin.design import CheckedDesign
+from pytest_dcb.plugin.items import Case, require_result
+from pytest_dcb.plugin.marks import archetype_marks, marks_named, register_marks
+from pytest_dcb.plugin.usage import as_usage_error
+from pytest_dcb.report.blocks import printable
+from pytest_dcb.run import DesignKey, DesignResult
+from pytest_dcb.store import Store
+from pytest_dcb.suite import Brief
+
+
+class CaseSheet(Struct):
+    """All that a process needs to collect and run the cases."""
+
+    run_id: str
+    store: str
+    cwd: str
+    models: list[str]
+    briefs: list[Brief]
+    samples: int
+    judged: bool
+    gated: bool
+    project: str
+    hosted: list[str]
+    """The models whose every draw differs."""
+    snapshot: bool
+    snapshot_threshold: float | None
+    alone: bool
+    """No path was given, so nothing else is collected."""
+
+    def designs(self) -> Iterator[tuple[DesignKey, Brief, str]]:
+        """Each with its id, brief by brief, so that a run that is cut short has whole pairs."""
+        for brief in self.briefs:
+            for model in self.models:
+                label = printable(f"{model}/{brief.id}").replace("\n", " ").replace("::", ":")
+                for sample in range(1, self.samples + 1):
+                    yield DesignKey(model, brief.id, sample), brief, label + f"/s{sample}" * (self.samples > 1)
+
+
+class Benchmark(pytest.Collector):
+    def __init__(self, *, cases: "Cases", **node: Any) -> None:
+        super().__init__(**node)
+        self._cases = cases
+
+    def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
+        sheet = self._cases.sheet
+        for key, brief, label in sheet.designs():
+            shared = {"key": key, "result_of": self._cases.result, "gated": sheet.gated}
+            marks = ["dcb", *archetype_marks(brief.archetype)]
+            yield Case.from_parent(self, name=f"test_renders[{label}]", marks=marks_named(*marks, "renders"), **shared)
+            for criterion in brief.criteria:
+                yield Case.from_parent(
+                    self,
+                    name=f"test_criterion[{label}/{criterion.id}]",
+                    marks=marks_named(*marks, criterion.priority, criterion.category),
+                    criterion=criterion,
+                    decidable=sheet.judged or criterion.rule is not None,
+                    **shared,
+                )
+
+
+class Cases:
+    def __init__(
+        self,
+        config: pytest.Config,
+        sheet: CaseSheet,
+        on_selection: Callable[[Selection], None],
+        result: Callable[[DesignKey], DesignResult],
+    ) -> None:
+        self.sheet, self._on_selection = sheet, on_selection
+        self.result = cache(result)
+        self._briefs = {brief.id: brief for brief in sheet.briefs}
+        register_marks(config, {brief.archetype for brief in sheet.briefs})
+
+    def checked_design(self, request: pytest.FixtureRequest) -> CheckedDesign:
+        if not hasattr(request, "param"):
+            pytest.fail("name dcb_design as an argument of the test or of one of its fixtures", pytrace=False)
+        result = require_result(self.result(request.param), request.session)
+        return CheckedDesign(result, self._briefs[result.brief], Store(Path(self.sheet.store)), Path(self.sheet.cwd))
+
+    def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        if "dcb_design" in metafunc.fixturenames:
+            designs = [
+                pytest.param(key, id=label, marks=marks_named(*archetype_marks(brief.archetype)))
+                for key, brief, label in self.sheet.designs()
+            ]
+            metafunc.parametrize("dcb_design", designs, indirect=True)
+
+    @pytest.hookimpl(specname="pytest_make_collect_report", tryfirst=True)
+    def pytest_collect_nothing_else(self, collector: pytest.Collector) -> pytest.CollectReport | None:
+        if self.sheet.alone and isinstance(collector, pytest.Session):
+            return pytest.CollectReport(collector.nodeid, "passed", None, [])
+        return None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        report = yield
+        if isinstance(collector, pytest.Session):
+            report.result.insert(0, Benchmark.from_parent(collector, name="dcb", nodeid="dcb", cases=self))
+        return report
+
+    # Before xdist's hook, which tells the controller that the selection is there to read.
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        criteria: dict[DesignKey, list[str]] = {}
+        wanted: dict[DesignKey, None] = {}
+        scored, cases = set(), 0
+        for item in session.items:
+            if isinstance(item, Case):
+                criteria.setdefault(item.key, []).extend([item.criterion.id] if item.criterion else [])
+                # A design whose every selected case is skipped is not worth paying for.
+                scored.update([item.key] * item.decidable)
+                cases += item.decidable
+            elif key := getattr(getattr(item, "callspec", None), "params", {}).get("dcb_design"):
+                wanted[key] = None
+        selection = Selection(
+            [(key, ids) for key, ids in criteria.items() if key in scored],
+            [key for key in wanted if key not in scored],
+            cases,
+        )
+        with as_usage_error():
+            self._on_selection(selection)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if isinstance(item, Case) and item.answered and call.when != "teardown":
+            # Plain values, which xdist can send.
+            report.dcb_case = (*item.key, item.criterion.id if item.criterion else "")  # type: ignore[attr-defined]
+        return report

@@ -1,0 +1,153 @@
+"""The controller, or the only process: it plans, schedules, counts each case once, and concludes."""
+
+import os
+import uuid
+from collections.abc import Generator
+from typing import Any
+
+import msgspec
+import pytest
+
+from pytest_dcb.engine.assembly import assemble
+from pytest_dcb.engine.jobs import Selection
+from pytest_dcb.engine.mailbox import Mailbox
+from pytest_dcb.engine.plan import Plan, Work
+from pytest_dcb.engine.progress import Progress
+from pytest_dcb.engine.scheduler import Scheduler
+from pytest_dcb.engine.settings import Settings
+from pytest_dcb.errors import UsageError
+from pytest_dcb.plugin.cases import CaseSheet
+from pytest_dcb.plugin.junit import add_junit_case
+from pytest_dcb.plugin.options import chosen_options
+from pytest_dcb.plugin.usage import as_usage_error
+from pytest_dcb.report.blocks import Block, Heading, Line, terminal_lines
+from pytest_dcb.report.outcome import Outcome
+from pytest_dcb.report.outputs import Outputs
+from pytest_dcb.report.summary import TITLE, summary_of
+from pytest_dcb.run import DesignKey, DesignResult
+from pytest_dcb.store import DEFAULT_STORE
+
+_MARKUP = {"plain": {}, "good": {"green": True}, "bad": {"red": True}, "warning": {"yellow": True}}
+
+
+class Controller:
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        cwd = config.invocation_params.dir
+        project = config.inipath.parent if config.inipath else cwd
+        settings = Settings(
+            **{"project": project, "cwd": cwd, "store": project / DEFAULT_STORE, **chosen_options(config)}
+        )
+        self._plan = plan = Plan(settings)
+        self._outputs = Outputs(plan.store, settings.save, settings.json, settings.markdown, settings.report)
+        self._outputs.require_writable(settings.baseline, settings.panel)
+        self.sheet = CaseSheet(
+            run_id=uuid.uuid4().hex,
+            store=str(settings.store),
+            cwd=str(cwd),
+            models=[model.name for model in plan.models],
+            briefs=plan.briefs,
+            samples=settings.samples,
+            judged=plan.judged,
+            gated=bool(plan.gate),
+            project=str(project),
+            hosted=[model.name for model in plan.models if model.source.hosted],
+            snapshot=settings.snapshot,
+            snapshot_threshold=settings.snapshot_threshold,
+            alone=config.args_source is not pytest.Config.ArgsSource.ARGS,
+        )
+        self._mailbox: Mailbox | None = None
+        self._started: tuple[Selection, Work, Scheduler] | None = None
+        self._answered: set[tuple[str, str, int, str]] = set()
+        self._summary: list[Block] = []
+        # While a test runs, pytest redirects the original.
+        self._stderr = os.dup(2)
+
+    def begin(self, selection: Selection) -> None:
+        option = self._config.option
+        if option.collectonly or option.setupplan or self._started:
+            return
+        work = self._plan.work_for(selection)
+        progress = Progress(len(work.jobs), "designs", self._stderr)
+        if mailbox := self._mailbox:
+            scheduler = Scheduler(self._plan, work.jobs, progress, mailbox.post, lambda: mailbox.close(scheduler.fatal))
+            mailbox.open()
+        else:
+            scheduler = Scheduler(self._plan, work.jobs, progress)
+        self._started = selection, work, scheduler
+        scheduler.start()
+
+    def result(self, key: DesignKey) -> DesignResult:
+        if self._started is None:
+            pytest.skip("no design is made for a plan of the set-up")
+        return self._started[2].result(key)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        self._mailbox = Mailbox(self._plan.store, self.sheet.run_id)
+        node.workerinput["dcb"] = msgspec.msgpack.encode(self.sheet)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_node_collection_finished(self) -> None:
+        with as_usage_error():
+            if self._mailbox is None or (selection := self._mailbox.selection()) is None:
+                raise UsageError(
+                    f"a worker does not share the store {self._plan.store.root}. Mount it at that path on every "
+                    "machine, or split the run with --dcb-shard."
+                )
+            self.begin(selection)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if case := getattr(report, "dcb_case", None):
+            self._answered.add(tuple(case))
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtestloop(self) -> Generator[None, object, object]:
+        finished = yield
+        if self._started:
+            # Rivals have no cases, and may still be under way.
+            self._started[2].wait()
+        return finished
+
+    # Before the JUnit file is written.
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if self._started is None:
+            return
+        selection, work, scheduler = self._started
+        scheduler.stop()
+        counted: dict[DesignKey, set[str]] = {}
+        for model, brief, sample, criterion in self._answered:
+            counted.setdefault(DesignKey(model, brief, sample), set()).add(criterion)
+        unanswered = selection.answers - len(self._answered)
+        gaps = [f"{unanswered} of the {selection.answers} selected cases did not finish"] * bool(unanswered)
+        run = assemble(work, scheduler, counted, gaps)
+        failures = list(run.gaps)
+        if self._config.getoption("lf", False) or self._config.getoption("stepwise", False):
+            run.gaps.append("its cases were chosen by an earlier run's failures (--lf or --sw)")
+
+        outcome = Outcome.of(run, self._plan.gate)
+        written, problems = self._outputs.write(outcome)
+        failures = (outcome.gate.failures if outcome.gate else failures) + problems
+        if outcome.gate:
+            add_junit_case(self._config, "gate", failures)
+        if failures and session.exitstatus in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED):
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+        self._summary = [*summary_of(outcome), Line("")]
+        self._summary += [*(Line(f"Wrote {path}") for path in written), *(Line(text, "bad") for text in problems)]
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None, None, None]:
+        # After the list of failures, so that the scores are the last thing on the screen.
+        yield
+        if self._summary:
+            terminalreporter.section(TITLE)
+        for line in terminal_lines(self._summary):
+            terminalreporter.line(line.text, bold=isinstance(line, Heading), **_MARKUP[line.tone])
+
+    def pytest_unconfigure(self) -> None:
+        if self._started:
+            self._started[2].stop()
+        if self._mailbox:
+            self._mailbox.remove()
+        os.close(self._stderr)

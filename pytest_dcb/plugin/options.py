@@ -1,0 +1,83 @@
+"""The options. Each but `--dcb-model` is also a setting: `--dcb-max-broken` is `dcb_max_broken`."""
+
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import pytest
+
+
+class Option(NamedTuple):
+    name: str
+    kind: Literal["flag", "text", "path", "list", "int", "float"]
+    metavar: str
+    help: str
+
+
+OPTIONS = (
+    Option("lab", "list", "NAME=LAB", "a model's lab; designs of one lab are not compared for originality"),
+    Option("same_lab", "flag", "", "keep pairs of designs from one lab"),
+    Option("suite", "path", "PATH", "a folder with your own briefs/ and criteria/"),
+    Option("tasks", "int", "N", "only the first N tasks, in a fixed order that balances archetypes"),
+    Option("shard", "text", "I/N", "only the Ith of N shares of the tasks; join the runs with `pytest-dcb merge`"),
+    Option("samples", "int", "N", "independent designs a brief (default 1)"),
+    Option("encoder", "text", "ENCODER", "how segments are compared (default: their geometry)"),
+    Option("panel", "path", "PATH", "a frozen panel to measure originality and overall against"),
+    Option("human", "path", "PATH", "a folder of human designs, scored as a reference row"),
+    Option("min", "list", "MEASURE=VALUE", "gate: fail if a model's measure is under the value"),
+    Option("baseline", "path", "PATH", "gate: fail on a real drop from this saved run"),
+    Option("alpha", "float", "RATE", "the baseline gate's false-alarm rate over all its tests (default 0.05)"),
+    Option("tolerance", "float", "DROP", "a drop from the baseline under this never fails (default 0.005)"),
+    Option("max_broken", "int", "N", "gate: broken designs allowed a model (default: the baseline's count, else 0)"),
+    Option("save", "path", "PATH", "save the run, for use as a baseline, a panel or a report"),
+    Option("save_pages", "flag", "", "keep each design's HTML in the saved run"),
+    Option("snapshot", "flag", "", "add a snapshot case for each design; write them with --snapshot-update"),
+    Option("snapshot_threshold", "float", "S", "a design less like its snapshot than this fails"),
+    Option("json", "path", "PATH", "write the results as JSON"),
+    Option("markdown", "path", "PATH", "write the summary as Markdown"),
+    Option("report", "path", "PATH", "write the HTML report"),
+    Option("store", "path", "PATH", "the cache of designs and results (default .dcb)"),
+    Option("allow_host", "list", "HOST", "let pages load from this host; its answers are cached"),
+    Option("browser", "text", "PATH", "the Chromium to use (default: DCB_BROWSER, PATH, Playwright's cache)"),
+    Option("page_timeout", "float", "SECONDS", "how long a page may take before it counts as hung (default 15)"),
+)
+
+_ARGUMENTS: dict[str, dict[str, Any]] = {
+    "flag": {"action": "store_true"},
+    "list": {"action": "append"},
+    "int": {"type": int},
+    "float": {"type": float},
+}
+_INI_TYPES: dict[str, Any] = {"flag": "bool", "list": "linelist", "int": "int", "float": "float"}
+
+
+def add_options(parser: pytest.Parser) -> None:
+    group = parser.getgroup("dcb", "Design Creativity Bench")
+    group.addoption(
+        "--dcb-model",
+        action="append",
+        metavar="[NAME=]SOURCE",
+        help="score this model: openai:, anthropic:, gemini:, openrouter:, ollama: or compatible: with a model id; "
+        "dir:PATH; cmd:COMMAND; py:MODULE:FUNCTION; example:NAME; or a variant's name. Repeatable",
+    )
+    for name, kind, metavar, description in OPTIONS:
+        arguments = {**_ARGUMENTS.get(kind, {}), **({"metavar": metavar} if metavar else {})}
+        group.addoption(f"--dcb-{name.replace('_', '-')}", default=None, help=description, **arguments)
+        parser.addini(f"dcb_{name}", description, _INI_TYPES.get(kind, "string"), default=None)
+
+
+def chosen_options(config: pytest.Config) -> dict[str, Any]:
+    """The command line wins over a setting. A path is relative to where it was written."""
+    chosen = {"model": config.getoption("dcb_model")}
+    for name, kind, _, _ in OPTIONS:
+        value, base = config.getoption(f"dcb_{name}"), config.invocation_params.dir
+        if value is None:
+            try:
+                value, base = config.getini(f"dcb_{name}"), config.inipath.parent if config.inipath else base
+            except (TypeError, ValueError) as error:
+                raise pytest.UsageError(f"{config.inipath}, setting `dcb_{name}`: {error}. Correct it.") from None
+        elif value == "":
+            # An unset shell variable must not switch a gate off.
+            raise pytest.UsageError(f"--dcb-{name.replace('_', '-')} is empty. Give it a value, or leave it out.")
+        if value not in (None, ""):
+            chosen[name] = base / Path(value).expanduser() if kind == "path" else value
+    return chosen

@@ -1,0 +1,62 @@
+"""The part of a summary that says what changed, and what the gate made of it."""
+
+from collections.abc import Iterator
+
+from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table
+from pytest_dcb.scores.baseline import Change, Comparison, Flip
+from pytest_dcb.scores.gate import GateVerdict
+from pytest_dcb.scores.tallies import PASS_RATES
+
+_LISTED = 8
+
+
+def _row(change: Change) -> list[str]:
+    moved = change.change
+    return [
+        change.measure.replace("_", " "),
+        f"{change.before:.3f}",
+        f"{change.after:.3f}",
+        f"{moved.value:+.3f} [{moved.low:+.3f}, {moved.high:+.3f}]",
+        f"{change.p:.2g}",
+        f"{change.detectable:.3f}",
+        "FAILED" * change.failed,
+    ]
+
+
+def flip_lines(flips: list[Flip], most: int = _LISTED) -> Iterator[Bullet]:
+    for flip in flips[:most]:
+        now = "met" if flip.met else "unmet"
+        yield Bullet(
+            f"now {now}: {flip.brief}/{flip.criterion} ({flip.priority}) {flip.text} Evidence: {flip.evidence}"
+        )
+    if len(flips) > most:
+        yield Bullet(f"and {len(flips) - most} more")
+
+
+def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
+    renamed = f"'s {comparison.baseline_model}" * (comparison.baseline_model != comparison.model)
+    yield Heading(f"{comparison.model} against the baseline{renamed}")
+    header = ["measure", "before", "after", "change, 95% interval", "p", "smallest detectable drop", ""]
+    yield Table(header, [_row(change) for change in comparison.changes])
+    yield Line(f"{comparison.identical} of {comparison.designs} designs are byte-identical to the baseline's.")
+    failed = [change for change in comparison.changes if change.failed]
+    for change in failed:
+        worst = ", ".join(f"{' and '.join(task.briefs)} ({task.change:+.2f})" for task in change.worst)
+        yield Bullet(f"{change.measure.replace('_', ' ')} fell most on {worst}")
+    if any(change.measure in PASS_RATES for change in failed):
+        yield from flip_lines([flip for flip in comparison.flips if not flip.met])
+
+
+def gate_blocks(gate: GateVerdict) -> list[Block]:
+    blocks = [block for comparison in gate.comparisons for block in comparison_blocks(comparison)]
+    blocks.append(Heading("Gate passed", "good") if gate.passed else Heading("Gate FAILED", "bad"))
+    blocks += [Bullet(failure, "bad") for failure in gate.failures]
+    if gate.passed and gate.minimums:
+        blocks.append(Bullet(", ".join(f"{measure} is at least {value:g}" for measure, value in gate.minimums.items())))
+    blocks += [Bullet(note, "warning") for note in gate.notes]
+    if unchecked := gate.unchecked_critical:
+        listed = ", ".join(unchecked[:3]) + ", …" * (len(unchecked) > 3)
+        blocks.append(
+            Bullet(f"{len(unchecked)} critical criteria went unchecked for want of a judge: {listed}", "warning")
+        )
+    return blocks

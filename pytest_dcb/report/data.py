@@ -1,0 +1,39 @@
+"""The results as JSON. docs/results.md is the format."""
+
+from typing import Any
+
+import msgspec
+
+from pytest_dcb.report.outcome import Outcome
+from pytest_dcb.run import DesignResult
+from pytest_dcb.scores.ranking import published_agreement
+
+FORMAT = 1
+
+
+def _design(design: DesignResult) -> dict[str, Any]:
+    names = ("model", "brief", "sample", "status", "reason", "path", "skipped", "losses", "cost", "judge_cost")
+    return {
+        **{name: getattr(design, name) for name in names},
+        "met": [id for id, verdict in design.verdicts.items() if verdict.met],
+        "unmet": {id: {"evidence": v.evidence, "by": v.by} for id, v in design.verdicts.items() if not v.met},
+        "disputed": [id for id, verdict in design.verdicts.items() if verdict.rule_said not in (None, verdict.met)],
+    }
+
+
+def as_json(outcome: Outcome) -> bytes:
+    run, scores = outcome.run, outcome.scores
+    results = {
+        "format": FORMAT,
+        "complete": run.complete,
+        "gaps": run.gaps,
+        **{name: getattr(run, name) for name in ("subset", "suite", "scorer", "judge", "browser", "samples")},
+        "models": scores.in_role("subject"),
+        "panel": scores.in_role("panel"),
+        "human": next(iter(scores.in_role("human").values()), None),
+        "overall_relative_to": scores.overall_relative_to,
+        "published_agreement": published_agreement(run, scores),
+        "gate": outcome.gate,
+        "designs": [_design(design) for model in run.in_role("subject") for design in run.designs_of[model.name]],
+    }
+    return msgspec.json.format(msgspec.json.encode(results), indent=1) + b"\n"

@@ -1,0 +1,64 @@
+"""The files that a run leaves."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_dcb.errors import DcbError, UsageError
+from pytest_dcb.report.blocks import Heading, as_markdown
+from pytest_dcb.report.data import as_json
+from pytest_dcb.report.outcome import Outcome
+from pytest_dcb.report.summary import TITLE, summary_of
+from pytest_dcb.run import save_run
+from pytest_dcb.store import Store, write_atomically
+
+
+def _markdown(outcome: Outcome) -> bytes:
+    verdict = "" if outcome.gate is None else ": gate passed" if outcome.gate.passed else ": gate FAILED"
+    return as_markdown([Heading(TITLE + verdict), *summary_of(outcome)]).encode()
+
+
+def _append(path: Path, data: bytes) -> None:
+    with path.open("ab") as file:
+        file.write(b"\n" + data)
+
+
+@dataclass(frozen=True)
+class Outputs:
+    store: Store
+    save: Path | None = None
+    json: Path | None = None
+    markdown: Path | None = None
+    report: Path | None = None
+
+    def require_writable(self, *inputs: Path | None) -> None:
+        """Better found before a run than after it. `inputs` are files that the run reads."""
+        taken = [path.resolve() for path in inputs if path]
+        for path in filter(None, (self.save, self.json, self.markdown, self.report)):
+            folder = next(parent for parent in path.absolute().parents if parent.exists())
+            if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+                raise UsageError(f"cannot write {path}. Name a file in a folder that can be written to.")
+            if path.resolve() in taken:
+                # A failed run saved over its baseline would pass the next time.
+                raise UsageError(f"{path} is named twice, and would be overwritten. Write to another file.")
+            taken.append(path.resolve())
+
+    def write(self, outcome: Outcome) -> tuple[list[Path], list[str]]:
+        """The files written, and what went wrong with the others. One that fails does not stop the rest."""
+        step_summary = os.environ.get("GITHUB_STEP_SUMMARY")
+        writers: list[tuple[Path | None, Callable[[Path], None]]] = [
+            (self.save, lambda path: save_run(outcome.run, path)),
+            (self.json, lambda path: write_atomically(path, as_json(outcome))),
+            (self.markdown, lambda path: write_atomically(path, _markdown(outcome))),
+            (Path(step_summary) if step_summary else None, lambda path: _append(path, _markdown(outcome))),
+        ]
+        written, problems = [], []
+        for path, write in writers:
+            try:
+                if path:
+                    write(path)
+                    written.append(path)
+            except (OSError, DcbError) as error:
+                problems.append(f"could not write {path}: {error}")
+        return written, problems

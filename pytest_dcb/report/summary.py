@@ -1,0 +1,155 @@
+"""The summary of a run, for the terminal and for Markdown."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from pytest_dcb.llm.cost import Cost
+from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table
+from pytest_dcb.report.changes import gate_blocks
+from pytest_dcb.report.outcome import Outcome
+from pytest_dcb.run import Run
+from pytest_dcb.scores.intervals import Estimate
+from pytest_dcb.scores.measures import MEASURES, ModelScores, Scores
+from pytest_dcb.scores.ranking import published_agreement
+
+TITLE = "Design Creativity Bench"
+REFERENCE_LAB = "anthropic"
+
+_LISTED = 5
+
+
+def figure(estimate: Estimate | None, measure: str = "") -> str:
+    if estimate is None:
+        return "n/a"
+    value, ends = (".1f", ".0f") if measure == "overall" else (".3f", ".2f")
+    return f"{estimate.value:{value}} [{estimate.low:{ends}}, {estimate.high:{ends}}]"
+
+
+def ranked(scores: Scores) -> list[tuple[str, ModelScores]]:
+    def rank(entry: tuple[str, ModelScores]) -> list[float]:
+        own = entry[1]
+        return [-part.value if part else float("inf") for part in (own.overall, own.appropriateness, own.diversity)]
+
+    return sorted(scores.models.items(), key=rank)
+
+
+def scope_of(run: Run) -> str:
+    suite = f"{run.suite.name}{f' v{run.suite.version}' * bool(run.suite.version)} ({run.suite.hash})"
+    extent = f"{len(run.briefs)} of {run.suite.briefs} briefs"
+    parts = [f"Suite {suite}", f"a subset, {extent}" if run.subset else extent]
+    parts += [f"shard {run.shard[0]}/{run.shard[1]}"] if run.shard else []
+    parts += [f"{run.samples} samples"] * (run.samples > 1)
+    return f"{', '.join(parts)}. Scorer {run.scorer}. Judge {run.judging}."
+
+
+def _leaderboard(scores: Scores) -> Table:
+    rows = [
+        [name + f" ({own.role})" * (own.role not in ("subject", name) and own.role not in name)]
+        + [figure(own.estimate(measure), measure) for measure in MEASURES]
+        for name, own in ranked(scores)
+    ]
+    return Table(["model", *(measure.replace("_", " ") for measure in MEASURES)], rows)
+
+
+def _details(subjects: dict[str, ModelScores]) -> Iterator[Block]:
+    archetypes = sorted({name for own in subjects.values() for name in own.range_by_archetype})
+    if len(archetypes) > 1:
+        yield Heading("Creative range by archetype")
+        cells = {name: [own.range_by_archetype.get(kind) for kind in archetypes] for name, own in subjects.items()}
+        rows = [[name, *(f"{cell.value:.3f}" if cell else "n/a" for cell in row)] for name, row in cells.items()]
+        yield Table(["model", *archetypes], rows)
+    if repeats := {name: own.repeat_distinctiveness for name, own in subjects.items() if own.repeat_distinctiveness}:
+        yield Heading("Distinctiveness of repeats of one brief")
+        yield from (Bullet(f"{name}: {figure(estimate)}") for name, estimate in repeats.items())
+
+
+def _dollars(cost: Cost | None, share: int = 1) -> str:
+    return "" if cost is None else "unknown" if cost.dollars is None else f"${cost.dollars / share:,.2f}"
+
+
+def _costs(subjects: dict[str, ModelScores]) -> Iterator[Block]:
+    rows = []
+    for name, own in subjects.items():
+        if own.cost or own.judge_cost:
+            cost, count = own.cost or Cost(), max(own.designs - own.errors, 1)
+            each = [f"{(cost.input_tokens + cost.output_tokens) / count:,.0f}", f"{cost.seconds / count:.0f} s"]
+            rows.append([name, _dollars(own.cost), _dollars(own.cost, count), *each, _dollars(own.judge_cost)])
+    if rows:
+        yield Heading("Estimated cost, cached designs included")
+        yield Table(["model", "designs", "a design", "tokens a design", "time a design", "judge"], rows)
+
+
+def _failures(run: Run) -> Iterator[Block]:
+    designs = [design for model in run.in_role("subject") for design in run.designs_of[model.name]]
+    if broken := [design for design in designs if design.status == "broken"]:
+        yield Heading(f"Broken designs: {len(broken)}, unmet on every criterion and in no pair", "bad")
+        yield from (Bullet(f"{design.model}/{design.brief}: {design.reason}") for design in broken[:_LISTED])
+    unmet = [
+        (design, criterion)
+        for design in designs
+        if design.status == "ok"
+        for criterion in run.brief[design.brief].criteria
+        if criterion.id in design.verdicts and not design.verdicts[criterion.id].met
+    ]
+    if unmet:
+        kinds = Counter(criterion.category for _, criterion in unmet).most_common()
+        yield Heading(f"Commonest failures ({', '.join(f'{count} {category}' for category, count in kinds)})")
+        counts = Counter((design.brief, c.id, c.priority, c.text) for design, c in unmet)
+        worst = sorted(counts.items(), key=lambda entry: (-entry[1], entry[0][2], entry[0]))[:_LISTED]
+        yield from (Bullet(f"{n} x {brief}/{id} ({priority}): {text}") for (brief, id, priority, text), n in worst)
+    second_looks = [
+        (design, id, verdict)
+        for design in designs
+        for id, verdict in design.verdicts.items()
+        if verdict.rule_said is not None
+    ]
+    if disputed := [(design, id, v) for design, id, v in second_looks if v.rule_said != v.met]:
+        yield Heading(f"The judge and the rules disagree on {len(disputed)} of the {len(second_looks)} that both saw")
+        for design, id, verdict in disputed[:_LISTED]:
+            yield Bullet(
+                f"{design.model}/{design.brief}/{id}: judge {'yes' if verdict.met else 'no'}, {verdict.evidence}"
+            )
+
+
+def notes_on(run: Run, scores: Scores) -> Iterator[str]:
+    """What a reader must know to take the figures rightly."""
+    subjects = scores.in_role("subject")
+    missing: dict[tuple[str, str], list[str]] = {}
+    for name, own in subjects.items():
+        for entry in own.missing.items():
+            missing.setdefault(entry, []).append(name)
+    for (measure, reason), names in missing.items():
+        whose = "" if len(names) == len(subjects) else f" of {', '.join(names)}"
+        yield f"No {measure.replace('_', ' ')}{whose}: {reason}"
+    if shares := [own.decided for own in subjects.values() if own.decided is not None and own.decided < 1]:
+        yield f"Rules decided {min(shares):.0%} of the criteria. The rest were skipped for all models: set --dcb-judge."
+    if scores.overall_relative_to:
+        frozen = "the frozen panel, " * bool(run.in_role("panel"))
+        yield f"Overall is relative to {frozen}{', '.join(scores.overall_relative_to)}: their mean is 50."
+    for reference in run.in_role("reference"):
+        users = {name: own for name, own in subjects.items() if reference.name in own.rivals}
+        yield (
+            f"Originality of {', '.join(users)} is against example:reference: one model's designs "
+            "(Anthropic's Claude wrote them), not the paper's panel."
+        )
+        if kin := [name for name, own in users.items() if own.lab.casefold() == REFERENCE_LAB]:
+            yield f"{', '.join(kin)} shares a lab with example:reference, which may lower its originality."
+    if agreement := published_agreement(run, scores):
+        yield f"Our ranking of the panel by diversity against the authors': Spearman {figure(agreement)}."
+    if losses := Counter(loss for name in subjects for design in run.designs_of[name] for loss in design.losses):
+        listed = ", ".join(f"{loss} ({count})" for loss, count in losses.most_common(_LISTED))
+        yield f"Scored without blocked assets: {listed}."
+
+
+def summary_of(outcome: Outcome) -> list[Block]:
+    run, scores = outcome.run, outcome.scores
+    blocks: list[Block] = [Line(scope_of(run))]
+    if scores.models:
+        blocks += [Heading("Scores, with 95% intervals"), _leaderboard(scores)]
+    subjects = scores.in_role("subject")
+    blocks += [*_details(subjects), *_costs(subjects), *_failures(run)]
+    if notes := list(notes_on(run, scores)):
+        blocks += [Heading("Notes"), *map(Bullet, notes)]
+    if run.gaps:
+        blocks += [Heading("The run is incomplete", "bad"), *(Bullet(gap, "bad") for gap in run.gaps)]
+    return blocks + (gate_blocks(outcome.gate) if outcome.gate else [])

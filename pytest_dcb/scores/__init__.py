@@ -1,0 +1,1 @@
+"""Measures, intervals, panels and gates: pure functions of a run."""

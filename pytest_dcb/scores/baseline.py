@@ -1,0 +1,159 @@
+"""Setting a run beside an earlier one: which models pair, and what changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pytest_dcb.errors import UsageError
+from pytest_dcb.run import DesignResult, ModelInfo, Run
+from pytest_dcb.scores.intervals import Estimate, Observation
+from pytest_dcb.scores.paired import paired_change
+from pytest_dcb.scores.pairs import Distances, rivals_of
+from pytest_dcb.scores.tallies import BASE_MEASURES, observations_of, tallies_of
+
+_WORST_TASKS = 5
+
+
+class TaskChange(Struct):
+    task: str
+    briefs: list[str]
+    change: float
+
+
+class Change(Struct):
+    measure: str
+    before: float
+    after: float
+    change: Estimate
+    p: float
+    detectable: float
+    worst: list[TaskChange]
+    failed: bool = False
+
+
+class Flip(Struct):
+    brief: str
+    criterion: str
+    priority: str
+    text: str
+    met: bool
+    """Whether it is met more often now than it was."""
+    evidence: str
+
+
+class Comparison(Struct):
+    model: str
+    baseline_model: str
+    changes: list[Change]
+    flips: list[Flip]
+    designs: int
+    identical: int
+    """Designs whose HTML is the baseline's."""
+    broken_before: float
+    """Scaled to this run's number of samples."""
+
+
+def pair_models(now: Sequence[ModelInfo], baseline: Run) -> list[tuple[ModelInfo, ModelInfo]]:
+    """(earlier, present): by name, or one with one whatever their names."""
+    before = baseline.in_role("subject")
+    if len(now) == len(before) == 1:
+        return [(before[0], now[0])]
+    by_name = {model.name: model for model in before}
+    if pairs := [(by_name[model.name], model) for model in now if model.name in by_name]:
+        return pairs
+    raise UsageError(f"the baseline has none of these models. Name one as it does ({', '.join(by_name)}): NAME=SOURCE.")
+
+
+@dataclass(frozen=True)
+class Sides:
+    """One model's designs in two runs, cut down to the briefs and criteria of both, and the rivals that both face."""
+
+    before: list[DesignResult]
+    after: list[DesignResult]
+    rivals: list[DesignResult]
+
+    @classmethod
+    def of(cls, baseline: Run, earlier: ModelInfo, run: Run, model: ModelInfo) -> "Sides":
+        before, after = baseline.designs_of[earlier.name], run.designs_of[model.name]
+        rivals = [d for rival in rivals_of(model, run.models, run.same_lab) for d in run.designs_of[rival.name]] or [
+            d
+            for rival in rivals_of(earlier, baseline.models, baseline.same_lab)
+            for d in baseline.designs_of[rival.name]
+        ]
+        return cls(_shared_with(before, after), _shared_with(after, before), rivals)
+
+
+def _shared_with(designs: list[DesignResult], others: list[DesignResult]) -> list[DesignResult]:
+    decided: dict[str, set[str]] = {}
+    for other in others:
+        decided.setdefault(other.brief, set()).update(other.verdicts)
+    return [
+        design
+        if design.verdicts.keys() <= decided[design.brief]
+        else replace(design, verdicts={id: v for id, v in design.verdicts.items() if id in decided[design.brief]})
+        for design in designs
+        if design.brief in decided
+    ]
+
+
+def _flips(run: Run, sides: Sides) -> list[Flip]:
+    def answers(designs: list[DesignResult]) -> dict[tuple[str, str], list[tuple[bool, str]]]:
+        found: dict[tuple[str, str], list[tuple[bool, str]]] = {}
+        for design in designs:
+            for criterion, verdict in design.verdicts.items():
+                found.setdefault((design.brief, criterion), []).append((verdict.met, verdict.evidence))
+        return found
+
+    before, after, flips = answers(sides.before), answers(sides.after), []
+    for brief in run.briefs:
+        for criterion in brief.criteria:
+            if (old := before.get((brief.id, criterion.id))) and (new := after.get((brief.id, criterion.id))):
+                rise = sum(met for met, _ in new) / len(new) - sum(met for met, _ in old) / len(old)
+                evidence = (max if rise > 0 else min)(new)[1]
+                flips += [Flip(brief.id, criterion.id, criterion.priority, criterion.text, rise > 0, evidence)] * bool(
+                    rise
+                )
+    return sorted(flips, key=lambda flip: (flip.met, flip.priority, flip.brief, flip.criterion))
+
+
+def _same_units(own: list[Observation], other: list[Observation]) -> list[Observation]:
+    units = {observed.unit for observed in other}
+    return [observed for observed in own if observed.unit in units]
+
+
+def _changes(run: Run, sides: Sides, level: float, distances: Distances) -> list[Change]:
+    old, new = (observations_of(run, side, sides.rivals, distances) for side in (sides.before, sides.after))
+    before = tallies_of(run, {measure: _same_units(old[measure], new[measure]) for measure in BASE_MEASURES})
+    after = tallies_of(run, {measure: _same_units(new[measure], old[measure]) for measure in BASE_MEASURES})
+    changes = []
+    for measure in BASE_MEASURES:
+        if paired := paired_change(before[measure], after[measure], level):
+            worst = [
+                TaskChange(task, [brief.id for brief in run.briefs if brief.task == task], float(paired.by_task[place]))
+                for place in np.argsort(paired.by_task, kind="stable")[:_WORST_TASKS]
+                if paired.by_task[place] < 0 and (task := run.tasks[place])
+            ]
+            changes.append(
+                Change(measure, paired.before, paired.after, paired.change, paired.p, paired.detectable, worst)
+            )
+    return changes
+
+
+def compare_model(
+    baseline: Run, earlier: ModelInfo, run: Run, model: ModelInfo, level: float, distances: Distances
+) -> Comparison:
+    """`level` is the false-alarm rate of each single test."""
+    sides = Sides.of(baseline, earlier, run, model)
+    known = {(design.brief, design.digest) for design in sides.before if design.digest}
+    return Comparison(
+        model.name,
+        earlier.name,
+        _changes(run, sides, level, distances),
+        _flips(run, sides),
+        designs=len(sides.after),
+        identical=sum((design.brief, design.digest) in known for design in sides.after),
+        broken_before=sum(design.status == "broken" for design in sides.before) * run.samples / baseline.samples,
+    )

@@ -1,0 +1,58 @@
+"""Why a measure is null, and the remedy."""
+
+from pytest_dcb.run import ModelInfo, Run
+from pytest_dcb.scores.overall import MIN_MODELS
+from pytest_dcb.scores.pairs import rivals_of
+
+_NO_DESIGNS = "no design could be checked. Put the errors right and run again."
+
+
+def _no_pass_rate(measure: str, run: Run, model: ModelInfo) -> str:
+    kind = "critical criterion" if measure == "critical" else "scored criterion"
+    designs = run.designs_of[model.name]
+    if any(design.status != "broken" and design.reason for design in designs) or not designs:
+        return _NO_DESIGNS
+    if any(design.skipped for design in designs):
+        return f"no selected {kind} has a rule. Set --dcb-judge, or give criteria a `check`."
+    return f"the selection has no {kind}. Select one, or add one under criteria/."
+
+
+def _no_originality(run: Run, model: ModelInfo) -> str:
+    if rivals_of(model, run.models, run.same_lab):
+        return "no brief has a working design from both it and a rival. Put the broken or missing designs right."
+    if len(run.in_role("subject", "panel")) > 1:
+        return "its only rivals are of its own lab. Add another lab's model, or keep these with --dcb-same-lab."
+    return "it has no rival. Add another lab's model with --dcb-model, or a panel with --dcb-panel."
+
+
+def _no_range(run: Run, model: ModelInfo) -> str:
+    briefs = {design.brief for design in run.designs_of[model.name]}
+    if len(briefs) > len({run.brief[brief].task for brief in briefs}):
+        return "no task has two working designs. Put the broken or missing designs right."
+    return "no selected task has two briefs. Select both briefs of a task, or write the second."
+
+
+def _no_overall(run: Run, field: int) -> str:
+    if run.panel_caveat:
+        return run.panel_caveat
+    if field >= MIN_MODELS:
+        return "the models do not differ in diversity or appropriateness, so there is no scale. Add models or tasks."
+    if run.in_role("panel"):
+        return (
+            f"it needs a panel of {MIN_MODELS} models with all measures. Add models to the panel, or set --dcb-judge."
+        )
+    return f"it is relative, and needs {MIN_MODELS} models with all measures. Add models, or set --dcb-panel."
+
+
+def why_missing(measure: str, absent: list[str], run: Run, model: ModelInfo, field: int) -> str:
+    """`absent` lists all the model's null measures, and `field` counts the models that could set a scale."""
+    if measure == "originality":
+        return _no_originality(run, model)
+    if measure == "creative_range":
+        return _no_range(run, model)
+    if measure == "diversity":
+        return "it needs both originality and creative range."
+    if measure == "overall":
+        lacks_parts = field >= MIN_MODELS and {"diversity", "appropriateness"} & set(absent)
+        return "it needs both diversity and appropriateness." if lacks_parts else _no_overall(run, field)
+    return _no_pass_rate(measure, run, model)

@@ -1,0 +1,100 @@
+"""Which designs are compared with which."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from pytest_dcb.run import DesignResult, ModelInfo, Run
+from pytest_dcb.scores.intervals import Observation
+from pytest_dcb.similarity import compare_many
+
+REFERENCE_SOURCE = "example:reference"
+
+
+class Pair(NamedTuple):
+    task: str
+    unit: Hashable
+    """Pairs of one unit differ only in their samples."""
+    a: DesignResult
+    b: DesignResult
+
+
+def rivals_of(model: ModelInfo, models: Sequence[ModelInfo], same_lab: bool) -> list[ModelInfo]:
+    """The panel's models if there is one, else the run's, of other labs; failing those, the reference set."""
+    panel = [other for other in models if other.role == "panel"]
+    field = panel or [other for other in models if other.role == "subject"]
+    if model.role == "human":
+        return field
+    rivals = [other for other in field if other != model and (same_lab or other.lab.casefold() != model.lab.casefold())]
+    if rivals or panel or model.source == REFERENCE_SOURCE:
+        return rivals
+    return [other for other in models if other.role == "reference"]
+
+
+def _by_brief(designs: Iterable[DesignResult]) -> dict[str, list[DesignResult]]:
+    """A broken design has no signature, and so is in no pair."""
+    grouped: dict[str, list[DesignResult]] = {}
+    for design in designs:
+        if design.signature:
+            grouped.setdefault(design.brief, []).append(design)
+    return grouped
+
+
+def rival_pairs(run: Run, own: Iterable[DesignResult], rivals: Iterable[DesignResult]) -> list[Pair]:
+    theirs = _by_brief(rivals)
+    return [
+        Pair(run.brief[brief].task, (brief, b.model), a, b)
+        for brief, designs in _by_brief(own).items()
+        for a in designs
+        for b in theirs.get(brief, [])
+    ]
+
+
+def task_pairs(run: Run, own: Iterable[DesignResult]) -> list[Pair]:
+    """A task's two designs, sample by sample."""
+    sides: dict[tuple[str, int], list[DesignResult]] = {}
+    for design in own:
+        if design.signature:
+            sides.setdefault((run.brief[design.brief].task, design.sample), []).append(design)
+    return [Pair(task, task, *designs[:2]) for (task, _), designs in sides.items() if len(designs) > 1]
+
+
+def repeat_pairs(run: Run, own: Iterable[DesignResult]) -> list[Pair]:
+    return [
+        Pair(run.brief[brief].task, brief, a, b)
+        for brief, designs in _by_brief(own).items()
+        for position, a in enumerate(designs)
+        for b in designs[position + 1 :]
+    ]
+
+
+def unrelated_pairs(run: Run, own: Iterable[DesignResult]) -> list[Pair]:
+    """A control: one design of each task, against one of the next task of another archetype."""
+    last = {run.brief[brief].task: designs[0] for brief, designs in _by_brief(own).items()}
+    tasks = sorted(last)
+    archetype = {task: run.brief[design.brief].archetype for task, design in last.items()}
+    pairs = []
+    for position, task in enumerate(tasks if len(tasks) > 1 else []):
+        following = [tasks[(position + step) % len(tasks)] for step in range(1, min(len(tasks), 20))]
+        other = next((other for other in following if archetype[other] != archetype[task]), following[0])
+        pairs.append(Pair(task, task, last[task], last[other]))
+    return pairs
+
+
+class Distances:
+    """1 - S of pairs, each computed once."""
+
+    def __init__(self) -> None:
+        # The designs are kept, since their ids are the keys.
+        self._known: dict[tuple[int, int], float] = {}
+        self._kept: list[Pair] = []
+
+    def of(self, pairs: Sequence[Pair]) -> list[float]:
+        keys = [(i, j) if (i := id(pair.a)) < (j := id(pair.b)) else (j, i) for pair in pairs]
+        if new := {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in self._known}:
+            signatures = [(a, b) for pair in new.values() if (a := pair.a.signature) and (b := pair.b.signature)]
+            self._known.update(zip(new, (1 - compare_many(signatures)[:, 0]).tolist(), strict=True))
+            self._kept += new.values()
+        return [self._known[key] for key in keys]
+
+    def observed(self, pairs: Sequence[Pair]) -> list[Observation]:
+        return [Observation(pair.task, pair.unit, value) for pair, value in zip(pairs, self.of(pairs), strict=True)]

@@ -1,0 +1,1 @@
+"""Where a design comes from, and the generation harness."""

@@ -1,0 +1,33 @@
+import asyncio
+
+import pytest
+
+from pytest_dcb.browser.camera import Camera
+from pytest_dcb.page import Page
+from pytest_dcb.store import Store
+from tests.project import Project
+
+
+@pytest.fixture(autouse=True)
+def _outside_ci(monkeypatch):
+    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+
+
+@pytest.fixture(scope="session")
+def shared_store(tmp_path_factory):
+    """Most tests use the same few pages, which then need the browser once."""
+    return tmp_path_factory.mktemp("store")
+
+
+@pytest.fixture(scope="session")
+def shoot(shared_store):
+    """Takes HTML or a Page through one real Chromium, and returns the Shot."""
+    camera = Camera(Store(shared_store))
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        yield lambda page, **options: runner.run(camera.shoot(Page(page) if isinstance(page, str) else page, **options))
+        runner.run(camera.__aexit__())
+
+
+@pytest.fixture
+def project(pytester, shared_store):
+    return Project(pytester, shared_store)

@@ -1,0 +1,88 @@
+"""A user's project in a scratch folder: a small suite, folders of designs, and pytest run on them."""
+
+import json
+import subprocess
+import sys
+
+STYLE = """<style>body{margin:0;font:16px sans-serif}h1{margin:16px}.card{border:1px solid #999;background:#f4f4f8;
+padding:16px}td{padding:12px;border-bottom:1px solid #999}button{background:#25f;color:#fff;padding:8px}</style>"""
+CARD = "<div class=card><h3>Item</h3><p>Some words about it</p><p>More words</p></div>"
+LAYOUTS = {
+    "cards": "{head}<div style='display:grid;grid-template-columns:repeat(3,1fr);gap:24px;padding:24px'>"
+    + CARD * 6
+    + "</div>",
+    "table": "<div style='display:flex'><nav style='width:220px;height:720px;background:#123;color:#fff'>"
+    + "<p>Menu entry</p>" * 6
+    + "</nav><main style='flex:1'>{head}<table style='width:100%'>"
+    + "<tr><td>Name<td>Place<td>State<td>Owner" * 8
+    + "</table></main></div>",
+    "form": "<div class=card style='width:380px;margin:60px auto;background:#fec'>{head}"
+    + "<p><label>Field<br><input style='width:340px;height:30px'></label></p>" * 4
+    + "</div>",
+    "split": "<div style='display:flex;height:720px'><div style='flex:1;padding:200px 60px'>{head}</div>"
+    "<svg width=640 height=720 style='background:#3a6'><circle cx=300 cy=300 r=200 /></svg></div>",
+}
+
+
+def design(layout="cards", price="$85", button="Export"):
+    head = f"<h1>Fernhollow</h1><p>Consultation {price}</p>" + (f"<button>{button}</button>" if button else "")
+    return f"<!doctype html>{STYLE}{LAYOUTS[layout].replace('{head}', head)}"
+
+
+def criterion(id, text, category, priority, check=None):
+    rule = f"check = {check}\n" if check else ""
+    return f'[[criteria]]\nid = "{id}"\ntext = "{text}"\ncategory = "{category}"\npriority = "{priority}"\n{rule}\n'
+
+
+CRITERIA = (
+    criterion("C01", "The price is $85.", "content", "critical", '{ shows = "$85" }')
+    + criterion("C02", "It can be exported.", "actions", "major", '{ control = "export" }')
+    + criterion("C03", "It is the right kind of screen.", "scope", "critical")
+)
+
+
+class Project:
+    """Task `t0` has the briefs `t0a` and `t0b`. Each has two criteria with a rule and one for the judge."""
+
+    def __init__(self, pytester, store):
+        self.pytester, self.path, self.store = pytester, pytester.path, store
+        self.briefs = []
+
+    def write(self, name, text):
+        path = self.path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+        return path
+
+    def suite(self, tasks=1, criteria=CRITERIA):
+        self.briefs = [f"t{task}{side}" for task in range(tasks) for side in "ab"]
+        for task in range(tasks):
+            briefs = "".join(f'[briefs.t{task}{side}]\nprompt = "Brief t{task}{side}."\n' for side in "ab")
+            self.write(f"suite/briefs/t{task}.toml", f'archetype = "{("listing", "form-flow")[task % 2]}"\n{briefs}')
+        for brief in self.briefs:
+            self.write(f"suite/criteria/{brief}.toml", criteria)
+        return self
+
+    def model(self, name, a="cards", b="table", **changes):
+        """A folder with one layout for every task's first brief and another for its second. Returns its option."""
+        for brief in self.briefs:
+            self.write(f"{name}/{brief}.html", design(a if brief.endswith("a") else b, **changes))
+        return f"--dcb-model=dir:{name}"
+
+    def arguments(self, *arguments):
+        suite = ["--dcb-suite=suite"] if self.briefs else []
+        return [*suite, f"--dcb-store={self.store}", "--dcb-json=out.json", "-p", "no:hypothesispytest", *arguments]
+
+    def run(self, *arguments):
+        """pytest in a process of its own. The result's `json` is what --dcb-json wrote, if anything."""
+        output = self.path / "out.json"
+        output.unlink(missing_ok=True)
+        result = self.pytester.runpytest_subprocess(*self.arguments(*arguments), timeout=180)
+        result.json = json.loads(output.read_text("utf-8")) if output.exists() else None
+        result.text = "\n".join(result.outlines + result.errlines)
+        return result
+
+    def command(self, *arguments):
+        """The pytest-dcb command."""
+        line = [sys.executable, "-m", "pytest_dcb", *map(str, arguments)]
+        return subprocess.run(line, capture_output=True, text=True, cwd=self.path, timeout=180, check=False)
