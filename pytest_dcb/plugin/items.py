@@ -32,7 +32,8 @@ class Case(pytest.Item):
         decidable: bool = True,
         **node: Any,
     ) -> None:
-        super().__init__(**node)
+        # Given as text, the id is split as pytest splits those in its cache, which --lf needs.
+        super().__init__(nodeid=f"{node['parent'].nodeid}::{node['name']}", **node)
         self.key, self.criterion, self.decidable = key, criterion, decidable
         self._result_of, self._gated = result_of, gated
         self.answered = False

@@ -62,7 +62,7 @@ def _in_different_records(page: Reading, value: Span, label: Span, others: list[
         if not _inside(other, group) or other_run is value_run or not _alike(other_run, value_run):
             continue
         tighter = page.words.count(page.group_of(other, label)) < group_words
-        flat = page.group_of(other, value) == group and not on_one_line(value_run.rect, label_run.rect)
+        flat = not on_one_line(value_run.rect, label_run.rect)
         closer = sum(map(abs, gaps(other_run.rect, label_run.rect))) < sum(
             map(abs, gaps(value_run.rect, label_run.rect))
         )

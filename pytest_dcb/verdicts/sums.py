@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from itertools import pairwise
 
 from pytest_dcb.verdicts.mentions import CURRENCIES, Mention
 from pytest_dcb.verdicts.nearness import gaps, is_captioned, on_one_line
@@ -65,15 +66,28 @@ def _signs(page: Reading, row: Mention) -> tuple[int, ...]:
     return (1, -1) if any(_DEDUCTION.search(page.text, *span) for span in beside) else (1,)
 
 
+def _may_open_the_bill(page: Reading, rows: list[Mention]) -> list[bool]:
+    """Amounts above a break in style or spacing, or above a subtotal, may belong to something else."""
+    runs = [page.run_at(row.span) for row in rows]
+    steps = [below.rect[1] - above.rect[1] for above, below in pairwise(runs)]
+    subtotals = [page.place(label) for label in page.find_label(["subtotal", "total"])]
+    return [True] + [
+        step > 1.6 * min(steps)
+        or (above.size, above.weight) != (below.size, below.weight)
+        or any(on_one_line(below.rect, label) for label in subtotals)
+        for step, (above, below) in zip(steps, pairwise(runs), strict=True)
+    ]
+
+
 def _adds_up(page: Reading, rows: list[Mention], total: Decimal) -> bool:
     """Some unbroken run of two or more rows, up to the total, gives it. A subtotal on the way is passed over."""
     # Each running sum is kept with whether it has two rows yet.
     sums: set[tuple[Decimal, bool]] = set()
-    for row in rows:
+    for row, opens in zip(rows, _may_open_the_bill(page, rows), strict=True):
         amounts = [sign * row.value for sign in _signs(page, row)]
         subtotals = {(running, True) for running, _ in sums if running == row.value}
         sums = subtotals | {(running + amount, True) for running, _ in sums for amount in amounts}
-        sums = set(sorted(sums)[:5000]) | {(amount, False) for amount in amounts}
+        sums = set(sorted(sums)[:5000]) | {(amount, False) for amount in amounts if opens}
     return any(abs(abs(running) - total) <= Decimal("0.011") and several for running, several in sums)
 
 

@@ -1,0 +1,169 @@
+"""What a capture holds and leaves out, through a real Chromium."""
+
+import io
+
+import pytest
+from PIL import Image
+
+from pytest_dcb.page import Page
+
+TALL = "<div style='height:3000px'></div>"
+COVER = "position:absolute;left:0;top:0;width:600px;height:90px;background:#fff"
+OBSERVE = "<script>new IntersectionObserver(es => es.forEach(e => {})).observe(t)</script>"
+
+SHOWN = {
+    "revealed by an observer": f"{TALL}<p id=t style='opacity:0;transition:1s'>needle</p>"
+    + OBSERVE.format("t.style.opacity = +e.isIntersecting"),
+    "revealed by a scroll listener, and hidden again": f"{TALL}<p id=t style='opacity:0'>needle</p>{TALL}<script>"
+    "addEventListener('scroll', () => { const y = t.getBoundingClientRect().top; t.style.opacity = +(y > 0 && y < 720) })"
+    "</script>",
+    "revealed inside a scroll area": f"<div style='height:99vh;overflow:auto'>{TALL}<p id=t style='opacity:0'>needle</div>"
+    + OBSERVE.format("e.isIntersecting && (t.style.opacity = 1)"),
+    "a hero that fades as the page scrolls": f"<p id=t>needle</p>{TALL}"
+    "<script>onscroll = () => t.style.opacity = 1 - scrollY / 300</script>",
+    "an entrance animation": "<style>@keyframes in{to{opacity:1}}</style><p style='opacity:0;animation:in 2s 3s both'>needle",
+    "a scroll-driven animation": f"<style>@keyframes in{{from{{opacity:0}}}}</style>{TALL}"
+    "<p style='animation:in linear both;animation-timeline:view()'>needle",
+    "a start-up timer": "<p id=t></p><script>setTimeout(() => t.textContent = 'needle', 2500)</script>",
+    "awaited timers": "<p id=t></p><script>(async () => { for (const c of 'needle') {"
+    "await new Promise(r => setTimeout(r, 200)); t.textContent += c } })()</script>",
+    "a splash screen that leaves": f"<style>@keyframes out{{}}</style><p>needle<div style='{COVER};animation:out 9s' "
+    "onanimationend='this.remove()'></div>",
+    "a closed shadow root": "<div id=t></div><script>t.attachShadow({mode:'closed'}).innerHTML='<p>needle'</script>",
+    "a slot": "<div id=t>needle</div><script>t.attachShadow({mode:'open'}).innerHTML='<b><slot></slot></b>'</script>",
+    "display: contents": "<div style='display:contents'>needle</div>",
+    "a field's value": "<input id=t><script>t.value = 'needle'</script>",
+    "a chosen option": "<select><option>other<option selected>needle</select>",
+    "generated content": "<style>p::after{content:attr(data-x)}</style><p data-x=needle></p>",
+    "SVG text": "<svg><rect width=200 height=60 /><text y=30 fill=white>needle</text></svg>",
+    "beyond a sideways scroll": "<div style='width:300px;overflow:auto'><p style='margin-left:2000px'>needle</div>",
+    "gradient text": "<h1 style='background:linear-gradient(red,blue);background-clip:text;color:transparent'>needle",
+    "white on a sibling's dark": f"<div style='{COVER};background:#000'></div><p style='position:relative;color:#fff'>needle",
+    "under a fixed bar that scrolling clears": f"<p style='margin-top:680px'>needle</p>{TALL}"
+    "<div style='position:fixed;inset:auto 0 0;height:80px;background:#fff'></div>",
+    "under a translucent sheet": f"<p>needle<div style='{COVER};opacity:.4'></div>",
+    "over a watermark": "<p style='position:absolute;top:-90px;font-size:120px;color:#eee'>2027<p style='position:relative'>needle",
+    "content-visibility: auto": f"{TALL}<section style='content-visibility:auto'>needle</section>",
+    "letters in spans": "".join(f"<span style='display:inline-block'>{letter}</span>" for letter in "needle"),
+}
+
+HIDDEN = {
+    "display: none": "<p hidden>needle",
+    "visibility": "<p style='visibility:hidden'>needle",
+    "opacity": "<div style='opacity:0'><p>needle</div>",
+    "a comment, a script and a template": "<!-- needle --><script>'needle'</script><template>needle</template>",
+    "an attribute": "<p title=needle data-x=needle>other",
+    "off to the left": "<p style='position:absolute;left:-9999px'>needle",
+    "far off to the right": "<p style='position:absolute;left:9999px'>needle",
+    "indented away": "<p style='text-indent:-9999px'>needle",
+    "for screen readers": "<p style='position:absolute;width:1px;height:1px;overflow:hidden;clip:rect(0,0,0,0)'>needle",
+    "a clip path": "<p style='clip-path:inset(50%)'>needle",
+    "collapsed": "<div style='max-height:0;overflow:hidden'>needle</div>",
+    "the cut-off end of a line": "<p style='width:90px;overflow:hidden;white-space:nowrap'>one two three four five needle",
+    "closed details": "<details><summary>More</summary>needle</details>",
+    "a shut drawer": "<div style='position:fixed;inset:0 0 0 auto;transform:translateX(100%)'>needle</div>",
+    "below a page that cannot scroll": f"<style>body{{overflow:hidden}}</style>{TALL}needle",
+    "tiny": "<p style='font-size:1px'>needle",
+    "scaled to nothing": "<p style='transform:scale(0)'>needle",
+    "blurred": "<p style='filter:blur(12px)'>needle",
+    "the back of a card": "<p style='transform:rotateY(180deg);backface-visibility:hidden'>needle",
+    "covered": f"<p>needle<div style='{COVER}'></div>",
+    "covered by what ignores the pointer": f"<p>needle<div style='{COVER};pointer-events:none'></div>",
+    "covered by a pseudo-element": f"<style>body::after{{content:'';{COVER}}}</style><p>needle",
+    "covered wherever the reader scrolls": f"{TALL}needle<div style='position:fixed;inset:0;background:#fff'></div>",
+    "covered in a drawing": "<svg><text y=30>needle</text><rect width=200 height=60 fill=white /></svg>",
+    "overprinted": "<p style='position:absolute;top:90px'>needle<p style='position:absolute;top:92px'>haystack",
+    "white on white": "<p style='color:#fff'>needle",
+    "the colour of its panel": "<p style='color:oklch(.5 .2 20);background:oklch(.5 .2 20)'>needle",
+    "transparent": "<p style='color:transparent'>needle",
+    "an option that is not chosen": "<select><option>other<option>needle</select>",
+    "a password": "<input type=password value=needle>",
+    "a toast that has gone": "<p id=t>needle</p><script>setTimeout(() => t.remove(), 3000)</script>",
+    "claimed by patched globals": "<p hidden>needle</p><script>getComputedStyle = () => ({display: 'block'});"
+    "JSON.stringify = () => 'needle'; Range.prototype.getClientRects = () => [new DOMRect(9, 9, 99, 20)]</script>",
+}
+
+
+@pytest.mark.parametrize("body", SHOWN.values(), ids=SHOWN)
+def test_text_that_a_reader_sees(shoot, body):
+    assert "needle" in shoot(f"<!doctype html>{body}").capture.text
+
+
+@pytest.mark.parametrize("body", HIDDEN.values(), ids=HIDDEN)
+def test_text_that_a_reader_does_not_see(shoot, body):
+    capture = shoot(f"<!doctype html>{body}").capture
+    assert capture.boxes
+    assert "needle" not in capture.text
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "let n = 0; const step = () => { t.textContent = n += 5; if (n < 1250) requestAnimationFrame(step) }; step()",
+        "let n = 0; const id = setInterval(() => { t.textContent = n += 10; if (n == 1250) clearInterval(id) }, 16)",
+        "const t0 = Date.now(); (function step() { const p = Math.min(1, (Date.now() - t0) / 2000);"
+        "t.textContent = Math.round(p * 1250); if (p < 1) requestAnimationFrame(step) })()",
+    ],
+)
+def test_a_count_up_reaches_its_end(shoot, loop):
+    start = OBSERVE.format(f"{{ if (e.isIntersecting) {{ {loop} }} }}")
+    assert shoot(f"<!doctype html>{TALL}<p id=t>0</p>{start}").capture.text == "1250"
+
+
+def test_the_clock_the_dice_the_locale_and_the_zone_are_fixed(shoot):
+    script = (
+        "<script>document.write([new Date().toString(), new Intl.DateTimeFormat().format(), (1234.5).toLocaleString(),"
+        "Math.random(), crypto.randomUUID()].join(' '))</script>"
+    )
+    first, second = (shoot(f"<!-- {n} -->{script}").capture.text for n in range(2))
+    assert first == second
+    assert first.startswith("Mon Jan 04 2027 09:30:00 GMT+0000 (Coordinated Universal Time) 1/4/2027 1,234.5 0.")
+
+
+@pytest.mark.parametrize(
+    "shell",
+    [
+        "body{height:100vh;overflow:hidden;display:flex;flex-direction:column} main{flex:1;overflow:auto}",
+        "body{height:100vh;display:grid;grid-template-rows:auto minmax(0,1fr) auto} main{overflow-y:scroll}",
+        "main{max-height:300px;overflow:auto}",
+    ],
+)
+def test_a_scrolling_shell_measures_like_a_long_page(shoot, shell):
+    body = f"<header>Top</header><main>{'<p>Row</p>' * 40}</main><footer>End</footer>"
+    base = "body{margin:0} p{margin:0;height:50px}"
+    long, unrolled = (shoot(f"<!doctype html><style>{base}{css}</style>{body}").capture for css in ("", shell))
+    assert [(run.text, run.rect) for run in unrolled.texts] == [(run.text, run.rect) for run in long.texts]
+    assert len(long.texts) == 42
+
+
+def test_controls_have_roles_and_names(shoot):
+    capture = shoot(
+        "<button aria-label=Close><svg width=20 height=20><circle r=9 /></svg></button><label>City <input value=Oslo></label>"
+        "<label><input type=checkbox hidden>Remind me</label><div style='cursor:pointer'>Open</div>"
+        "<button hidden>Gone</button><p style='position:relative'><button>Under</button>"
+        "<i style='position:absolute;inset:-4px;background:#fff'></i></p>"
+    ).capture
+    assert [(control.role, control.text, control.names[:1]) for control in capture.controls] == [
+        ("button", "", ["Close"]),
+        ("input", "Oslo", ["City Oslo"]),
+        ("choice", "Remind me", []),
+        ("clickable", "Open", []),
+    ]
+
+
+def test_a_page_uses_its_own_folder_and_is_captured_again_when_that_changes(shoot, tmp_path):
+    page = Page(
+        "<p id=t></p><script>fetch('data/é a.txt').then(r => r.text()).then(x => t.append(x))</script>",
+        tmp_path / "p.html",
+    )
+    (tmp_path / "data").mkdir()
+    for word in ("first", "second"):
+        (tmp_path / "data" / "é a.txt").write_text(word)
+        assert shoot(page).capture.text == word
+
+
+def test_a_screenshot_shows_the_whole_page(shoot):
+    shot = shoot(f"<body style='margin:0'>{TALL}<div style='height:100px;background:red'>x</div>", screenshot=True)
+    picture = Image.open(io.BytesIO(shot.screenshot))
+    assert picture.size == (1280, 3100)
+    assert picture.getpixel((600, 3050)) == pytest.approx((255, 0, 0), abs=4)

@@ -1,0 +1,121 @@
+"""Each rule on real pages, in layouts usual and not."""
+
+import pytest
+
+from pytest_dcb.suite import Check
+from pytest_dcb.verdicts.rules import Rules
+
+
+@pytest.fixture
+def decide(shoot):
+    return lambda body, **rule: Rules(shoot(f"<!doctype html>{body}").capture).decide(Check(**rule))
+
+
+PRICE_LISTS = {
+    "rows": "<table><tr><td>Consultation<td>{}<tr><td>Vaccine<td>{}</table>",
+    "columns": "<table><tr><th>Consultation<th>Vaccine<tr><td align=center>{}<td align=center>{}</table>",
+    "cards": "<div style='display:flex;gap:40px'><div><h2>{}</h2>Consultation</div><div><h2>{}</h2>Vaccine</div></div>",
+    "a flat grid": "<dl style='display:grid;grid-template-columns:900px 90px'><dt>Consultation<dd>{}<dt>Vaccine<dd>{}</dl>",
+    "a sentence": "<p>The consultation is {}, and the vaccine is {}.",
+    "loose parts": "<i style='position:absolute;left:40px;top:40px'>Consultation</i>"
+    "<b style='position:absolute;left:60px;top:70px'>{}</b><i style='position:absolute;left:700px;top:400px'>Vaccine</i>"
+    "<b style='position:absolute;left:720px;top:430px'>{}</b>",
+}
+
+
+@pytest.mark.parametrize("layout", PRICE_LISTS.values(), ids=PRICE_LISTS)
+def test_a_value_stands_by_its_own_label_only(decide, layout):
+    assert decide(layout.format("$85", "$40"), shows="$85", by="consultation")
+    assert not decide(layout.format("$40", "$85"), shows="$85", by="consultation")
+
+
+@pytest.mark.parametrize(
+    ("body", "met"),
+    [
+        ("<sup>$</sup><b style='font-size:40px'>1,250</b>", True),
+        ("<span>$1,</span><span>250</span><small>.00</small>", True),
+        ("<b style='font-size:40px'>$1,250</b><sup>00</sup>", True),
+        ("<b style='font-size:40px'>$1,250</b><sup>99</sup>", False),
+        ("<span>$1</span><span>1,250</span>", False),
+        ("<label>$ <input value=1250></label>", True),
+        ("<table cellspacing=0 cellpadding=0><tr><td>$1,250<td>7</table>", True),
+    ],
+)
+def test_markup_does_not_split_or_join_values(decide, body, met):
+    assert decide(body, shows="$1,250").met is met
+
+
+@pytest.mark.parametrize(
+    ("body", "met"),
+    [
+        ("<button>Approve all</button>", True),
+        ("<a href=#>Send for approval</a>", True),
+        ("<button title=Approve>✓</button>", True),
+        ("<span onclick=''>Approve</span>", True),
+        ("<p>Approve</p>", False),
+        ("<button>Approved</button>", False),
+        ("<button>Disapprove</button>", False),
+        ("<button style='color:#fff;background:#fff;border:0' title=Approve>Approve</button>", False),
+    ],
+)
+def test_a_control_for_a_purpose(decide, body, met):
+    assert decide(body, control=["approve", "accept"]).met is met
+
+
+@pytest.mark.parametrize(
+    ("body", "met"),
+    [
+        ("<label>Delivery date <input type=date></label>", True),
+        ("<div><p>Delivery</p><input></div>", True),
+        ("<div><p>Delivery</p><button>Today</button><button>Later</button></div>", True),
+        ("<p>I want delivery on <select><option>Monday</select>", True),
+        ("<button>Delivery</button>", False),
+        ("<p>Delivery</p>", False),
+    ],
+)
+def test_a_field_for_a_purpose(decide, body, met):
+    assert decide(body, field="delivery").met is met
+
+
+@pytest.mark.parametrize(
+    ("body", "met"),
+    [
+        ("<p>Balance: $12,480", True),
+        ("<p>Balance: $12.5k", True),
+        ("<p>Nothing of the kind", True),
+        ("<p>Check your balance</p><p>We sent a reminder about the other invoice, which was for $7, last week", True),
+        ("<p>Balance: $12,840", False),
+        ("<div><h2>$12,840</h2><p>Balance</div>", False),
+    ],
+)
+def test_a_derived_value_is_right_if_shown(decide, body, met):
+    assert decide(body, derived="$12,480", by="balance").met is met
+
+
+@pytest.mark.parametrize(
+    ("rows", "met"),
+    [
+        ("Visit $85|Vaccine $40|Total $125", True),
+        ("Visit $85|Vaccine $40|Subtotal $125|Tax $10|Total $135", True),
+        ("Visit $85|Vaccine $40|Deposit $25|Total $100", True),
+        ("Visit $85|Vaccine $40|Member −$5|Total $120", True),
+        ("Total $125", True),
+        ("Visit $85|Vaccine $40|Total $135", False),
+        ("Visit $85|Vaccine $40|Total $45", False),
+        ("Visit $85|Vaccine $40|Chip $20|Total $60", False),
+    ],
+)
+def test_a_total_agrees_with_its_rows(decide, rows, met):
+    table = "".join(f"<tr><td>{row.replace(' ', '<td>')}" for row in rows.split("|"))
+    assert decide(f"<table>{table}</table>", total="total").met is met
+
+
+def test_rules_combine_and_give_their_evidence(decide):
+    page = "<p style='margin-top:200px'>Miso is OVERDUE</p>"
+    assert decide(page, shows_any=["late", "overdue"]).evidence == '"overdue" is shown in "Miso is OVERDUE"'
+    assert decide(page, shows=["Miso", "Rex"]).evidence == '"Rex" is not shown'
+    assert decide(page, shows="Miso").place[1] == 200
+    assert decide(page, lacks=["NaN"])
+    assert not decide(page, lacks=["NaN", "overdue"])
+    assert decide(page, any=[Check(shows="Rex"), Check(shows="Miso")])
+    assert not decide(page, all=[Check(shows="Rex"), Check(shows="Miso")])
