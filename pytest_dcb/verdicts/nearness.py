@@ -26,6 +26,10 @@ def on_one_line(a: Rect, b: Rect) -> bool:
     return gaps(a, b)[1] < -0.4 * min(a[3], b[3])
 
 
+def _distance(a: Rect, b: Rect) -> float:
+    return sum(max(gap, 0) for gap in gaps(a, b))
+
+
 def _inside(span: Span, extent: Span) -> bool:
     return extent[0] <= span[0] and span[1] <= extent[1]
 
@@ -63,9 +67,7 @@ def _in_different_records(page: Reading, value: Span, label: Span, others: list[
             continue
         tighter = page.words.count(page.group_of(other, label)) < group_words
         flat = not on_one_line(value_run.rect, label_run.rect)
-        closer = sum(map(abs, gaps(other_run.rect, label_run.rect))) < sum(
-            map(abs, gaps(value_run.rect, label_run.rect))
-        )
+        closer = _distance(other_run.rect, label_run.rect) < _distance(value_run.rect, label_run.rect)
         if not (tighter or (flat and (closer or on_one_line(other_run.rect, label_run.rect)))):
             continue
         down = value_run.rect[1] - other_run.rect[1]
