@@ -80,5 +80,7 @@ class Store:
             return found
 
     def _create(self) -> None:
-        if not self.root.is_dir():
-            write_atomically(self.root / ".gitignore", b"*\n")
+        # A CI cache or a mount makes the folder first. One with the user's own files in it is not ours to hide.
+        marker = self.root / ".gitignore"
+        if not marker.exists() and not list(self.root.glob("*")):
+            write_atomically(marker, b"*\n")

@@ -12,6 +12,8 @@ COMMANDS = {
     "briefs": "list a suite's briefs and criteria",
     "place": "put three published-pipeline figures on the published scale",
     "merge": "join shards or saved runs, then score and gate them",
+    "diff": "say what changed between two saved runs",
+    "store": "show or prune the cache",
     "panel": "freeze saved runs or folders into a panel",
     "train": "fit an encoder's map on a folder of pages",
     "validate": "measure an encoder on a folder of pages",

@@ -42,7 +42,7 @@ class CheckedDesign:
         if self.broken:
             raise BrokenDesignError(self.result.reason)
         if (capture := self._store.get("captures", self.result.shot, Capture)) is None:
-            raise IncompleteError("the store has lost this design's capture. Run `pytest-dcb store --prune`.")
+            raise IncompleteError("the store has lost this design's capture. Run `pytest-dcb store prune`.")
         return capture
 
     @property

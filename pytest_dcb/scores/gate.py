@@ -128,6 +128,9 @@ class Gate:
         verdict.passed = not verdict.failures
         return verdict
 
+    def is_regression(self, drop: float, p: float, level: float) -> bool:
+        return p <= level and drop >= self.tolerance
+
     def _tests(self, baseline: Run, run: Run, pairs: list[tuple[ModelInfo, ModelInfo]]) -> dict[str, dict[str, int]]:
         return {model.name: _testable_tasks(run, Sides.of(baseline, earlier, run, model)) for earlier, model in pairs}
 
@@ -147,7 +150,7 @@ class Gate:
             for change in comparison.changes:
                 drop = -change.change.value
                 change.detectable = max(change.detectable, self.tolerance)
-                change.failed = change.p <= level and drop >= self.tolerance
+                change.failed = self.is_regression(drop, change.p, level)
                 if change.failed:
                     verdict.failures.append(f"{model.name}: {change.measure} fell by {drop:.3f} (p = {change.p:.2g})")
                 elif change.change.n < tasks_needed(level):

@@ -14,7 +14,7 @@ _FLIPS = 2**_EXACT_UP_TO
 _POWER = 0.8
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _signs(tasks: int) -> Floats:
     """Every assignment of signs, or a seeded sample of them. The first is the one observed."""
     if tasks <= _EXACT_UP_TO:
@@ -34,7 +34,8 @@ def sign_flip_p(differences: Floats) -> float:
     0.125
     """
     moved = differences[np.abs(differences) > 1e-12]
-    sums = _signs(len(moved)) @ moved
+    tested = moved if len(moved) <= _EXACT_UP_TO else differences
+    sums = _signs(len(tested)) @ tested
     return float(np.mean(sums <= sums[0] + 1e-12))
 
 

@@ -18,13 +18,18 @@ class Pair(NamedTuple):
     b: DesignResult
 
 
+def _lab(model: ModelInfo) -> str:
+    """The authors' files have "Moonshot AI" for the lab that a model's id calls moonshot."""
+    return model.lab.casefold().removesuffix(" ai")
+
+
 def rivals_of(model: ModelInfo, models: Sequence[ModelInfo], same_lab: bool) -> list[ModelInfo]:
     """The panel's models if there is one, else the run's, of other labs; failing those, the reference set."""
     panel = [other for other in models if other.role == "panel"]
     field = panel or [other for other in models if other.role == "subject"]
     if model.role == "human":
         return field
-    rivals = [other for other in field if other != model and (same_lab or other.lab.casefold() != model.lab.casefold())]
+    rivals = [other for other in field if other != model and (same_lab or _lab(other) != _lab(model))]
     if rivals or panel or model.source == REFERENCE_SOURCE:
         return rivals
     return [other for other in models if other.role == "reference"]

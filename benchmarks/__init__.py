@@ -1,0 +1,1 @@
+"""Measurements. `python -m benchmarks --help` runs the timings."""

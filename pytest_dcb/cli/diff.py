@@ -1,0 +1,72 @@
+"""Say what changed between two saved runs."""
+
+import argparse
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from pytest_dcb.cli.common import print_json
+from pytest_dcb.errors import UsageError
+from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_text
+from pytest_dcb.report.changes import comparison_blocks, flip_lines
+from pytest_dcb.run import DesignResult, load_run
+from pytest_dcb.run.combine import differences
+from pytest_dcb.scores.baseline import Comparison, compare_model, pair_models
+from pytest_dcb.scores.gate import DEFAULT_ALPHA
+from pytest_dcb.scores.movement import Movement, movements
+from pytest_dcb.scores.pairs import Distances
+from pytest_dcb.scores.tallies import BASE_MEASURES
+
+
+class _Difference(Struct):
+    comparison: Comparison
+    moved: list[Movement]
+    statuses: list[str]
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("old", type=Path, metavar="OLD", help="a file written by --dcb-save")
+    parser.add_argument("new", type=Path, metavar="NEW")
+    parser.add_argument("--most", type=int, default=10, metavar="N", help="criteria and designs listed (default 10)")
+    parser.add_argument("--json", action="store_true", help="print everything")
+
+
+def _status_changes(before: list[DesignResult], after: list[DesignResult]) -> list[str]:
+    was = {(design.brief, design.sample): design.status for design in before}
+    return [
+        f"{design.brief}: {old}, now {design.status}{f' ({design.reason})' * bool(design.reason)}"
+        for design in after
+        if (old := was.get((design.brief, design.sample), design.status)) != design.status
+    ]
+
+
+def _blocks(difference: _Difference, most: int) -> Iterator[Block]:
+    flips = difference.comparison.flips
+    yield from comparison_blocks(difference.comparison)
+    yield from map(Bullet, difference.statuses[:most])
+    yield Heading(f"Flipped criteria: {sum(not flip.met for flip in flips)} lost, {sum(f.met for f in flips)} gained")
+    yield from flip_lines(flips, most)
+    if moved := [movement for movement in difference.moved if movement.distance > 0][:most]:
+        yield Heading("Designs that moved most")
+        rows = [[m.brief, f"{m.distance:.3f}", "no samples" if m.noise is None else f"{m.noise:.3f}"] for m in moved]
+        yield Table(["brief", "1 - S, old to new", "1 - S between repeats"], rows)
+
+
+def run(args: argparse.Namespace) -> int:
+    old, new, distances = load_run(args.old), load_run(args.new), Distances()
+    for difference in differences(old, new).values():
+        raise UsageError(f"{args.old} has {difference}. Only runs that were made in the same way can be compared.")
+    pairs = pair_models(new.in_role("subject"), old)
+    level = DEFAULT_ALPHA / (len(BASE_MEASURES) * len(pairs))
+    found = []
+    for earlier, model in pairs:
+        before, after = old.designs_of[earlier.name], new.designs_of[model.name]
+        comparison = compare_model(old, earlier, new, model, level, distances)
+        found.append(_Difference(comparison, movements(new, before, after, distances), _status_changes(before, after)))
+    gaps = [f"{path} is incomplete: {run.gaps[0]}" for path, run in ((args.old, old), (args.new, new)) if run.gaps]
+    if args.json:
+        print_json({"gaps": gaps, "models": {difference.comparison.model: difference for difference in found}})
+    else:
+        print(as_text([*map(Line, gaps), *(block for difference in found for block in _blocks(difference, args.most))]))
+    return 0

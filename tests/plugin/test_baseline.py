@@ -1,0 +1,124 @@
+"""The regression gate, end to end."""
+
+import gzip
+import json
+
+import pytest
+
+from tests.project import CRITERIA, design
+
+OVERPRINTED = (
+    design("form")
+    + "<style>h1,p,button{position:fixed;left:99px;top:99px;margin:0;font-size:16px;background:none;color:#000}</style>"
+)
+
+
+@pytest.fixture
+def gated(project):
+    """Runs the model `m` against its saved self, beside one unchanging rival."""
+    models = project.suite(8).model("m"), project.model("rival", "form", "split")
+    project.run(*models, "--dcb-save=main.dcb")
+    return lambda *arguments: project.run(*models, "--dcb-baseline=main.dcb", *arguments)
+
+
+def failed_measures(result):
+    return [
+        change["measure"]
+        for model in result.json["gate"]["comparisons"]
+        for change in model["changes"]
+        if change["failed"]
+    ]
+
+
+def test_an_unchanged_model_passes(project, gated, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(project.write("step.md", "Earlier step\n")))
+    result = gated()
+    assert (result.ret, result.json["gate"]["passed"]) == (0, True)
+    assert "16 of 16 designs are byte-identical" in result.text
+    assert "16 critical criteria went unchecked" in result.text
+    assert (project.path / "step.md").read_text().startswith("Earlier step\n\n### Design Creativity Bench: gate passed")
+
+
+def test_a_collapse_to_one_template_fails_on_range(project, gated):
+    project.model("m", "cards", "cards")
+    result = gated("--dcb-save=failed.dcb")
+    assert result.ret == 1
+    assert "creative_range" in failed_measures(result)
+    assert "creative range fell most on t0a and t0b" in result.text
+    moved = json.loads(project.command("diff", "main.dcb", "failed.dcb", "--json").stdout)["models"]["m"]["moved"]
+    assert [(movement["brief"][-1], movement["distance"] > 0) for movement in moved] == [("b", True)] * 8 + [
+        ("a", False)
+    ] * 8
+
+
+def test_dropped_controls_fail_on_appropriateness(project, gated):
+    project.model("m", button="Share")
+    result = gated("--dcb-markdown=summary.md", "--dcb-save=new.dcb")
+    assert (result.ret, failed_measures(result)) == (1, ["appropriateness"])
+    assert "now unmet: t0a/C02 (major) It can be exported." in result.text
+    assert "gate FAILED" in (project.path / "summary.md").read_text()
+    assert "Flipped criteria: 16 lost, 0 gained" in project.command("diff", "main.dcb", "new.dcb").stdout
+    assert gated("--dcb-tolerance=0.6").ret == 0
+
+
+def test_one_slip_is_noise_but_one_blank_page_or_an_outage_is_not(project, gated):
+    project.write("m/t0a.html", design(button="Share"))
+    assert gated().ret == 0
+    project.write("m/t0a.html", "<html></html>")
+    assert gated().json["gate"]["failures"] == ["m: 1 broken designs, and 0 allowed (--dcb-max-broken)"]
+    (project.path / "m/t0a.html").unlink()
+    result = gated()
+    assert (result.ret, result.json["gate"]["passed"]) == (1, False)
+
+
+def test_overprinted_pages_do_not_pass_as_original(project, gated):
+    for brief in project.briefs:
+        project.write(f"m/{brief}.html", OVERPRINTED)
+    result = gated()
+    assert result.ret == 1
+    assert "critical" in failed_measures(result)
+
+
+def test_one_model_pairs_with_one_whatever_their_names(project):
+    project.run(project.suite(7).model("old"), "--dcb-save=main.dcb")
+    result = project.run(project.model("new", price="$9"), "--dcb-baseline=main.dcb", "-n2")
+    assert failed_measures(result) == ["appropriateness", "critical"]
+
+
+def test_a_baseline_that_cannot_gate_is_a_usage_error(project, gated):
+    def refusal(*arguments):
+        result = gated(*arguments)
+        assert (result.ret, result.json) == (pytest.ExitCode.USAGE_ERROR, None)
+        return result.text
+
+    path = project.path / "main.dcb"
+    whole = path.read_bytes()
+    assert "too small ever to fail" in refusal("--dcb-tasks=4", "-n2")
+    assert "would be overwritten" in refusal("--dcb-save=main.dcb")
+    edits = {
+        "has format 2": lambda saved: saved.update(format=2),
+        "another scorer": lambda saved: saved["run"].update(scorer="other"),
+        "another judge": lambda saved: saved["run"].update(judge="openai:x"),
+        "is incomplete": lambda saved: saved["run"].update(gaps=["an outage"]),
+        "lacks cases of the brief t0a": lambda saved: saved["run"]["designs"].pop(0),
+    }
+    for message, edit in edits.items():
+        edit(saved := json.loads(gzip.decompress(whole)))
+        path.write_bytes(gzip.compress(json.dumps(saved).encode()))
+        assert message in refusal()
+    path.write_bytes(whole[:-20])
+    assert "is damaged" in refusal()
+    path.write_bytes(whole)
+    project.write("suite/criteria/t0a.toml", CRITERIA.replace("$85", "$86"))
+    assert "another suite" in refusal()
+    path.unlink()
+    assert "cannot read" in refusal()
+
+
+def test_another_browser_is_only_noted(project, gated):
+    saved = json.loads(gzip.decompress((project.path / "main.dcb").read_bytes()))
+    saved["run"]["browser"] = "Chromium 1.0"
+    (project.path / "main.dcb").write_bytes(gzip.compress(json.dumps(saved).encode()))
+    result = gated()
+    assert result.ret == 0
+    assert "The baseline's browser was Chromium 1.0" in result.text

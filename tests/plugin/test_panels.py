@@ -1,0 +1,94 @@
+"""Frozen panels, the human reference, and the authors' public subset."""
+
+import json
+
+import pytest
+
+from pytest_dcb.run import load_run
+from tests.project import design
+
+MEMBERS = {"a": ("cards", "table"), "b": ("cards", "form"), "c": ("split", "split")}
+
+
+@pytest.fixture
+def panel(project):
+    project.suite(2)
+    models = [project.model(name, *layouts, button="Export" * (name != "b")) for name, layouts in MEMBERS.items()]
+    project.run(models[0], "--dcb-save=a.dcb", "--dcb-save-pages")
+    built = project.command("panel", "a.dcb", "b", "c", "--suite=suite", "--store", project.store, "-o", "panel.dcb")
+    assert built.returncode == 0, built.stderr
+    return models
+
+
+def test_a_lone_model_is_placed_and_no_panel_score_moves(project, panel):
+    together = project.run(*panel).json["models"]
+    lone = project.run(project.model("x", "form", "table"), "--dcb-panel=panel.dcb").json
+    joined = project.run(project.model("x", "form", "table"), project.model("y"), "--dcb-panel=panel.dcb").json
+    assert lone["panel"] == joined["panel"]
+    assert lone["models"]["x"] == joined["models"]["x"]
+    assert lone["models"]["x"]["rivals"] == lone["overall_relative_to"] == ["a", "b", "c"]
+    assert lone["models"]["x"]["overall"]["n"] == 3
+    assert [own["overall"]["value"] for own in lone["panel"].values()] == [
+        own["overall"]["value"] for own in together.values()
+    ]
+
+
+def test_a_member_run_again_lands_on_its_own_score(project, panel):
+    found = project.run(panel[0], "--dcb-panel=panel.dcb").json
+    assert found["models"]["a"]["overall"] == found["panel"]["a (panel)"]["overall"]
+
+
+def test_the_human_row_enters_no_other_score(project, panel):
+    for brief in project.briefs[:2]:
+        project.write(f"people/{brief}.html", design("form" if brief.endswith("a") else "cards"))
+    found = project.run(*panel, "--dcb-human=people").json
+    assert found["models"] == project.run(*panel).json["models"]
+    assert (found["complete"], found["human"]["originality"]["n"]) == (True, 6)
+    assert found["human"]["overall"]
+
+
+def test_kept_pages_are_rescored_on_changed_criteria(project, panel):
+    project.write("suite/criteria/t0a.toml", "")
+    refused = project.run(panel[0], "--dcb-panel=panel.dcb")
+    assert (refused.ret, "another suite" in refused.text) == (pytest.ExitCode.USAGE_ERROR, True)
+    project.command("panel", "panel.dcb", "--rescore", "--suite=suite", "--store", project.store, "-o", "new.dcb")
+    old, new = (load_run(project.path / name) for name in ("panel.dcb", "new.dcb"))
+    assert [d.signature for d in new.designs_of["b"]] == [d.signature for d in old.designs_of["b"]]
+    assert project.run(panel[0], "--dcb-panel=new.dcb").json["models"]["a"]["overall"]
+
+
+def test_a_clone_of_the_authors_repository_is_a_suite_and_a_panel(project):
+    ids = [f"task{task}_{side}" for task in (1, 2) for side in (1, 2)]
+    project.write(
+        "clone/data/tasks.csv",
+        "prompt_id,task,domain,archetype\n" + "".join(f"{i},{i[4]},{i[6]},form_flow\n" for i in ids),
+    )
+    project.write(
+        "clone/data/models.csv", 'model,label,lab,effort\na,A,"One, Inc",max\nb,B,Two,max\nc,C,Moonshot AI,\n'
+    )
+    project.write(
+        "clone/data/reference/subset_scores.csv", "model,label,lab,diversity\na,A,One,0.5\nb,B,Two,0.6\nc,C,Three,0.7\n"
+    )
+    criterion = {
+        "id": "C01",
+        "category": "scope",
+        "criterion": "It is a form.",
+        "source": "explicit",
+        "priority": "critical",
+        "applies_if": None,
+    }
+    project.write(
+        "clone/data/criteria.jsonl",
+        "".join(json.dumps({"prompt_id": i, "task": 1, "criteria": [criterion]}) + "\n" for i in ids),
+    )
+    for i in ids:
+        project.write(f"clone/data/prompts/{i}.md", f"# Brief {i}")
+        project.write(f"mine/{i}.html", design("table"))
+        for name, layouts in MEMBERS.items():
+            project.write(f"clone/data/samples/{name}/{i}.html", design(layouts[int(i[6]) - 1]))
+    result = project.run("--dcb-model=dir:mine", "--dcb-suite=clone", "--dcb-panel=clone", "--dcb-lab=mine=moonshot")
+    result.assert_outcomes(passed=4, skipped=4)
+    assert result.json["models"]["mine"]["rivals"] == ["a", "b"]
+    assert result.json["published_agreement"]["n"] == 3
+    assert "against the authors': Spearman" in result.text
+    assert "--dcb-judge" in result.json["models"]["mine"]["missing"]["overall"]
