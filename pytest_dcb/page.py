@@ -31,7 +31,9 @@ class Page:
 def html_in(answer: str) -> str | None:
     """The HTML in an answer, less any prose or Markdown fence around it. None if there is none."""
     text = answer.replace("\r\n", "\n").strip()
-    if not text.startswith("<"):
+    if text.startswith("<"):
+        text = text.removesuffix("```").rstrip()
+    else:
         # A fence can also stand inside the page, so a whole document is the surer guide.
         fenced = [match[2].strip() for match in _FENCED.finditer(text)]
         documents = [block for block in fenced if _DOCUMENT.search(block)] or _DOCUMENT.findall(text)

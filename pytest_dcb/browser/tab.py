@@ -39,7 +39,7 @@ class Tab:
         self.used = False
 
     @classmethod
-    async def open(cls, browser: async_api.Browser, *, virtual_time: bool = True) -> Tab:
+    async def open(cls, browser: async_api.Browser, settle_script: str = SETTLE) -> Tab:
         context = await browser.new_context(
             no_viewport=True, locale="en-US", timezone_id="UTC", service_workers="block", accept_downloads=False
         )
@@ -48,8 +48,7 @@ class Tab:
         tab = cls(page, session, (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"])
         page.on("pageerror", tab._note_error)
         await context.route("**/*", tab._route)
-        if virtual_time:
-            await context.add_init_script(SETTLE)
+        await context.add_init_script(settle_script)
         return tab
 
     async def close(self) -> None:

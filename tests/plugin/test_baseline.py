@@ -100,7 +100,7 @@ def test_a_baseline_that_cannot_gate_is_a_usage_error(project, gated):
         "another scorer": lambda saved: saved["run"].update(scorer="other"),
         "another judge": lambda saved: saved["run"].update(judge="openai:x"),
         "is incomplete": lambda saved: saved["run"].update(gaps=["an outage"]),
-        "lacks cases of the brief t0a": lambda saved: saved["run"]["designs"].pop(0),
+        "lacks cases of the brief": lambda saved: saved["run"]["designs"].pop(0),
     }
     for message, edit in edits.items():
         edit(saved := json.loads(gzip.decompress(whole)))

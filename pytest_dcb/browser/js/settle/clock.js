@@ -8,6 +8,7 @@ const CHAIN_BUDGET = 900;
 const COST = { text: 1, attribute: 6, nothing: 90 };
 const MAX_RUNS_AN_ADVANCE = 20000;
 
+const time = { elapsed: 0 };
 const timers = new Map();
 let lastTimerId = 0;
 let runningChain = null;
@@ -28,12 +29,12 @@ Element.prototype.attachShadow = function (options) {
   return root;
 };
 
-const dueAfter = (delay, spent) => elapsed + Math.max(delay, spent > CHAIN_BUDGET ? IDLE_MS : spent ? 1 : 0);
+const dueAfter = (delay, spent) => time.elapsed + Math.max(delay, spent > CHAIN_BUDGET ? IDLE_MS : spent ? 1 : 0);
 
 function schedule(callback, delay, args, repeats = false) {
   const run = typeof callback === "function" ? () => callback(...args()) : () => (0, eval)(callback);
   const wait = Math.max(0, Number(delay) || 0);
-  const timer = { run, wait, repeats, spent: runningChain?.spent ?? 0, due: elapsed + wait };
+  const timer = { run, wait, repeats, spent: runningChain?.spent ?? 0, due: time.elapsed + wait };
   runningChain?.scheduled.push(timer);
   timers.set(++lastTimerId, timer);
   return lastTimerId;
@@ -41,7 +42,7 @@ function schedule(callback, delay, args, repeats = false) {
 
 window.setTimeout = (callback, delay, ...args) => schedule(callback, delay, () => args);
 window.setInterval = (callback, delay, ...args) => schedule(callback, delay, () => args, true);
-window.requestAnimationFrame = (callback) => schedule(callback, FRAME_MS, () => [elapsed]);
+window.requestAnimationFrame = (callback) => schedule(callback, FRAME_MS, () => [time.elapsed]);
 window.requestIdleCallback = (callback) => schedule(callback, 1, () => [{ didTimeout: false, timeRemaining: () => 0 }]);
 window.clearTimeout = window.clearInterval = window.cancelAnimationFrame = window.cancelIdleCallback = (id) => void timers.delete(Number(id));
 
@@ -83,10 +84,10 @@ function nextTimer(until) {
 }
 
 async function advance(duration) {
-  const until = elapsed + duration;
+  const until = time.elapsed + duration;
   for (let runs = 0, entry; runs < MAX_RUNS_AN_ADVANCE && (entry = nextTimer(until)); runs++) {
-    elapsed = Math.max(elapsed, entry[1].due);
+    time.elapsed = Math.max(time.elapsed, entry[1].due);
     await fire(...entry);
   }
-  elapsed = until;
+  time.elapsed = until;
 }

@@ -1,8 +1,7 @@
 // Every load starts from the same world: one date, one random sequence, empty storage, nowhere to go.
 
 const EPOCH = Date.UTC(2027, 0, 4, 9, 30);
-let elapsed = 0;
-const now = () => EPOCH + Math.floor(elapsed);
+const now = () => EPOCH + Math.floor(time.elapsed);
 
 const RealDate = Date;
 window.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
@@ -10,7 +9,7 @@ window.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
   construct: (target, args, newTarget) => Reflect.construct(target, args.length ? args : [now()], newTarget),
 });
 RealDate.now = now;
-performance.now = () => elapsed;
+performance.now = () => time.elapsed;
 
 const formats = Intl.DateTimeFormat.prototype;
 const realFormat = Object.getOwnPropertyDescriptor(formats, "format").get;
@@ -41,11 +40,14 @@ crypto.getRandomValues = (array) => {
 crypto.randomUUID = () => "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => Math.floor(random() * 16).toString(16));
 
 if (window === top && location.protocol === "https:") {
-  // The last page in this tab could write these as it unloaded, after the browser cleared them.
   localStorage.clear();
   sessionStorage.clear();
   window.name = "";
   navigation.addEventListener("navigate", (event) => event.destination.sameDocument || event.preventDefault());
+}
+// A page gets no last word, in which it could write to the storage that was just cleared for the next.
+for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) {
+  addEventListener(type, (event) => event.stopImmediatePropagation(), true);
 }
 history.back = history.forward = history.go = window.print = window.close = () => {};
 for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport", "SharedWorker"]) delete window[name];

@@ -49,7 +49,7 @@ window.IntersectionObserver = class IntersectionObserver extends PolledObserver 
     if (inView === seen) return null;
     const entry = {
       target,
-      time: elapsed,
+      time: time.elapsed,
       isIntersecting: inView,
       intersectionRatio: Number(inView),
       boundingClientRect: rect,

@@ -1,0 +1,78 @@
+"""Whether the fast capture sees what a slow, patient one does: python -m benchmarks.fidelity FOLDER
+
+The patient reader uses the browser's own clock, observers and frames. It waits, scrolls half a screen at a time, and
+returns to the top. Two captures agree when each has 98% of the other's words and S is at least 0.98.
+Digits are left out of the words, since a live clock never reads the same twice.
+"""
+
+import argparse
+import asyncio
+import re
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from pytest_dcb.browser.camera import Camera, Shot
+from pytest_dcb.browser.scripts import joined
+from pytest_dcb.browser.tab import Tab
+from pytest_dcb.page import read_page
+from pytest_dcb.similarity import compare, load_scorer
+from pytest_dcb.store import Store
+
+READER = Path(__file__).with_name("patient.js").read_text("utf-8")
+PATIENT = f"(() => {{\n{joined('settle', 'fixed')}\n{READER}}})()"
+AGREEMENT = 0.98
+
+
+def words_of(capture):
+    return Counter(re.findall(r"[^\W\d_]{2,}", capture.text.casefold()))
+
+
+def shared_share(a, b):
+    return (a & b).total() / max(a.total(), b.total(), 1)
+
+
+async def patient_capture(camera, page):
+    tab = await Tab.open(await camera.chromium.browser(), PATIENT)
+    try:
+        await tab.load(camera.router(page))
+        return await tab.measure()
+    finally:
+        await tab.close()
+
+
+async def measure(paths, at_once):
+    with tempfile.TemporaryDirectory() as scratch:
+        async with Camera(Store(Path(scratch))) as camera:
+            scorer, slots = load_scorer(None, camera.store), asyncio.Semaphore(at_once)
+
+            async def agrees(path):
+                async with slots:
+                    fast = await camera.shoot(read_page(path))
+                    slow = Shot("patient", await patient_capture(camera, read_page(path)))
+                ours, theirs = words_of(fast.capture), words_of(slow.capture)
+                words = shared_share(ours, theirs)
+                similarity = compare(await scorer.sign(fast), await scorer.sign(slow)).similarity
+                if min(words, similarity) < AGREEMENT:
+                    extra, lacking = (" ".join(list(part)[:8]) for part in (ours - theirs, theirs - ours))
+                    print(
+                        f"{path}: words {words:.3f}, S {similarity:.3f}; only fast: {extra}; only patient: {lacking}",
+                        flush=True,
+                    )
+                return min(words, similarity) >= AGREEMENT
+
+            return await asyncio.gather(*map(agrees, paths))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("places", nargs="+", type=Path, metavar="FOLDER | PAGE")
+    parser.add_argument("--at-once", type=int, default=6)
+    args = parser.parse_args()
+    paths = [path for place in args.places for path in (sorted(place.rglob("*.html")) if place.is_dir() else [place])]
+    agreed = asyncio.run(measure(paths, args.at_once))
+    print(f"{sum(agreed)} of {len(agreed)} pages agree ({sum(agreed) / len(agreed):.1%})")
+
+
+if __name__ == "__main__":
+    main()
