@@ -1,12 +1,13 @@
 """Sets up .venv from the lock file, gets a Chromium if there is none, and runs one task.
 
-python scripts/dev.py demo | test [PYTEST OPTIONS] | lint | lock
+python scripts/dev.py demo | test [PYTEST OPTIONS] | lint | wheel | lock
 """
 
 import hashlib
 import os
 import subprocess
 import sys
+import tempfile
 import venv
 from pathlib import Path
 
@@ -16,8 +17,8 @@ PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 LOCK = ROOT / "requirements.lock"
 
 
-def run(program: str, *arguments: str) -> None:
-    if code := subprocess.run([PROGRAMS / program, *arguments], cwd=ROOT, check=False).returncode:
+def run(program: str | Path, *arguments: str | Path, cwd: Path = ROOT) -> None:
+    if code := subprocess.run([PROGRAMS / program, *arguments], cwd=cwd, check=False).returncode:
         sys.exit(code)
 
 
@@ -44,10 +45,20 @@ def set_up() -> None:
         stamp.write_text(wanted)
 
 
+def check_wheel() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        scratch = Path(name)
+        run("uv", "build", "--quiet", "--out-dir", scratch)
+        run("uv", "venv", "--quiet", "--python", sys.executable, scratch / "clean")
+        run("uv", "pip", "install", "--quiet", "--python", scratch / "clean", "-c", LOCK, *scratch.glob("*.whl"))
+        (scratch / "empty").mkdir()
+        run(scratch / "clean" / PROGRAMS.name / "pytest-dcb", "demo", cwd=scratch / "empty")
+
+
 def main(task: str = "", *options: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("pytest-dcb needs Python 3.11 or newer.")
-    if task not in ("demo", "test", "lint", "lock"):
+    if task not in ("demo", "test", "lint", "wheel", "lock"):
         sys.exit(__doc__)
     set_up()
     if task == "demo":
@@ -59,7 +70,10 @@ def main(task: str = "", *options: str) -> None:
         run("ruff", "check")
         run("ruff", "format", "--check")
         run("mypy")
-        run("lint-imports")
+        run("lint-imports", "--no-logo")
+        run("pytest-dcb", "lint")
+    elif task == "wheel":
+        check_wheel()
     else:
         flags = ["--quiet", "--universal", "--python-version", "3.11", "--no-header", "--no-annotate", "--group", "dev"]
         run("uv", "pip", "compile", *flags, "pyproject.toml", "-o", str(LOCK), *options)
