@@ -2,21 +2,43 @@
 
 import math
 
+from pytest_dcb.browser.capture import VIEWPORT_HEIGHT
 from pytest_dcb.similarity.marks import Kind, Node
 
-_LIST_ROWS, _LIST_HEIGHT = 6, 420
+_LIST_ROWS, _LIST_HEIGHT = 4, 420
 """A list counts as this many rows, or as this many pixels if that is less."""
 _TALLEST_ROW = 560
 _NEIGHBOURS = 40
-_GAP = 16
+_GAP = 24
 
 
-def fold(node: Node) -> None:
+def fold_page(page: Node) -> None:
+    _fold(page)
+    spare = VIEWPORT_HEIGHT - page.extent
+    if spare > 0 and page.children:
+        # A short page still fills the screen, and what was centred in it stays so.
+        above = min(child.top for child in page.children)
+        below = page.bottom - max(child.bottom for child in page.children)
+        for child in page.children:
+            child.offset += spare * above / (above + below) * min(above / 120, 1) if above > 0 and below > 0 else 0
+        _stretch(page, VIEWPORT_HEIGHT)
+
+
+def _stretch(node: Node, extent: float) -> None:
+    """Lengthen a node, and with it the panels and rules that run to its foot."""
+    node.extent = max(node.extent, extent)
+    for child in node.children:
+        if node.bottom - child.bottom < 4 and child.height > 200 and child.alike < 2 + node.across * 99:
+            if child.kind in (Kind.PANEL, Kind.RULE) or child.across:
+                _stretch(child, extent - child.offset)
+
+
+def _fold(node: Node) -> None:
     """Set `extent` on this node, and `offset`, `squeeze`, `alike` and `rank` too on all that it holds."""
     children = node.children
     for child in children + node.loose:
         if child.children:
-            fold(child)
+            _fold(child)
         else:
             child.extent = child.bottom - child.top
     if not children or node.kind is Kind.CONTROL or (node.height < 40 and node.across):
@@ -34,7 +56,7 @@ def fold(node: Node) -> None:
 
 def _gap(pixels: float) -> float:
     """White space counts by its logarithm."""
-    return _GAP * math.log1p(pixels / _GAP * 1.7) if pixels > 0 else 0
+    return _GAP * math.log1p(1.5 * pixels / _GAP) if pixels > 0 else 0
 
 
 def _fold_row(node: Node) -> None:
@@ -70,7 +92,7 @@ def _fold_stack(node: Node) -> None:
 def _squeeze(row: Node, pitch: float) -> float:
     cards = row.across and row.kind is Kind.GROUP and sum(child.kind is Kind.PANEL for child in row.children) > 1
     # Two rows of cards are already a grid; two lines are not yet a list.
-    listed = min(max(row.alike - 1 if cards else (row.alike - 2) / 2, 0), 1)
+    listed = min(max(row.alike - (1 if cards else 2), 0), 1)
     whole = max(min(_LIST_ROWS * pitch, _LIST_HEIGHT), 1.5 * pitch)
     if row.kind is Kind.TEXT:
         whole = 4 * pitch

@@ -1,32 +1,145 @@
-"""The default encoder: where each kind of mark lies within a segment. It sees no wording and no colour."""
+"""The default encoder: what kinds of mark a segment holds, where, and in what order. It sees no wording or colour.
+
+Whatever goes into a matrix product is a whole number, so that every sum is exact on any machine.
+"""
 
 import numpy as np
 
+from pytest_dcb.browser.camera import Shot
+from pytest_dcb.browser.capture import VIEWPORT_WIDTH
 from pytest_dcb.similarity.marks import Kind
 from pytest_dcb.similarity.segments import Layout
 from pytest_dcb.similarity.signature import Floats
 
-_STEPS, _CELLS = 256, 8
+_UNIT = 256
+_FINE, _COARSE, _SLOTS = 6, 3, 4
 
 
-def _table() -> Floats:
-    points = (np.arange(_STEPS) + 0.5) / _STEPS
-    bells = np.exp(-0.5 * ((points[:, None] * _CELLS - np.arange(_CELLS) - 0.5) / 0.6) ** 2)
-    return np.vstack([np.zeros(_CELLS), (bells / bells.sum(axis=0)).cumsum(axis=0)])
+def _bells(values: Floats, low: float, high: float, count: int) -> Floats:
+    """Each value shared between the two nearest of `count` evenly spaced marks."""
+    place = np.clip((values - low) / (high - low), 0, 1) * (count - 1)
+    return np.asarray(np.maximum(1 - np.abs(place[..., None] - np.arange(count)), 0))
 
 
-_TABLE = _table()
+def _running_cover(cells: int) -> Floats:
+    """Row k: how much of each blurred cell lies before k / 256 of the way along."""
+    points = (np.arange(_UNIT) + 0.5) / _UNIT
+    bells = np.exp(-0.5 * ((points[:, None] * cells - np.arange(cells) - 0.5) / 0.55) ** 2)
+    return _whole(np.vstack([np.zeros(cells), (bells / bells.sum(axis=0)).cumsum(axis=0)]))
+
+
+def _whole(fractions: Floats) -> Floats:
+    return np.rint(fractions * _UNIT)
+
+
+_COVER = np.hstack([_running_cover(_FINE), _running_cover(_COARSE)])
+
+
+class GeometryEncoder:
+    spec = "geometry"
+    version = 1
+    """Raise it, and train the map again, with any change to the features or to how segments are found."""
+    needs_screenshot = False
+
+    async def encode(self, shot: Shot, layout: Layout) -> Floats:
+        return encode(layout)
 
 
 def encode(layout: Layout) -> Floats:
-    nodes = np.array(layout.nodes, np.float64)
-    rows = []
-    for start, end in layout.spans:
-        frame, inner = nodes[start], nodes[start + 1 : end]
-        size = np.maximum(frame[2:4] - frame[:2], 1)
-        at = np.clip((inner[:, :4] - np.tile(frame[:2], 2)) / np.tile(size, 2) * _STEPS, 0, _STEPS).round().astype(int)
-        across, down = _TABLE[at[:, 2]] - _TABLE[at[:, 0]], _TABLE[at[:, 3]] - _TABLE[at[:, 1]]
-        kinds = inner[:, 4:5] == np.arange(len(Kind))
-        grid = (kinds[:, :, None] * down[:, None]).reshape(len(inner), -1).T @ across
-        rows.append(np.sqrt(grid.clip(0, 1)).ravel())
-    return np.array(rows)
+    nodes = _Nodes(layout)
+    starts, ends = np.array(layout.spans).T
+    blocks = [_grids(nodes, starts, ends), _arrangement(nodes, starts), _contents(nodes, starts, ends)]
+    return np.hstack([*blocks, _frame(nodes, starts)])
+
+
+class _Nodes:
+    """The layout's nodes as columns, with what each one is in soft terms that do not jump at a threshold."""
+
+    def __init__(self, layout: Layout) -> None:
+        table = np.array(layout.nodes, np.float64)
+        self.edges, (kind, size, parent, self.share, alike, across, height) = table[:, :4], table[:, 4:].T
+        self.parent, self.across = parent.astype(int), across
+        self.sizes = np.maximum(self.edges[:, 2:] - self.edges[:, :2], 1)
+        self.is_kind = is_kind = (kind[:, None] == np.arange(len(Kind))).astype(np.float64)
+        self.solid = 1 - is_kind[:, Kind.RULE]
+        # Siblings that repeat share the standing of one.
+        self.standing = self.solid * np.minimum(1, 2.5 / alike)
+        self.parts = np.bincount(self.parent[1:], self.standing[1:], len(table))
+        heading = is_kind[:, Kind.TEXT] * np.clip(np.log2(np.maximum(size, 1) / layout.body_size) * 1.25 - 0.1, 0, 1)
+        self.channels = np.column_stack([is_kind[:, Kind.TEXT] - heading, heading, is_kind[:, Kind.MEDIA : Kind.GROUP]])
+        holds = (is_kind[:, Kind.PANEL] + is_kind[:, Kind.GROUP]) * (self.parts > 1)
+        self.width_class = _bells(np.log2(self.sizes[:, 0]), 5.5, 10.3, 6)
+        self.height_class = _bells(np.log2(np.maximum(height, 1)), 3.5, 9.5, 6)
+        self.traits = np.column_stack(
+            [
+                self.channels,
+                holds * across,
+                holds * (1 - across),
+                holds[:, None] * _bells(np.log2(np.maximum(self.parts, 1)), 1, 3, 3),
+                np.clip(alike - 1, 0, 2) / 2,
+                _bells(np.log2(np.maximum(height, 1)), 4, 9, 4),
+            ]
+        )
+
+
+def _grids(nodes: _Nodes, starts: Floats, ends: Floats) -> Floats:
+    """Blurred coverage, fine and coarse, by each kind of mark and by the segment's own parts."""
+    counts = ends - starts - 1
+    firsts = counts.cumsum() - counts
+    frame = np.repeat(starts, counts)
+    inner = np.arange(counts.sum()) - np.repeat(firsts, counts) + frame + 1
+    edges = nodes.edges.copy()
+    # A rule is drawn thick enough to count.
+    edges += nodes.is_kind[:, Kind.RULE, None] * [-3, -3, 3, 3] * np.tile(np.minimum(nodes.share, 1), (4, 1)).T
+    at = (edges[inner].reshape(-1, 2, 2) - nodes.edges[frame, None, :2]) / nodes.sizes[frame, None]
+    cover = _COVER[_whole(at.clip(0, 1)).astype(int)]
+    along, down = (cover[:, 1] - cover[:, 0]).swapaxes(0, 1)
+    channels = _whole(np.column_stack([nodes.channels[inner], nodes.parent[inner] == frame]))
+    rows = (channels[:, :, None] * down[:, None]).reshape(len(inner), -1)
+    grids = np.array([rows[a : a + n].T @ along[a : a + n] for a, n in zip(firsts, counts, strict=True)])
+    grids = np.sqrt(np.minimum(grids / _UNIT**3, 1)).reshape(len(starts), channels.shape[1], _FINE + _COARSE, -1)
+    fine, coarse = grids[..., :_FINE, :_FINE], grids[..., _FINE:, _FINE:]
+    return np.hstack([fine.reshape(len(starts), -1), coarse.reshape(len(starts), -1)])
+
+
+def _arrangement(nodes: _Nodes, starts: Floats) -> Floats:
+    """What the segment's parts are, from first to last, and how much of it each takes."""
+    slot = np.full(len(nodes.parent) + 1, -1)
+    slot[starts] = np.arange(len(starts))
+    parts = np.flatnonzero((slot[nodes.parent] >= 0) & (nodes.standing > 0))
+    parts = parts[np.argsort(nodes.parent[parts], kind="stable")]
+    parent, standing = nodes.parent[parts], nodes.standing[parts]
+    owner = (slot[parent] == np.arange(len(starts))[:, None]).astype(np.float64)
+    reached = standing.cumsum() - (nodes.parts[starts].cumsum() - nodes.parts[starts])[slot[parent]] - standing
+    order = _bells(reached / np.maximum(nodes.parts[parent] - standing, 1e-3), 0, 1, _SLOTS) * standing[:, None]
+    fractions = np.minimum(nodes.sizes[parts] / nodes.sizes[parent], 1)
+    across = nodes.across[parent]
+    length = np.where(across, fractions[:, 0], fractions[:, 1])
+    traits = np.column_stack([nodes.traits[parts], _bells(length, 0.05, 0.8, 4)])
+    placed = np.hstack([order * across[:, None], order * (1 - across[:, None])])
+    by_order = owner @ _whole(
+        (placed[:, :, None] * traits[:, None]).reshape(len(parts), placed.shape[1] * traits.shape[1])
+    )
+    by_length = owner @ _whole(traits * length[:, None])
+    scale = np.maximum(nodes.parts[starts, None] / _SLOTS, 1) * _UNIT
+    return np.hstack([np.sqrt(by_order / scale) / 2, np.sqrt(by_length / _UNIT)])
+
+
+def _contents(nodes: _Nodes, starts: Floats, ends: Floats) -> Floats:
+    """How many marks and groups of each kind and size it holds, wherever they are."""
+    share = np.minimum(nodes.share, 1)[:, None]
+    kinds = nodes.traits[:, :10]
+    sized = np.hstack([nodes.width_class, nodes.height_class])
+    rows = np.hstack([nodes.traits, (kinds[:, :, None] * sized[:, None]).reshape(len(kinds), -1)]) * share
+    running = _whole(rows).cumsum(axis=0)
+    return np.asarray(np.log1p((running[ends - 1] - running[starts]) / _UNIT) / 4)
+
+
+def _frame(nodes: _Nodes, starts: Floats) -> Floats:
+    """Its own shape, its place across the page, and its number of parts."""
+    counted = _bells(np.log2(np.maximum(nodes.parts[starts], 1)), 1, 3.6, 7)
+    across = nodes.across[starts, None]
+    middle = (nodes.edges[starts, 0] + nodes.edges[starts, 2]) / 2 / VIEWPORT_WIDTH
+    height = _bells(np.log2(nodes.sizes[starts, 1]), 4.5, 12, 7)
+    shape = [nodes.width_class[starts], height, _bells(middle, 0.1, 0.9, 5), nodes.is_kind[starts, Kind.PANEL]]
+    return np.column_stack([counted * across, counted * (1 - across), *shape, starts == 0])

@@ -1,6 +1,6 @@
 """Groups a panel's marks into rows and columns, by the white space between them."""
 
-from itertools import pairwise
+from collections import Counter
 from operator import attrgetter
 
 from pytest_dcb.browser.capture import VIEWPORT_HEIGHT
@@ -8,7 +8,10 @@ from pytest_dcb.similarity.marks import READING_ORDER, Kind, Node
 
 _OVERLAP = 2.5
 """Neighbours may overlap by this much, as collapsed borders do."""
-_GUTTER = 10
+_GUTTER = 12
+_LINE = 40
+_SECTION_GAP = 64
+_MAX_ROWS = 40
 _MAX_LOOSE = 4
 _MAX_DEPTH = 24
 _LEFT, _TOP = attrgetter("left"), attrgetter("top")
@@ -83,11 +86,11 @@ def _rows(marks: list[Node]) -> list[list[Node]]:
     return rows
 
 
-def _columns(marks: list[Node], gap: float = -_OVERLAP) -> list[list[Node]]:
+def _columns(marks: list[Node]) -> list[list[Node]]:
     columns: list[list[Node]] = []
     reach = -1e9
     for mark in sorted(marks, key=_LEFT):
-        if mark.left >= reach + gap:
+        if mark.left >= reach - _OVERLAP:
             columns.append([mark])
         else:
             columns[-1].append(mark)
@@ -99,27 +102,80 @@ def _columns(marks: list[Node], gap: float = -_OVERLAP) -> list[list[Node]]:
 def _bands(marks: list[Node]) -> list[list[Node]]:
     """Rows, except that columns are not cut where gaps in them merely happen to line up."""
     rows = _rows(marks)
-    if len(rows) == 1 or len(rows) == len(marks):
+    if len(rows) in (1, len(marks)) or rows[-1][0].top - rows[0][0].top < _LINE:
         return rows
-    bands = [rows[0]]
-    for row in rows[1:]:
-        if _continues(bands[-1], row):
-            bands[-1] = bands[-1] + row
-        else:
-            bands.append(row)
+    boxes, bands, start = [_around(row) for row in rows], [], 0
+    while start < len(rows):
+        end = _end_of_columns(boxes, start)
+        bands.append([mark for row in rows[start:end] for mark in row])
+        start = end
     return bands
 
 
-def _continues(band: list[Node], row: list[Node]) -> bool:
-    if len(band) == 1:
+def _end_of_columns(rows: list[Node], start: int) -> int:
+    """Where the columns that begin with this row end. If none do, that is at the next row."""
+    gutters, found = [(rows[start].left, 1e9)], []
+    for end, row in enumerate(rows[start : start + _MAX_ROWS], start + 1):
+        if end > start + 1 and row.top - rows[end - 2].bottom > _SECTION_GAP:
+            break
+        before, gutters = gutters, _narrowed(gutters, row.children)
+        found += [(end - 1, left, right) for left, right in before if not any(left <= g[0] < right for g in gutters)]
+        if not gutters:
+            break
+    else:
+        end += 1
+    found += [(end - 1, left, right) for left, right in gutters]
+    for end, left, right in sorted(found, key=lambda gutter: (-gutter[0], gutter[1] - gutter[2]))[:3]:
+        if end > start + 1 and right < 1e9 and _are_columns(rows[start:end], (left + right) / 2):
+            return end
+    return start + 1
+
+
+def _narrowed(gutters: list[tuple[float, float]], marks: list[Node]) -> list[tuple[float, float]]:
+    """What is left of these upright strips of white space once they pass the marks."""
+    kept = []
+    marks = sorted(marks, key=_LEFT)
+    for left, right in gutters:
+        for mark in marks:
+            if mark.left >= right:
+                break
+            if mark.left - left >= _GUTTER:
+                kept.append((left, mark.left))
+            left = max(left, mark.right)
+        if right - left >= _GUTTER:
+            kept.append((left, right))
+    return kept
+
+
+def _are_columns(rows: list[Node], gutter: float) -> bool:
+    """Whether the two sides of a gutter go their own ways. In a table or a grid they keep step."""
+    shared = []
+    for row in rows:
+        left = [mark for mark in row.children if mark.left < gutter]
+        if 0 < len(left) < len(row.children):
+            shared.append((row, _around(left), _around([mark for mark in row.children if mark.left >= gutter])))
+    if not shared or sum(row.height for row, _, _ in shared) < 2 * _LINE:
         return False
-    above = _around(band)
-    if above.height < 100 or len(columns := _columns(band, _GUTTER)) == 1:
+    first, left, right = shared[0]
+    if first is not rows[0] and (abs(left.top - right.top) < 16 or first.top - rows[0].top > first.height):
+        # A heading above the columns belongs to neither.
         return False
-    boxes = [_around(column) for column in columns]
-    if all(len(column) == 1 for column in columns) and all(above.bottom - box.bottom < 4 for box in boxes):
+    heights = Counter(row.height // 6 for row, _, _ in shared)
+
+    def in_step(row: Node, left: Node, right: Node) -> bool:
+        if row.height < 120 and sum(heights[row.height // 6 + near] for near in (-1, 0, 1)) > 1:
+            return True
+        return all(row.height - mark.height < 4 for mark in row.children)
+
+    if first.height > 2 * _LINE and in_step(*shared[0]):
         return False
-    if min(mark.top for mark in row) - above.bottom > 56:
-        return False
-    gutters = [(a.right, b.left) for a, b in pairwise(boxes)]
-    return any(all(mark.right < end - 4 or mark.left > end - 4 > start for mark in row) for start, end in gutters)
+    if _ruled_apart(rows, gutter):
+        return True
+    return sum(row.height * (1 if in_step(row, left, right) else -1) for row, left, right in shared) < 0
+
+
+def _ruled_apart(rows: list[Node], gutter: float) -> bool:
+    """Whether long lines or panels on one side stop at the gutter, with none to carry them on beyond it."""
+    long = [mark for row in rows for mark in row.children if mark.width > 240 and mark.kind in (Kind.RULE, Kind.PANEL)]
+    left, right = ({round(mark.top) for mark in long if (mark.left < gutter) is side} for side in (True, False))
+    return len(left ^ right) > max(len(left & right), 1)

@@ -88,7 +88,7 @@ def page_of(scene: Scene) -> Node:
     _nest(page, boxes, sorted(texts + _joined(rules), key=READING_ORDER))
     for box in boxes:
         box.kind = _kind_of(box)
-        if box.kind is Kind.ICON:
+        if box.kind in (Kind.ICON, Kind.MEDIA):
             box.children = []
     return page
 
@@ -198,9 +198,14 @@ def _kind_of(box: Node) -> Kind:
     short, long = sorted((box.width, box.height))
     if long <= _ICON_SIDE and long < 1.4 * short:
         return Kind.ICON
+    if (
+        box.kind is Kind.MEDIA
+        and box.width < 0.97 * VIEWPORT_WIDTH
+        and not any(child.children for child in box.children)
+    ):
+        # Words on a chart or a map are part of it.
+        return Kind.MEDIA
     if not any(child.kind is Kind.TEXT for child in box.children):
-        if box.kind is Kind.MEDIA:
-            return Kind.MEDIA
         if box.height < 24 or (box.width < _ICON_SIDE and not box.children):
             return Kind.BAR
         if not box.children and box.height > _ICON_SIDE:

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.similarity.colour import colour_points, colour_similarity
-from pytest_dcb.similarity.signature import DIMENSIONS, VIEWPORT_AREA, Floats, Signature, balanced, raw_weights
+from pytest_dcb.similarity.cosines import blend, by_encoder, cosines_by_encoder
+from pytest_dcb.similarity.signature import DIMENSIONS, Floats, Signature, balanced, raw_weights
 
 LAYOUT_SHARE = 0.9
 MATCH_THRESHOLD = 0.45
@@ -80,13 +81,6 @@ def explain(a: Signature, b: Signature) -> Explanation:
     return Explanation(compare(a, b), sorted(matches, key=lambda match: -match.share), alone[0], alone[1])
 
 
-def blend(first: Floats, second: Floats, smaller_area: Floats, calibration: tuple[float, float]) -> Floats:
-    """Two encoders' cosines as one: the second, put on the first's scale, counts for more in large segments."""
-    slope, offset = calibration
-    squared = (smaller_area / VIEWPORT_AREA) ** 2
-    return np.clip(first + squared / (1 + squared) * (slope * second + offset - first), -1, 1)
-
-
 def _canonical_order(signature: Signature) -> list[int]:
     keys = [(s.area, s.place, row.tobytes()) for s, row in zip(signature.segments, signature.codes, strict=True)]
     return sorted(range(len(keys)), key=keys.__getitem__)
@@ -116,15 +110,13 @@ class _Pages:
         self.colours = np.array([colour_points(entry[1].palette) for entry in decoded])
 
         shape, encoders = (len(decoded), max(self.counts.max(), 1)), 2 if self.calibration else 1
-        # Sums of products of bytes are exact in float32, so they do not depend on the BLAS or on its threads.
         self._codes = np.zeros((encoders, *shape, DIMENSIONS), np.float32)
         self._areas, self.raw = np.zeros(shape), np.zeros((shape[0], 2, shape[1]))
         for page, (_, _, segments, codes) in enumerate(decoded):
             count = len(segments)
-            self._codes[:, page, :count] = codes.reshape(count, encoders, DIMENSIONS).swapaxes(0, 1)
+            self._codes[:, page, :count] = by_encoder(codes)
             self._areas[page, :count] = [segment.area for segment in segments]
             self.raw[page, :, :count] = raw_weights(segments)
-        self._squares = np.maximum((self._codes**2).sum(axis=-1), 1).astype(np.float64)
         self.weights = balanced(self.raw)
         self.repeats = np.zeros((*shape, shape[1]), np.float32)
         for page, count in enumerate(self.counts):
@@ -132,13 +124,10 @@ class _Pages:
             self.repeats[page, :count, :count] = self.cosines(own, own, count, count)[0] >= REPEAT_THRESHOLD
 
     def cosines(self, left: Indices, right: Indices, rows: int, columns: int) -> Floats:
-        products = self._codes[:, left, :rows] @ self._codes[:, right, :columns].swapaxes(-1, -2)
-        each = products / np.sqrt(self._squares[:, left, :rows, None] * self._squares[:, right, None, :columns])
+        each = cosines_by_encoder(self._codes[:, left, :rows], self._codes[:, right, :columns])
         if not self.calibration:
             return np.asarray(each[0])
-        smaller = np.minimum(self._areas[left, :rows, None], self._areas[right, None, :columns])
-        # The calibration can leave a segment short of 1 with its own copy.
-        return np.where((each == 1).all(axis=0), 1, blend(each[0], each[1], smaller, self.calibration))
+        return blend(each, self._areas[left, :rows], self._areas[right, :columns], self.calibration)
 
 
 class _Matching:

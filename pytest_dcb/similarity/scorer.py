@@ -1,34 +1,69 @@
 """From a shot to a signature."""
 
+import shlex
+from pathlib import Path
+
 import numpy as np
 
 from pytest_dcb.browser.camera import Shot
 from pytest_dcb.errors import UsageError
-from pytest_dcb.similarity import geometry
+from pytest_dcb.similarity.encoders import DEFAULT_ENCODER, Encoder, encoders_for, is_encoder_spec
 from pytest_dcb.similarity.palette import palette_of
+from pytest_dcb.similarity.projection import TrainedMap, read_map
 from pytest_dcb.similarity.segments import layout_of
-from pytest_dcb.similarity.signature import DIMENSIONS, Signature
+from pytest_dcb.similarity.signature import Floats, Palette, Segment, Signature
 from pytest_dcb.similarity.surfaces import scene_of
-from pytest_dcb.store import Store
+from pytest_dcb.store import Store, key_of
+
+SHIPPED_MAPS = {DEFAULT_ENCODER: "geometry", "hf:facebook/dinov2-small": "dinov2-small"}
+
+Reading = tuple[Palette, list[Segment], list[Floats]]
+"""A page before any map is applied. The features are one array for each encoder, or none if it has no segments."""
+
+
+async def read(shot: Shot, encoders: list[Encoder]) -> Reading:
+    scene = scene_of(shot.capture)
+    layout = layout_of(scene)
+    features = [(await encoder.encode(shot, layout)).astype(np.float32) for encoder in encoders if layout.segments]
+    return palette_of(scene), layout.segments, list(features)
 
 
 class Scorer:
-    name = "geometry-0-untrained"
-    needs_screenshot = False
+    def __init__(self, encoders: list[Encoder], trained: TrainedMap) -> None:
+        self.encoders, self._trained = encoders, trained
+        self.name = f"{trained.spec}@{key_of(trained)[:8]}"
+        """The digest covers the map and the encoders' versions."""
+        self.needs_screenshot = any(encoder.needs_screenshot for encoder in encoders)
 
     async def sign(self, shot: Shot) -> Signature:
-        scene = scene_of(shot.capture)
-        layout = layout_of(scene)
-        if not layout.segments:
-            return Signature(self.name, palette_of(scene), [], b"")
-        features = geometry.encode(layout)
-        features -= features.mean(axis=1, keepdims=True)
-        vectors = features @ np.random.default_rng(0).normal(size=(features.shape[1], DIMENSIONS))
-        codes = (127 * vectors / np.abs(vectors).max(axis=1, keepdims=True).clip(1e-9)).round().astype(np.int8)
-        return Signature(self.name, palette_of(scene), layout.segments, codes.tobytes())
+        return self.signature_of(await read(shot, self.encoders))
+
+    def signature_of(self, reading: Reading) -> Signature:
+        palette, segments, features = reading
+        codes = [projection.codes(rows) for projection, rows in zip(self._trained.projections, features, strict=False)]
+        vectors = np.hstack(codes).tobytes() if codes else b""
+        return Signature(self.name, palette, segments, vectors, self._trained.calibration)
 
 
 def load_scorer(spec: str | None, store: Store) -> Scorer:
-    if spec not in (None, "geometry"):
-        raise UsageError(f"unknown encoder {spec!r}")
-    return Scorer()
+    """`spec` names an encoder whose map is shipped, or a file that `pytest-dcb train` wrote."""
+    spec = spec or DEFAULT_ENCODER
+    if spec in SHIPPED_MAPS:
+        path = Path(__file__).with_name("maps") / f"{SHIPPED_MAPS[spec]}.dcbmap"
+    elif is_encoder_spec(spec):
+        encoders_for(spec, store)
+        raise UsageError(f"the encoder `{spec}` has no map yet. {_how_to_train(spec)}")
+    else:
+        path = Path(spec)
+    trained = read_map(path)
+    encoders = encoders_for(trained.spec, store)
+    if [encoder.version for encoder in encoders] != [projection.version for projection in trained.projections]:
+        raise UsageError(f"{path} was trained for another version of {trained.spec}. {_how_to_train(trained.spec)}")
+    return Scorer(encoders, trained)
+
+
+def _how_to_train(spec: str) -> str:
+    return (
+        f"Run: pytest-dcb train FOLDER --encoder {shlex.quote(spec)} --output my.dcbmap, "
+        "and then name my.dcbmap as the encoder."
+    )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from pytest_dcb.browser.capture import VIEWPORT_HEIGHT
-from pytest_dcb.similarity.folding import fold
+from pytest_dcb.similarity.folding import fold_page
 from pytest_dcb.similarity.grouping import group_page
 from pytest_dcb.similarity.labels import label_of
 from pytest_dcb.similarity.marks import Kind, Node, body_size, page_of
@@ -16,7 +16,7 @@ from pytest_dcb.similarity.surfaces import Scene
 MIN_AREA = 6000
 MAX_SEGMENTS = 90
 _FILLED = 0.9
-_REPEATS_KEPT = 2
+_REPEATS_KEPT = 3
 
 
 class Placed(NamedTuple):
@@ -61,20 +61,11 @@ def layout_of(scene: Scene) -> Layout:
     if not page.children:
         return Layout([], [], [], 14)
     group_page(page)
-    fold(page)
-    if page.extent < VIEWPORT_HEIGHT:
-        # A short page still fills the screen.
-        above = min(child.top for child in page.children) if page.children else 0
-        spare, page.extent = VIEWPORT_HEIGHT - page.extent, VIEWPORT_HEIGHT
-        for child in page.children:
-            if page.across and child.height > 0.97 * page.height:
-                child.extent = VIEWPORT_HEIGHT
-            elif above > 60:
-                child.offset += spare * above / (above + page.bottom - max(other.bottom for other in page.children))
+    fold_page(page)
     nodes: list[Placed] = []
     found: list[_Found] = []
 
-    def visit(node: Node, parent: int, top: float, scale: float, unscaled_top: float, wanted: bool, over: bool) -> None:
+    def visit(node: Node, parent: int, top: float, scale: float, wanted: bool, over: bool) -> None:
         index = len(nodes)
         bottom = top + node.extent * scale
         nodes.append(
@@ -100,11 +91,11 @@ def layout_of(scene: Scene) -> Layout:
             found.append(entry := _Found(node, index, max(round(node.width * node.extent), 1), place))
         for child in node.children + node.loose:
             kept = wanted and (node.across or child.rank < _REPEATS_KEPT)
-            visit(child, index, top + child.offset * scale, scale * child.squeeze, 0, kept, over or child.overlay)
+            visit(child, index, top + child.offset * scale, scale * child.squeeze, kept, over or child.overlay)
         if entry:
             entry.end = len(nodes)
 
-    visit(page, -1, 0, 1, 0, True, False)
+    visit(page, -1, 0, 1, True, False)
     found = sorted(sorted(found, key=lambda entry: -entry.area)[:MAX_SEGMENTS], key=lambda entry: entry.start)
     return Layout(_segments(found, page), nodes, [(entry.start, entry.end) for entry in found], body_size(scene))
 

@@ -1,0 +1,77 @@
+"""Measure an encoder on a folder of pages."""
+
+import argparse
+import asyncio
+import re
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+
+from pytest_dcb.browser.camera import Camera
+from pytest_dcb.cli.common import camera_from, print_json
+from pytest_dcb.cli.train import add_corpus_options, count, table_of, with_progress
+from pytest_dcb.errors import IncompleteError
+from pytest_dcb.llm.labs import lab_of
+from pytest_dcb.report.blocks import Heading, as_text
+from pytest_dcb.similarity import Scorer, load_scorer
+from pytest_dcb.similarity.training.checks import Check, Origin, page_checks, prompt_checks, segment_checks, summary
+from pytest_dcb.similarity.training.ladders import KINDS, climb_generated, climb_written
+from pytest_dcb.similarity.training.screens import written_ladders
+from pytest_dcb.similarity.training.study import pages_in, study
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_corpus_options(parser)
+    parser.add_argument("--encoder", "--dcb-encoder", help="as --dcb-encoder")
+    parser.add_argument("--ladders", type=count, default=200, metavar="N", help="how many to generate (default 200)")
+    parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+
+
+def _origin(path: Path) -> Origin:
+    """`<model>/<prompt>.html`, or `<model>/<prompt>.2.html` for a rerun."""
+    if path.stem.lower() == "index":
+        path = path.parent.with_name(path.parent.name + path.suffix)
+    model = path.resolve().parent.name
+    lab = lab_of("compatible", re.sub("^(?=opus|sonnet|haiku)", "claude-", model.lower()))
+    return Origin(re.sub(r"\.\d+$", "", path.stem), model, lab or model)
+
+
+async def _ladder_checks(args: argparse.Namespace, paths: list[Path], camera: Camera, scorer: Scorer) -> list[Check]:
+    written = await with_progress(
+        list(written_ladders()), partial(climb_written, camera=camera, scorer=scorer), "ladders"
+    )
+    climbed: list[tuple[str, bool]] = []
+    plans = islice(enumerate(cycle(paths)), 2 * args.ladders)
+    # A page with too few parts gives no ladder, and the next page stands in.
+    while some := list(islice(plans, args.ladders - len(climbed))):
+        climbed += await with_progress(
+            some, lambda plan: climb_generated(plan[1], plan[0], camera, scorer, args.seed), "generated ladders"
+        )
+    return [
+        summary("Written ladders strictly monotone", written, np.mean, 1),
+        summary("Generated ladders strictly monotone", [holds for _, holds in climbed], np.mean, 0.95),
+        *(summary(f"Generated ladders of {kind}", [h for k, h in climbed if k == kind], np.mean) for kind in KINDS),
+    ]
+
+
+async def _validate(args: argparse.Namespace, paths: list[Path]) -> None:
+    async with camera_from(args) as camera:
+        scorer = load_scorer(args.encoder, camera.store)
+        work = partial(study, camera=camera, encoders=scorer.encoders, seed=args.seed)
+        if not (pages := await with_progress(paths, work, "pages edited")):
+            raise IncompleteError("none of the pages could be shown")
+        ladders = await _ladder_checks(args, [page.path for page in pages], camera, scorer)
+    designs = [(_origin(page.path), scorer.signature_of(page.readings[0])) for page in pages]
+    checks = [*segment_checks(pages, scorer), *page_checks(pages, scorer), *ladders, *prompt_checks(designs)]
+    if args.json:
+        print_json({"scorer": scorer.name, "pages": len(pages), "checks": [check._asdict() for check in checks]})
+    else:
+        print(as_text([Heading(f"{scorer.name} on {len(pages)} of {len(paths)} pages"), table_of(checks)]))
+
+
+def run(args: argparse.Namespace) -> int:
+    """The figures are a report and no gate: a missed target still exits 0."""
+    asyncio.run(_validate(args, pages_in(args.folders, args.limit, args.seed)))
+    return 0

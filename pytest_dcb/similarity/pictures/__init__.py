@@ -1,0 +1,1 @@
+"""Encoders that look at a picture of each segment."""

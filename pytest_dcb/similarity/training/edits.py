@@ -1,0 +1,101 @@
+"""Edits any page in the browser and captures the result. One load serves several edits, each undone in turn."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import Struct
+
+from pytest_dcb.browser.camera import Camera, Shot
+from pytest_dcb.browser.capture import VIEWPORT_WIDTH, Capture
+from pytest_dcb.page import Page
+from pytest_dcb.store import key_of
+
+if TYPE_CHECKING:
+    from pytest_dcb.browser.tab import Tab
+
+NUISANCES = ("viewport", "reflow", "copy", "theme", "spacing", "type", "icons", "wrappers", "zoom", "count")
+STRUCTURAL = ("delete", "clone", "reorder", "first", "axis", "unlayout", "flatten", "reparent")
+
+_WIDTHS = (1152, 1200, 1366, 1440)
+_FILES = ("session", "unseen", "nuisance", "structural", "editor")
+_SOURCE = "\n".join((Path(__file__).with_name("js") / f"{name}.js").read_text("utf-8") for name in _FILES)
+_EDITOR = f"(() => {{\n{_SOURCE}\n}})()"
+_EDITS_A_LOAD = 6
+
+
+class Edit(Struct, frozen=True):
+    steps: tuple[str, ...] = ()
+    """Families, or `structure` for a mix of the structural ones, `markup` for edits that change no pixel,
+    and `restyle` and `rearrange` for a ladder. None leaves the page as it is."""
+    seed: int = 0
+    rung: int = 0
+    """Above 0, it is made on top of the edit before it."""
+
+
+class Target(Struct):
+    """An element that was restructured."""
+
+    family: str
+    members: list[int]
+    """The numbers of the elements in it."""
+
+
+class Edited(Struct):
+    changed: bool
+    """False if the page had nothing for the edit to work on."""
+    targets: list[Target]
+    landmarks: list[tuple[int, float, float]] = []
+    """The number and the middle of each of the original page's elements that shows content."""
+    capture: Capture = msgspec.field(default_factory=Capture)
+    screenshot: bytes | None = None
+
+
+@dataclass(frozen=True)
+class Variant:
+    edit: Edit
+    shot: Shot
+    changed: bool
+    targets: list[Target]
+    landmarks: list[tuple[int, float, float]]
+
+
+async def variants_of(page: Page, edits: list[Edit], camera: Camera, *, screenshots: bool = False) -> list[Variant]:
+    """The page after each edit, from the store if it is there."""
+    loads: list[list[Edit]] = []
+    for edit in edits:
+        if not loads or (len(loads[-1]) >= _EDITS_A_LOAD and not edit.rung):
+            loads.append([])
+        loads[-1].append(edit)
+    variants = []
+    for batch in loads:
+        key = key_of(camera.known_keys(page)[0], _EDITOR, batch, screenshots)
+        if (results := camera.store.get("edits", key, list[Edited])) is None:
+            results = await camera.chromium.use(partial(_edit, camera, page, batch, screenshots))
+            camera.store.put("edits", key, results)
+        for number, (edit, result) in enumerate(zip(batch, results, strict=True)):
+            shot = Shot(key_of(key, number), result.capture, result.screenshot)
+            changed = result.changed or "viewport" in edit.steps
+            variants.append(Variant(edit, shot, changed, result.targets, result.landmarks))
+    return variants
+
+
+async def _edit(camera: Camera, page: Page, edits: list[Edit], screenshots: bool, tab: Tab) -> list[Edited]:
+    await tab.load(camera.router(page))
+    await tab.run(_EDITOR)
+    results = []
+    for edit in edits:
+        await tab.resize(_WIDTHS[edit.seed % len(_WIDTHS)] if "viewport" in edit.steps else VIEWPORT_WIDTH)
+        applied = await tab.run(f"dcbEditor.apply({json.dumps(edit.steps)}, {edit.seed}, {edit.rung})")
+        result = msgspec.convert(applied, Edited)
+        result.capture = await tab.measure()
+        result.landmarks = msgspec.json.decode(await tab.run("JSON.stringify(dcbEditor.landmarks())"))
+        if screenshots and not result.capture.excess:
+            result.screenshot = await tab.screenshot(result.capture)
+        results.append(result)
+    return results
