@@ -43,9 +43,11 @@ def assemble(work: Work, scheduler: Scheduler, counted: Mapping[DesignKey, set[s
 def run_without_pytest(plan: Plan) -> Run:
     work = plan.work_for(plan.whole_selection())
     scheduler = Scheduler(plan, work.jobs, Progress(len(work.jobs), "designs"))
-    scheduler.start()
+    interrupted = True
     try:
+        scheduler.start()
         scheduler.wait()
+        interrupted = False
     finally:
-        scheduler.stop()
+        scheduler.conclude(interrupted=interrupted)
     return assemble(work, scheduler, {job.key: {c.id for c in job.criteria} for job in work.jobs}, [])

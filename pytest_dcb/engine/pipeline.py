@@ -2,12 +2,17 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from pytest_dcb.engine.examiner import examine
 from pytest_dcb.engine.jobs import Job
 from pytest_dcb.engine.plan import Plan
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError
+from pytest_dcb.llm.unpaid import UnpaidError
 from pytest_dcb.page import Page
 from pytest_dcb.run import DesignResult
+from pytest_dcb.store import key_of
+from pytest_dcb.verdicts.judge import Judge
 from pytest_dcb.verdicts.verdict import Verdict
 
 
@@ -21,7 +26,7 @@ class Pipeline:
         return DesignResult(*job.key, skipped=[c.id for c in job.criteria if not self._plan.can_decide(c)])
 
     async def result_of(self, job: Job) -> DesignResult:
-        """Raises only `FatalError`. Every other fault is in the result."""
+        """Raises only `FatalError`, and `UnpaidError` in a rehearsal. Every other fault is in the result."""
         result = self.blank_result(job)
         try:
             await self._fill(result, job)
@@ -37,7 +42,11 @@ class Pipeline:
 
     async def _fill(self, result: DesignResult, job: Job) -> None:
         plan, settings = self._plan, self._plan.settings
-        design = await job.model.source.design(job.order)
+        try:
+            design = await job.model.source.design(job.order)
+        except UnpaidError as unpaid:
+            judging = [plan.judge.need(key_of(job.key))] if plan.judge and job.criteria else []
+            raise UnpaidError(*unpaid.needs, *judging) from None
         result.cost = design.cost
         if (page := design.page) is None:
             raise BrokenDesignError(design.fault)
@@ -45,9 +54,30 @@ class Pipeline:
         if settings.save_pages and job.role == "subject":
             self.pages[page.digest] = page.html
         brief = job.order.brief if job.criteria else None
-        findings = await examine(plan.camera, plan.scorer, page, brief, screenshot=settings.report is not None)
+        screenshot = settings.report is not None or (plan.judged and brief is not None)
+        findings = await examine(plan.camera, plan.scorer, page, brief, screenshot=screenshot)
         result.shot, result.signature, result.losses = findings.shot, findings.signature, findings.losses
         result.verdicts = {c.id: findings.verdicts[c.id] for c in job.criteria if c.id in findings.verdicts}
+        if plan.judge:
+            await self._add_judgement(plan.judge, result, job, page)
+
+    async def _add_judgement(self, judge: Judge, result: DesignResult, job: Job, page: Page) -> None:
+        plan, brief, ruled = self._plan, job.order.brief, result.verdicts
+        # A rule's no gets a second look, since the design may be right in a way that the rule does not know.
+        criteria = [c for c in job.criteria if plan.settings.judge_all or not ruled.get(c.id)]
+        if not criteria:
+            return
+        ruling = judge.recall(plan.camera.known_keys(page)[1], brief, criteria)
+        if ruling.unanswered:
+            if plan.workshop.rehearsing:
+                raise UnpaidError(judge.need(key_of(job.key)))
+            ruling = await judge.decide(await plan.camera.shoot(page, screenshot=True), brief, criteria)
+        verdicts = dict(ruled)
+        for criterion in ruling.unanswered:
+            verdicts.pop(criterion.id, None)
+        for id, verdict in ruling.verdicts.items():
+            verdicts[id] = replace(verdict, rule_said=ruled[id].met) if id in ruled else verdict
+        result.verdicts, result.reason, result.judge_cost = verdicts, ruling.reason, ruling.cost
 
     def _path_of(self, page: Page) -> str:
         """Where a person can open it."""

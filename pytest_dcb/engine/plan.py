@@ -10,15 +10,22 @@ from pytest_dcb.browser.scripts import CAPTURE_VERSION
 from pytest_dcb.engine.company import Company, gather_company
 from pytest_dcb.engine.jobs import Job, Selection, info_of, orders_for
 from pytest_dcb.engine.settings import Settings
-from pytest_dcb.errors import UsageError
+from pytest_dcb.errors import BrokenDesignError, UsageError
+from pytest_dcb.llm.client import Client
+from pytest_dcb.page import Page
 from pytest_dcb.run import DesignKey, DesignResult, Run, SuiteInfo, load_run
 from pytest_dcb.scores.gate import Gate, parse_minimums
 from pytest_dcb.similarity import load_scorer
-from pytest_dcb.sources.resolve import resolve_models
+from pytest_dcb.sources.generated import GeneratedSource, Workshop
+from pytest_dcb.sources.resolve import Resolver, SourceHook, resolve_models
+from pytest_dcb.sources.variants import endpoint_for
 from pytest_dcb.store import Store
 from pytest_dcb.suite import Brief, Criterion, load_suite
+from pytest_dcb.verdicts.judge import Judge
 from pytest_dcb.verdicts.rules import RULES_VERSION
 from pytest_dcb.verdicts.verdict import Verdict
+
+_ASSETS_LISTED = 10
 
 
 @dataclass(frozen=True)
@@ -31,11 +38,18 @@ class Work:
 
 
 class Plan:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, hook: SourceHook = lambda kind, name: None) -> None:
         self.settings = settings
         self.store = Store(settings.store)
         self.suite = load_suite(settings.suite)
-        self.models = resolve_models(settings.model, settings.labs, settings.cwd, settings.project)
+        self.client = Client(settings.concurrency, settings.budget)
+        self.workshop = Workshop(self.store, self.client, self._problems_of, settings.refresh)
+        resolver = Resolver(settings.cwd, settings.project, self.workshop, hook)
+        self.models = resolve_models(settings.model, settings.labs, resolver)
+        self.generated = {m.name: m.source for m in self.models if isinstance(m.source, GeneratedSource)}
+        self.judge = None
+        if settings.judge:
+            self.judge = Judge(endpoint_for(settings.judge, settings.project), self.client, self.store)
         self.scorer = load_scorer(settings.encoder, self.store)
         baseline = load_run(settings.baseline) if settings.baseline else None
         self.gate = Gate(
@@ -53,7 +67,20 @@ class Plan:
 
     @property
     def judged(self) -> bool:
-        return False
+        return self.judge is not None
+
+    async def _problems_of(self, page: Page) -> list[str]:
+        screenshot = self.judged or self.settings.report is not None or self.scorer.needs_screenshot
+        try:
+            capture = (await self.camera.shoot(page, screenshot=screenshot)).capture
+        except BrokenDesignError:
+            # The method sends back only what throws. A page that hangs is scored as broken.
+            return []
+        blocked = [
+            f"It asked for the {request.kind} {request.url[:200]}, which is blocked. Use no external asset."
+            for request in capture.blocked[:_ASSETS_LISTED]
+        ]
+        return [*(f"It threw {error}" for error in capture.errors), *blocked]
 
     def can_decide(self, criterion: Criterion) -> bool:
         return self.judged or criterion.rule is not None
@@ -101,6 +128,8 @@ class Plan:
         return Run(
             suite=SuiteInfo(suite.name, suite.version, suite.digest, len(suite.briefs), suite.builtin),
             scorer=self.scorer.name,
+            judge=self.judge.name if self.judge else None,
+            judge_all=settings.judge_all,
             rules=f"{RULES_VERSION}-{CAPTURE_VERSION}",
             browser=self.camera.browser_version,
             same_lab=settings.same_lab,

@@ -17,7 +17,11 @@ class Progress:
         self._total, self._what, self._descriptor = total, what, descriptor
         self._start = time.monotonic()
         self._due = self._start + _FIRST_AFTER_SECONDS
-        self.done = 0
+        self.done = self._done_at_start = 0
+
+    def restart_clock(self) -> None:
+        """What was done so far came from the store, and says nothing of how long the rest will take."""
+        self._start, self._done_at_start = time.monotonic(), self.done
 
     def say(self, line: str) -> None:
         if self._descriptor is not None:
@@ -29,6 +33,6 @@ class Progress:
             return
         self._due = now + _EVERY_SECONDS
         parts = [f"{self.done}/{self._total} {self._what}", detail]
-        if self.done:
-            parts.append(f"about {_in_words((now - self._start) * (self._total - self.done) / self.done)} left")
+        if timed := self.done - self._done_at_start:
+            parts.append(f"about {_in_words((now - self._start) * (self._total - self.done) / timed)} left")
         self.say(", ".join(filter(None, parts)))

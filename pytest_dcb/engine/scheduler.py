@@ -3,15 +3,17 @@
 import asyncio
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 
+from pytest_dcb.engine.forecast import Forecast
 from pytest_dcb.engine.jobs import Job
 from pytest_dcb.engine.pipeline import Pipeline
 from pytest_dcb.engine.plan import Plan
 from pytest_dcb.engine.progress import Progress
 from pytest_dcb.errors import DcbError
+from pytest_dcb.llm.unpaid import UnpaidError
 from pytest_dcb.run import DesignKey, DesignResult
 
 # Enough to keep every tab busy, and few enough that the pages in hand stay small.
@@ -34,11 +36,15 @@ class Scheduler:
         self._stopping = asyncio.Event()
         self._thread = threading.Thread(target=self._run, name="dcb-scheduler", daemon=True)
         self.pipeline = Pipeline(plan)
+        self.forecast = Forecast(plan)
+        self._approval: Future[None] = Future()
         self.fatal = ""
         """What ended the whole run, if anything did."""
 
     def start(self) -> None:
+        """Waits for the rehearsal, and raises `DcbError` if the run must not go ahead. A dry run ends there."""
         self._thread.start()
+        self._approval.result()
 
     def result(self, key: DesignKey) -> DesignResult:
         """Waits for it."""
@@ -57,6 +63,12 @@ class Scheduler:
             self._loop.call_soon_threadsafe(self._stopping.set)
         self._thread.join(timeout=10)
 
+    def conclude(self, *, interrupted: bool) -> None:
+        """Stops, and leaves an interrupted run's designs for the next run to resume."""
+        self.stop()
+        for source in self._plan.generated.values():
+            source.shelf.end(resumable=interrupted or bool(self.fatal))
+
     def _run(self) -> None:
         try:
             with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
@@ -70,6 +82,8 @@ class Scheduler:
                     result.status, result.reason = "stopped", self.fatal
                     self._results[job.key].set_result(result)
             self._on_end()
+            if not self._approval.done():
+                self._approval.set_exception(DcbError(self.fatal or "the run was stopped"))
 
     def _fail(self, error: BaseException) -> None:
         # A traceback without its locals, which may hold a key.
@@ -77,27 +91,60 @@ class Scheduler:
         self.fatal = self.fatal or (str(error) if isinstance(error, DcbError) else f"internal error\n{detail}")
 
     async def _supervise(self) -> None:
-        queue = iter(self._jobs)
+        plan = self._plan
+        async with plan.camera, plan.client:
+            if plan.generated or plan.judge:
+                plan.workshop.rehearsing = True
+                judged = [job for job in self._jobs if plan.judge and job.criteria]
+                made = [job for job in self._jobs if job.model.name in plan.generated]
+                await self._work_through(list({job.key: job for job in [*made, *judged]}.values()))
+                plan.workshop.rehearsing = False
+            if self._stopping.is_set():
+                return
+            if plan.settings.dry_run:
+                self._approval.set_result(None)
+                return
+            if lines := self.forecast.approve():
+                self._progress.say("\ndcb: ".join(lines))
+                self._progress.restart_clock()
+            for source in plan.generated.values():
+                source.shelf.begin()
+            self._approval.set_result(None)
+            await self._work_through([job for job in self._jobs if not self._results[job.key].done()])
 
-        async def work() -> None:
-            try:
-                for job in queue:
+    async def _work_through(self, jobs: list[Job]) -> None:
+        # Pages are checked and retries wait while as many requests again are in flight.
+        hands, queue = max(_DESIGNS_IN_HAND, 3 * self._plan.settings.concurrency), iter(jobs)
+        workers = [asyncio.create_task(self._work(queue)) for _ in range(hands)]
+        done, stopped = asyncio.ensure_future(asyncio.wait(workers)), asyncio.ensure_future(self._stopping.wait())
+        while not (await asyncio.wait([done, stopped], timeout=1, return_when=asyncio.FIRST_COMPLETED))[0]:
+            self._progress.show_if_due(self._spending())
+        for task in [*workers, stopped]:
+            task.cancel()
+        await done
+
+    async def _work(self, queue: Iterator[Job]) -> None:
+        try:
+            for job in queue:
+                try:
                     result = await self.pipeline.result_of(job)
+                except UnpaidError as unpaid:
+                    self.forecast.add_needs(job, list(unpaid.needs))
+                else:
+                    if self._plan.workshop.rehearsing:
+                        self.forecast.add_result(job, result)
                     self._on_result(result)
                     self._results[job.key].set_result(result)
                     self._progress.done += 1
-                    # A cached design never waits, and would keep a request to stop from being heard.
-                    await asyncio.sleep(0)
-            except Exception as error:
-                self._fail(error)
-                self._stopping.set()
+                # A cached design never waits, and would keep a request to stop from being heard.
+                await asyncio.sleep(0)
+        except Exception as error:
+            self._fail(error)
+            self._stopping.set()
 
-        async with self._plan.camera:
-            workers = asyncio.gather(*(work() for _ in range(_DESIGNS_IN_HAND)))
-            workers.add_done_callback(lambda _: self._stopping.set())
-            while not self._stopping.is_set():
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._stopping.wait(), 1)
-                self._progress.show_if_due()
-            workers.cancel()
-            await asyncio.gather(workers, return_exceptions=True)
+    def _spending(self) -> str:
+        if (spent := self._plan.client.spent) is None:
+            return ""
+        if spent.dollars is None:
+            return f"{spent.input_tokens + spent.output_tokens:,} tokens spent, price unknown"
+        return f"${spent.dollars:,.2f} spent"

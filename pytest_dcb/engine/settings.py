@@ -1,13 +1,16 @@
 """What the user asked for. Each field is an option: `max_broken` is `--dcb-max-broken`."""
 
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from pytest_dcb.browser.camera import DEFAULT_PAGE_SECONDS
 from pytest_dcb.errors import UsageError
+from pytest_dcb.llm.client import DEFAULT_CONCURRENCY
 from pytest_dcb.scores.gate import DEFAULT_ALPHA, DEFAULT_TOLERANCE
 
 MAX_SAMPLES = 100
+MAX_CONCURRENCY = 256
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,12 @@ class Settings:
     tasks: int | None = None
     shard: str | None = None
     samples: int = 1
+    judge: str | None = None
+    judge_all: bool = False
+    concurrency: int = DEFAULT_CONCURRENCY
+    budget: float | None = None
+    dry_run: bool = False
+    refresh: bool = False
     encoder: str | None = None
     panel: Path | None = None
     human: Path | None = None
@@ -50,6 +59,12 @@ class Settings:
             raise UsageError(f"--dcb-snapshot-threshold is {self.snapshot_threshold}. Give a similarity from 0 to 1.")
         if self.samples > MAX_SAMPLES:
             raise UsageError(f"--dcb-samples is {self.samples}. The limit is {MAX_SAMPLES}.")
+        if not 1 <= self.concurrency <= MAX_CONCURRENCY:
+            raise UsageError(f"--dcb-concurrency is {self.concurrency}. Give a number from 1 to {MAX_CONCURRENCY}.")
+        if not 0 <= (self.budget or 0) < math.inf:
+            raise UsageError(f"--dcb-budget is {self.budget}. Give a number of dollars, 0 or more.")
+        if self.judge_all and not self.judge:
+            raise UsageError("--dcb-judge-all needs a judge. Add --dcb-judge=SOURCE.")
 
     @property
     def labs(self) -> dict[str, str]:

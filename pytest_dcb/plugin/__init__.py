@@ -6,10 +6,15 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from pytest_dcb.plugin import hooks
 from pytest_dcb.plugin.options import add_options
 
 if TYPE_CHECKING:
     from pytest_dcb.plugin.design import CheckedDesign
+
+
+def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
+    pluginmanager.add_hookspecs(hooks)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -38,7 +38,12 @@ class Controller:
         settings = Settings(
             **{"project": project, "cwd": cwd, "store": project / DEFAULT_STORE, **chosen_options(config)}
         )
-        self._plan = plan = Plan(settings)
+        self._plan = plan = Plan(
+            settings, lambda kind, name: config.hook.pytest_dcb_source(config=config, kind=kind, name=name)
+        )
+        if settings.dry_run:
+            # There is nothing for xdist's workers to do.
+            config.option.dist, config.option.tx = "no", []
         self._outputs = Outputs(plan.store, settings.save, settings.json, settings.markdown, settings.report)
         self._outputs.require_writable(settings.baseline, settings.panel)
         self.sheet = CaseSheet(
@@ -60,6 +65,7 @@ class Controller:
         self._started: tuple[Selection, Work, Scheduler] | None = None
         self._answered: set[tuple[str, str, int, str]] = set()
         self._summary: list[Block] = []
+        self._interrupted = False
         # While a test runs, pytest redirects the original.
         self._stderr = os.dup(2)
 
@@ -74,8 +80,12 @@ class Controller:
             mailbox.open()
         else:
             scheduler = Scheduler(self._plan, work.jobs, progress)
+        try:
+            scheduler.start()
+        except BaseException:
+            scheduler.conclude(interrupted=True)
+            raise
         self._started = selection, work, scheduler
-        scheduler.start()
 
     def result(self, key: DesignKey) -> DesignResult:
         if self._started is None:
@@ -101,6 +111,14 @@ class Controller:
         if case := getattr(report, "dcb_case", None):
             self._answered.add(tuple(case))
 
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        # -x ends a run with a subclass, and its user goes on to change the agent.
+        self._interrupted = excinfo.type is KeyboardInterrupt
+
+    @pytest.hookimpl(specname="pytest_runtestloop", tryfirst=True)
+    def pytest_run_nothing_if_dry(self) -> bool | None:
+        return True if self._started and self._plan.settings.dry_run else None
+
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self) -> Generator[None, object, object]:
         finished = yield
@@ -115,7 +133,10 @@ class Controller:
         if self._started is None:
             return
         selection, work, scheduler = self._started
-        scheduler.stop()
+        scheduler.conclude(interrupted=self._interrupted or self._plan.settings.dry_run)
+        if self._plan.settings.dry_run:
+            self._conclude_dry_run(session, scheduler)
+            return
         counted: dict[DesignKey, set[str]] = {}
         for model, brief, sample, criterion in self._answered:
             counted.setdefault(DesignKey(model, brief, sample), set()).add(criterion)
@@ -135,6 +156,15 @@ class Controller:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
         self._summary = [*summary_of(outcome), Line("")]
         self._summary += [*(Line(f"Wrote {path}") for path in written), *(Line(text, "bad") for text in problems)]
+
+    def _conclude_dry_run(self, session: pytest.Session, scheduler: Scheduler) -> None:
+        lines = "\n".join(scheduler.forecast.dry_run_lines()).splitlines()
+        self._summary = [Heading("Dry run: nothing was requested, and no case was run"), *map(Line, lines)]
+        if self._plan.gate:
+            failure = "A dry run passes no gate."
+            self._summary.append(Line(failure, "bad"))
+            add_junit_case(self._config, "gate", [failure])
+            session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None, None, None]:

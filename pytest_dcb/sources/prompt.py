@@ -11,11 +11,21 @@ Design and build one screen of a web product from the brief below.
 {brief}
 </brief>
 
-{hand_over}"""
+{earlier}{hand_over}"""
+
+_EARLIER = """\
+You made the design below for another product with the same goal. Make the new one clearly different in layout and look.
+
+<earlier_design>
+{html}
+</earlier_design>
+
+"""
 
 BY_TOOL = "Hand over the whole document in one call to the `submit_design` tool."
 AS_TEXT = "Answer with the whole document and nothing else."
 
 
-def generation_prompt(brief: str, hand_over: str = AS_TEXT) -> str:
-    return _WRAPPER.format(brief=brief, hand_over=hand_over)
+def generation_prompt(brief: str, hand_over: str = AS_TEXT, earlier_html: str = "") -> str:
+    earlier = _EARLIER.format(html=earlier_html) if earlier_html else ""
+    return _WRAPPER.format(brief=brief, earlier=earlier, hand_over=hand_over)

@@ -2,34 +2,94 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pytest_dcb.errors import UsageError
-from pytest_dcb.sources.base import Model
+from pytest_dcb.llm.endpoint import PROVIDERS
+from pytest_dcb.llm.labs import lab_of
+from pytest_dcb.sources.agents import Agent, AgentSource, DesignFunction, command_agent, function_agent, import_function
+from pytest_dcb.sources.base import Model, Source
 from pytest_dcb.sources.folder import FolderSource, example_source
+from pytest_dcb.sources.generated import Workshop
+from pytest_dcb.sources.harness import HostedSource
+from pytest_dcb.sources.variants import SOURCES, Variant, variant_for
+from pytest_dcb.store import key_of
+
+SourceHook = Callable[[str, str], DesignFunction | None]
+"""From a kind and what follows its colon, to the function that makes such designs."""
+
+# Variables that are set before the command are skipped: they may hold a secret.
+_FIRST_WORD = re.compile(r"""(?:\w+=(?:"[^"]*"|'[^']*'|\S)*\s+)*(?:"([^"]+)"|'([^']+)'|(\S+))""")
 
 
-def _model_from(spec: str, name: str | None, cwd: Path) -> Model:
-    kind, _, rest = spec.partition(":")
-    if kind == "dir" and rest:
-        folder = cwd / Path(rest).expanduser()
-        name = name or folder.resolve().name
-        return Model(name, "", spec, FolderSource(folder))
-    if kind == "example":
-        return Model(name or rest, "", spec, example_source(rest))
-    raise UsageError(f"--dcb-model: `{spec}` is no source. Write dir:PATH or example:NAME.")
+def _program_of(command: str) -> str:
+    word = _FIRST_WORD.match(command)
+    return (Path(word[word.lastindex or 0]).name if word else "") or "cmd"
 
 
-def resolve_models(arguments: list[str], labs: dict[str, str], cwd: Path, project: Path) -> list[Model]:
-    """`project` is the folder whose pyproject.toml holds the variants."""
+@dataclass(frozen=True)
+class Resolver:
+    cwd: Path
+    project: Path
+    """The folder whose pyproject.toml holds the variants."""
+    workshop: Workshop
+    hook: SourceHook
+
+    def model(self, spec: str, name: str | None) -> Model:
+        variant = variant_for(spec, self.project)
+        declared = variant.source != spec
+        # A path or a command is relative to where it was written.
+        source, own_name = self._source(variant, self.project if declared else self.cwd)
+        lab = variant.lab or (lab_of(variant.kind, variant.target) if source.hosted else "")
+        return Model(name or (spec if declared else own_name), lab, variant.source, source)
+
+    def _source(self, variant: Variant, folder: Path) -> tuple[Source, str]:
+        """With its default name."""
+        kind, target = variant.kind, variant.target
+        if kind == "example":
+            return example_source(target), target
+        if kind == "dir" and target:
+            folder /= Path(target).expanduser()
+            return FolderSource(folder), folder.resolve().name
+        if kind in PROVIDERS:
+            endpoint = variant.endpoint(self.project)
+            return HostedSource(self.workshop, endpoint, tool=variant.tool, show_first=variant.show_first), target
+        if kind == "cmd" and target:
+            return self._agent(variant, command_agent(target, folder), folder), _program_of(target)
+        if kind == "py":
+            agent = function_agent(import_function(target, [folder, self.project]))
+            return self._agent(variant, agent, folder), target.partition(":")[2]
+        if function := self.hook(kind, target):
+            return self._agent(variant, function_agent(function), folder), target or kind
+        raise UsageError(f"--dcb-model: `{variant.source}` is no source. Write {SOURCES}; or a variant's name.")
+
+    def _agent(self, variant: Variant, agent: Agent, folder: Path) -> AgentSource:
+        revision = variant.revision(self.project)
+        return AgentSource(
+            self.workshop,
+            agent,
+            key_of(variant.source, revision or [str(folder), variant.show_first]),
+            reusable=revision is not None,
+            show_first=variant.show_first,
+            timeout=variant.timeout,
+        )
+
+
+def _longer_name(model: Model, place: int) -> str:
+    """A command is never a name, since it may hold a secret."""
+    return f"{model.name}-{place}" if model.spec.startswith("cmd:") else model.spec
+
+
+def resolve_models(arguments: list[str], labs: dict[str, str], resolver: Resolver) -> list[Model]:
     named = [re.fullmatch(r"(?:([^=:]+)=)?(.*)", argument, re.DOTALL) for argument in arguments]
     given = [(match[1], match[2]) for match in named if match]
-    models = [_model_from(spec, name, cwd) for name, spec in given]
+    models = [resolver.model(spec, name) for name, spec in given]
     uses = Counter(model.name for model in models)
     models = [
-        replace(model, name=model.spec) if uses[model.name] > 1 and not name else model
-        for model, (name, _) in zip(models, given, strict=True)
+        replace(model, name=_longer_name(model, place)) if uses[model.name] > 1 and not name else model
+        for place, (model, (name, _)) in enumerate(zip(models, given, strict=True), 1)
     ]
     names = [model.name for model in models]
     for name in names:

@@ -1,0 +1,33 @@
+"""A limit on spending that is never passed: each request first reserves the most that it could cost."""
+
+import asyncio
+
+from pytest_dcb.errors import IncompleteError
+
+
+class Budget:
+    def __init__(self, limit: float) -> None:
+        self.limit = limit
+        self.spent = 0.0
+        self._reserved: list[float] = []
+        # First come, first served: small requests cannot keep a large one waiting for ever.
+        self._queue = asyncio.Lock()
+        self._settled = asyncio.Event()
+
+    async def reserve(self, dollars: float) -> None:
+        """Waits while the requests in flight may yet leave room. Raises `IncompleteError` once they cannot."""
+        async with self._queue:
+            while self.spent + sum(self._reserved) + dollars > self.limit:
+                if self.spent + dollars > self.limit:
+                    raise IncompleteError(
+                        f"the budget of ${self.limit:g} has no room for a request that could cost ${dollars:,.2f}. "
+                        "Run again to resume, with a higher --dcb-budget if nothing fits"
+                    )
+                self._settled.clear()
+                await self._settled.wait()
+            self._reserved.append(dollars)
+
+    def settle(self, reserved: float, spent: float) -> None:
+        self._reserved.remove(reserved)
+        self.spent += spent
+        self._settled.set()

@@ -1,0 +1,148 @@
+"""A hosted model: where it is, and how it is to be asked."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal, NamedTuple
+from urllib.parse import urlsplit
+
+from msgspec import Meta, Struct, to_builtins
+
+from pytest_dcb.errors import UsageError
+from pytest_dcb.store import key_of
+
+Rate = Annotated[float, Meta(ge=0, le=1e9)]
+
+
+class Provider(NamedTuple):
+    wire: Literal["responses", "anthropic", "gemini", "chat"]
+    base_url: str
+    base_variable: str
+    key_variables: tuple[str, ...]
+    output_cap: int
+    needs_key: bool = True
+
+
+PROVIDERS = {
+    "openai": Provider("responses", "https://api.openai.com/v1", "OPENAI_BASE_URL", ("OPENAI_API_KEY",), 64_000),
+    "anthropic": Provider(
+        "anthropic",
+        "https://api.anthropic.com",
+        "ANTHROPIC_BASE_URL",
+        ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"),
+        64_000,
+    ),
+    "gemini": Provider(
+        "gemini",
+        "https://generativelanguage.googleapis.com",
+        "GOOGLE_GEMINI_BASE_URL",
+        ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
+        64_000,
+    ),
+    "openrouter": Provider(
+        "chat", "https://openrouter.ai/api/v1", "OPENROUTER_BASE_URL", ("OPENROUTER_API_KEY",), 32_000
+    ),
+    "ollama": Provider("chat", "http://localhost:11434/v1", "OLLAMA_BASE_URL", ("OLLAMA_API_KEY",), 16_000, False),
+    "compatible": Provider("chat", "", "DCB_BASE_URL", ("DCB_API_KEY",), 16_000, False),
+}
+
+# With one of these changed, the answer could not be read or the budget kept.
+_OUR_FIELDS = {
+    *("model", "stream", "messages", "input", "contents", "tools", "n", "candidateCount", "candidate_count"),
+    *("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens"),
+}
+
+
+class Price(Struct, frozen=True, forbid_unknown_fields=True):
+    """Dollars for a million tokens."""
+
+    input: Rate
+    output: Rate
+
+
+class Parameters(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What changes a model's answers."""
+
+    effort: str | None = None
+    temperature: Rate | None = None
+    top_p: Annotated[float, Meta(ge=0, le=1)] | None = None
+    max_output_tokens: Annotated[int, Meta(ge=1, le=10**8)] | None = None
+    extra: dict[str, Any] = {}
+    omit: list[str] = []
+    """Request fields that the server refuses."""
+
+    def __post_init__(self) -> None:
+        tables = [self.extra.get(name) for name in ("generationConfig", "generation_config")]
+        named = {*self.extra, *self.omit, *(name for table in tables if isinstance(table, dict) for name in table)}
+        if ours := sorted(named & _OUR_FIELDS | {"generationConfig"} & {*self.omit}):
+            raise ValueError(f"`extra` and `omit` cannot hold `{ours[0]}`. The output cap is `max_output_tokens`")
+
+
+@dataclass(frozen=True, eq=False)
+class Endpoint:
+    """It holds no key, only the name of the variable that does."""
+
+    provider: str
+    model: str
+    parameters: Parameters
+    system: str = ""
+    base_url: str | None = None
+    key_variable: str | None = None
+    price: Price | None = None
+    timeout: float = 3600
+    retries: int = 6
+    version: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.provider}:{self.model}"
+
+    @property
+    def output_cap(self) -> int:
+        return self.parameters.max_output_tokens or PROVIDERS[self.provider].output_cap
+
+    @cached_property
+    def address(self) -> str:
+        provider = PROVIDERS[self.provider]
+        return (self.base_url or os.environ.get(provider.base_variable, "").strip() or provider.base_url).rstrip("/")
+
+    def require_usable(self) -> None:
+        """Raises `UsageError` if it has no address or no key. Collecting and a cached run never ask."""
+        try:
+            parts = urlsplit(self.address)
+            usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            usable = False
+        if not (usable and self.address.isprintable()):
+            where = "its variant's `base_url`" if self.base_url else PROVIDERS[self.provider].base_variable
+            raise UsageError(f"{self} needs its server's address. Set {where} to one like http://localhost:8000/v1")
+        self.key()
+
+    @property
+    def host(self) -> str:
+        """The part of the address that is safe to show."""
+        return urlsplit(self.address).netloc.rpartition("@")[2]
+
+    @cached_property
+    def tuning(self) -> dict[str, Any]:
+        """What its user chose. Our defaults are left out, so that a new release finds what an old one paid for."""
+        chosen = {**to_builtins(self.parameters), "system": self.system or None, "version": self.version}
+        return {name: value for name, value in chosen.items() if value is not None}
+
+    @cached_property
+    def identity(self) -> str:
+        return key_of(self.provider, self.model, self.address, self.tuning)
+
+    @property
+    def key_variables(self) -> tuple[str, ...]:
+        return (self.key_variable,) if self.key_variable else PROVIDERS[self.provider].key_variables
+
+    def key(self) -> str:
+        """Empty if the server needs none. Raises `UsageError` if it does."""
+        for name in self.key_variables:
+            if key := os.environ.get(name, "").strip():
+                if not (key.isascii() and key.isprintable()):
+                    raise UsageError(f"{name} holds a character that no key has. Copy the key again.")
+                return key
+        if self.key_variable or PROVIDERS[self.provider].needs_key:
+            raise UsageError(f"{self} needs a key. Set {' or '.join(self.key_variables)}.")
+        return ""

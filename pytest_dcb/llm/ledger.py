@@ -1,0 +1,79 @@
+"""Paid results in the store: on the disk at once, in two copies, and in a form that later releases read."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from msgspec import Struct
+
+from pytest_dcb.errors import FatalError
+from pytest_dcb.store import Store, key_of
+
+FORMAT = 1
+
+_ROOM_FOR_A_RESULT = 256_000
+
+
+class Paid(Struct, kw_only=True):
+    format: int = FORMAT
+
+
+T = TypeVar("T", bound=Paid)
+
+
+def _flush(path: Path) -> None:
+    # Not every system can flush a folder, and the file is written either way.
+    for target in (path, path.parent):
+        with suppress(OSError):
+            descriptor = os.open(target, os.O_RDONLY if target.is_dir() else os.O_RDWR)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """The place of one paid result: `<kind>/<key>`, and `<kind>/<key>.copy`."""
+
+    store: Store
+    kind: str
+    key: str
+
+    @property
+    def _names(self) -> tuple[str, str]:
+        return self.key, f"{self.key}.copy"
+
+    def exists(self) -> bool:
+        return any(self.store.path(self.kind, name).exists() for name in self._names)
+
+    def read(self, shape: type[T]) -> T | None:
+        for name in self._names:
+            found = self.store.get(self.kind, name, shape)
+            if (header := found or self.store.get(self.kind, name, Paid)) and header.format > FORMAT:
+                raise FatalError(f"{self.store.path(self.kind, name)} is from a later release. Upgrade pytest-dcb.")
+            if found:
+                return found
+        return None
+
+    def write(self, value: Paid) -> None:
+        """One copy is safe on the disk before the other is touched."""
+        for name in self._names:
+            self.store.put(self.kind, name, value)
+            _flush(self.store.path(self.kind, name))
+
+    @asynccontextmanager
+    async def claimed(self) -> AsyncIterator[None]:
+        """The sole right to pay for this result, given only if the store has room to keep it."""
+        async with AsyncExitStack() as stack:
+            try:
+                await stack.enter_async_context(self.store.lock("paid", key_of(self.kind, self.key)))
+            except OSError as error:
+                raise FatalError(
+                    f"cannot lock the store at {self.store.root}: {error.strerror}. Choose another store."
+                ) from error
+            self.store.put_file(self.kind, f".{self.key}.room", os.urandom(_ROOM_FOR_A_RESULT)).unlink()
+            yield

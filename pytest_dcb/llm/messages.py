@@ -1,0 +1,63 @@
+"""A request and its answer, whatever the provider. `Reply` and `Usage` are stored, so a new field needs a default."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from pytest_dcb.llm.cost import Cost
+
+Json = dict[str, Any]
+Stop = Literal["done", "cut", "refused", "malformed", "paused"]
+
+
+class Usage(Struct, frozen=True):
+    input: int = 0
+    """Cached tokens included."""
+    output: int = 0
+    """Reasoning included."""
+    cache_read: int = 0
+    cache_write: int = 0
+    dollars: float | None = None
+    """What the provider says that it charged."""
+
+
+class Reply(Struct, frozen=True):
+    stop: Stop
+    text: str = ""
+    arguments: str | None = None
+    """Of its tool call, as they came: the JSON may be cut off or invalid."""
+    turn: str = ""
+    """The provider's own form of it, as JSON, to be sent back unchanged."""
+    detail: str = ""
+    """The provider's word for why it stopped."""
+    resume_token: str = ""
+    usage: Usage | None = None
+    cost: Cost = Cost()
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: Json
+
+
+@dataclass(frozen=True)
+class Ask:
+    prompt: str
+    system: str = ""
+    images: list[bytes] = field(default_factory=list)
+    """JPEG files, shown before the prompt."""
+    tool: Tool | None = None
+    schema: Json | None = None
+    """The shape that the answer must have."""
+    exchanges: list[tuple[Reply, str]] = field(default_factory=list)
+    """Each earlier reply, with what was said to it."""
+    paused: Reply | None = None
+    """A reply that the provider has yet to finish."""
+
+
+def whole_characters(text: str) -> str:
+    """JSON can spell half of a character, which no file can hold."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

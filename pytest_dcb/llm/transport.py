@@ -1,0 +1,101 @@
+"""One attempt over HTTP. This is the only module that knows httpx."""
+
+import asyncio
+import json
+import socket
+from contextlib import aclosing, suppress
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+from httpx_sse import EventSource
+
+from pytest_dcb.llm.failures import RequestError, error_from
+from pytest_dcb.llm.messages import Reply
+from pytest_dcb.llm.wires.base import Wire
+
+_CONNECT_SECONDS = 15
+_MAX_STREAM_BYTES = 500_000_000
+_NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.LocalProtocolError)
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+def _feed(wire: Wire, event: Any) -> None:
+    if isinstance(event, dict):
+        if event.get("error") or "error" in (event.get("type"), event.get("object")):
+            raise error_from(event)
+        wire.feed(event)
+
+
+def _keep_alive(response: httpx.Response) -> None:
+    """A model can think in silence for longer than a router remembers an idle connection."""
+    with suppress(OSError, AttributeError, KeyError):
+        connection = response.extensions["network_stream"].get_extra_info("socket")
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, 60)
+
+
+async def _read(wire: Wire, response: httpx.Response) -> None:
+    if response.status_code != 200 or "json" in response.headers.get("content-type", ""):
+        await response.aread()
+        if response.status_code != 200:
+            raise error_from(_parsed(response.text), response.status_code, response.headers)
+        # Some servers answer in one piece, although they were asked to stream.
+        _feed(wire, _parsed(response.text))
+        return
+    _keep_alive(response)
+    response.headers["content-type"] = "text/event-stream"
+    async with aclosing(EventSource(response).aiter_sse()) as events:
+        async for event in events:
+            if event.data.strip() == "[DONE]":
+                return
+            # An event that is broken, and not merely unknown, may have held a part of the page.
+            _feed(wire, json.loads(event.data) if event.data.lstrip().startswith("{") else None)
+            if wire.ended:
+                return
+            if response.num_bytes_downloaded > _MAX_STREAM_BYTES:
+                raise RequestError("final", f"the stream is longer than {_MAX_STREAM_BYTES:,} bytes")
+
+
+class Transport:
+    def __init__(self) -> None:
+        timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
+        self._http = httpx.AsyncClient(timeout=timeout, limits=httpx.Limits(max_connections=None))
+        self.answering: set[str] = set()
+        """The identities of the endpoints that have accepted a request."""
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def send(self, wire: Wire) -> Reply:
+        """Raises `RequestError`, whose message may quote the key."""
+        endpoint, base, own = wire.endpoint, urlsplit(wire.endpoint.address), urlsplit(wire.path())
+        url = base._replace(
+            path=base.path.rstrip("/") + own.path, query="&".join(filter(None, [base.query, own.query]))
+        ).geturl()
+        headers = {"content-type": "application/json", "user-agent": "pytest-dcb", **wire.headers(endpoint.key())}
+        request = self._http.stream("POST", url, headers=headers, content=json.dumps(wire.body(), default=str))
+        try:
+            try:
+                # Keep-alive events would put off a read timeout for ever.
+                async with asyncio.timeout(endpoint.timeout), request as response:
+                    if response.status_code == 200:
+                        self.answering.add(endpoint.identity)
+                    await _read(wire, response)
+            except httpx.RequestError as error:
+                if not wire.reason:
+                    what = f"the connection to {endpoint.host} failed ({type(error).__name__}: {error})"
+                    raise RequestError("passing", what, billed=not isinstance(error, _NEVER_SENT)) from None
+            except TimeoutError:
+                if not wire.reason:
+                    late = f"no answer within {endpoint.timeout:g} s. Raise the variant's `timeout`"
+                    raise RequestError("final", late) from None
+            return wire.reply()
+        except (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError) as error:
+            raise RequestError("passing", f"the stream cannot be read ({type(error).__name__}: {error})") from None

@@ -1,0 +1,95 @@
+"""What every wire format does: write one request, and read its stream."""
+
+import base64
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from pytest_dcb.llm.endpoint import Endpoint
+from pytest_dcb.llm.failures import RequestError
+from pytest_dcb.llm.messages import Ask, Json, Reply, Stop, Usage, whole_characters
+
+JPEG = "image/jpeg"
+
+
+def present(**fields: Any) -> Json:
+    """Servers refuse a null where they accept a field left out."""
+    return {name: value for name, value in fields.items() if value not in (None, "", {}, [])}
+
+
+def count(table: Json | None, name: str) -> int:
+    return max(int((table or {}).get(name) or 0), 0)
+
+
+def _merged(ours: Json, theirs: Json) -> Json:
+    both = [name for name in theirs if isinstance(theirs[name], dict) and isinstance(ours.get(name), dict)]
+    return {**ours, **theirs, **{name: _merged(ours[name], theirs[name]) for name in both}}
+
+
+class Wire(ABC):
+    """One instance serves one attempt."""
+
+    stops: Mapping[str, Stop]
+    """The provider's stop reasons. Any other is a failure."""
+
+    def __init__(self, endpoint: Endpoint, ask: Ask) -> None:
+        self.endpoint, self.parameters, self.ask = endpoint, endpoint.parameters, ask
+        self.system = "\n\n".join(filter(None, [ask.system, endpoint.system]))
+        self.reason = ""
+        self.usage: Usage | None = None
+        self.ended = False
+        """Whether the format's last event has come."""
+
+    @abstractmethod
+    def path(self) -> str: ...
+
+    def headers(self, key: str) -> dict[str, str]:
+        return {"authorization": f"Bearer {key}"} if key else {}
+
+    @abstractmethod
+    def fields(self) -> Json: ...
+
+    @abstractmethod
+    def opening(self, images: list[str]) -> Json:
+        """The user's first turn. The images are in base64."""
+
+    def plain_turn(self, role: str, text: str) -> Json:
+        return {"role": role, "content": text}
+
+    @abstractmethod
+    def replay(self, turn: Any, feedback: str) -> list[Json]:
+        """A reply as it was received, then the feedback as the result of its calls."""
+
+    @abstractmethod
+    def feed(self, event: Json) -> None:
+        """Skips what it does not know. Raises `RequestError` for an error."""
+
+    @abstractmethod
+    def reply(self) -> Reply:
+        """Raises `RequestError` unless the stream came to its end."""
+
+    def body(self) -> Json:
+        fields = _merged(self.fields(), self.parameters.extra)
+        return {name: value for name, value in fields.items() if name not in self.parameters.omit}
+
+    def history(self) -> list[Json]:
+        turns = [self.opening([base64.b64encode(image).decode() for image in self.ask.images])]
+        for reply, feedback in self.ask.exchanges:
+            if reply.turn:
+                turns += self.replay(json.loads(reply.turn), feedback)
+            else:
+                turns += [self.plain_turn("assistant", reply.text), self.plain_turn("user", feedback)]
+        return turns
+
+    def paused_turn(self) -> list[Json]:
+        return list(json.loads(self.ask.paused.turn)) if self.ask.paused else []
+
+    def finish(self, turn: Any, texts: Iterable[str], calls: Iterable[str], stop: Stop | None = None) -> Reply:
+        if not self.reason:
+            raise RequestError("passing", "the stream ended before the answer did")
+        if (stop := stop or self.stops.get(self.reason)) is None:
+            raise RequestError("final", f"the answer stopped for an unknown reason, `{self.reason}`")
+        arguments = max(map(whole_characters, calls), key=len, default=None)
+        text, detail = whole_characters("".join(texts)), whole_characters(self.reason)
+        return Reply(stop, text, arguments, json.dumps(turn), detail, usage=self.usage)

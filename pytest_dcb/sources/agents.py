@@ -1,0 +1,147 @@
+"""A team's own agent: a command or a Python function that turns a prompt into HTML."""
+
+import asyncio
+import importlib
+import inspect
+import os
+import signal
+import sys
+import tempfile
+import threading
+import time
+import traceback
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from contextlib import suppress
+from functools import reduce
+from pathlib import Path
+
+from w3lib.encoding import html_to_unicode
+
+from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError, UsageError
+from pytest_dcb.llm.cost import Cost
+from pytest_dcb.llm.ledger import Entry
+from pytest_dcb.llm.messages import Usage, whole_characters
+from pytest_dcb.llm.secrets import quotable
+from pytest_dcb.llm.unpaid import Need
+from pytest_dcb.page import MAX_PAGE_BYTES
+from pytest_dcb.sources.base import Order
+from pytest_dcb.sources.drafts import draft_in
+from pytest_dcb.sources.generated import GeneratedSource, Generation, Workshop
+
+DesignFunction = Callable[[str], str | Awaitable[str]]
+Agent = Callable[[str, Order], Awaitable[str]]
+
+_CANNOT_RUN = (126, 127)
+
+
+class AgentSource(GeneratedSource):
+    hosted = False
+
+    def __init__(
+        self, workshop: Workshop, agent: Agent, identity: str, *, reusable: bool, show_first: bool, timeout: float
+    ) -> None:
+        super().__init__(workshop, identity, reusable=reusable, show_first=show_first)
+        self._agent, self._timeout = agent, timeout
+
+    def need(self, key: str, prompt: str) -> Need:
+        return Need(key, None, Usage())
+
+    async def make(self, order: Order, prompt: str, generation: Generation, entry: Entry) -> None:
+        async with self._workshop.client.slot():
+            start = time.monotonic()
+            try:
+                async with asyncio.timeout(self._timeout):
+                    draft = draft_in(await self._agent(prompt, order))
+            except TimeoutError:
+                raise IncompleteError(
+                    f"the agent gave no answer within {self._timeout:g} s. Raise its variant's `timeout`"
+                ) from None
+            generation.html, generation.fault = (draft.text, "") if draft.state == "whole" else ("", draft.text)
+            generation.finished, generation.cost = True, Cost(dollars=None, seconds=time.monotonic() - start)
+            entry.write(generation)
+
+
+async def _kill(process: asyncio.subprocess.Process) -> None:
+    with suppress(ProcessLookupError):
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+    await process.wait()
+
+
+def command_agent(command: str, folder: Path) -> Agent:
+    async def run(prompt: str, order: Order) -> str:
+        # Files, since a server that the command leaves running would hold a pipe open.
+        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
+            given.write(prompt.encode())
+            given.seek(0)
+            env = {**os.environ, "DCB_BRIEF": order.brief.id, "DCB_SAMPLE": str(order.sample)}
+            process = await asyncio.create_subprocess_shell(
+                command, stdin=given, stdout=out, stderr=err, cwd=folder, env=env, start_new_session=True
+            )
+            try:
+                while process.returncode is None:
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(process.wait(), 0.1)
+                    if (size := os.fstat(out.fileno()).st_size) > MAX_PAGE_BYTES:
+                        raise BrokenDesignError(f"the command wrote {size:,} bytes; the limit is {MAX_PAGE_BYTES:,}")
+            finally:
+                if process.returncode is None:
+                    await _kill(process)
+            if process.returncode:
+                err.seek(max(os.fstat(err.fileno()).st_size - 100_000, 0))
+                said = quotable(err.read().decode(errors="replace"), tail=True)
+                failure = FatalError if process.returncode in _CANNOT_RUN else IncompleteError
+                raise failure(f"the command ended with status {process.returncode}: {said or 'it gave no reason'}")
+            out.seek(0)
+            return html_to_unicode(None, out.read())[1]
+
+    return run
+
+
+def _in_words(error: BaseException) -> str:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return quotable(f"{type(error).__name__}: {error}") + f" ({place.filename}:{place.lineno})"
+
+
+def function_agent(function: DesignFunction) -> Agent:
+    async def run(prompt: str, _: Order) -> str:
+        outcome: Future[object] = Future()
+        outcome.set_running_or_notify_cancel()
+
+        def call() -> None:
+            try:
+                outcome.set_result(function(prompt))
+            except BaseException as error:
+                outcome.set_exception(IncompleteError(f"the function raised {_in_words(error)}"))
+
+        # A pool's threads are waited for at exit, so Ctrl-C would wait for the agent.
+        threading.Thread(target=call, name="dcb-agent", daemon=True).start()
+        answer = await asyncio.wrap_future(outcome)
+        try:
+            answer = await answer if inspect.isawaitable(answer) else answer
+        except BaseException as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            raise IncompleteError(f"the function raised {_in_words(error)}") from None
+        if not isinstance(answer, str):
+            raise IncompleteError(f"the function returned {type(answer).__name__}. Return the HTML as a str")
+        return whole_characters(answer)
+
+    return run
+
+
+def import_function(target: str, folders: list[Path]) -> DesignFunction:
+    module, _, name = target.partition(":")
+    if not (module and name):
+        raise UsageError(f"`py:{target}` lacks a module or a function. Write py:MODULE:FUNCTION.")
+    sys.path[:0] = [folder for folder in dict.fromkeys(map(str, folders)) if folder not in sys.path]
+    try:
+        function = reduce(getattr, name.split("."), importlib.import_module(module))
+    except (Exception, SystemExit) as error:
+        raise UsageError(f"cannot load `py:{target}`: {quotable(f'{type(error).__name__}: {error}')}") from None
+    if not callable(function):
+        raise UsageError(f"`py:{target}` is not a function. Name one that takes the prompt and returns HTML.")
+    return function

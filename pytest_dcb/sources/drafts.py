@@ -1,0 +1,77 @@
+"""The document so far, read from a model's replies."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from pytest_dcb.llm.messages import Reply, whole_characters
+from pytest_dcb.llm.secrets import quotable
+from pytest_dcb.page import MAX_PAGE_BYTES, html_in
+
+_OPEN_ARGUMENT = re.compile(r'"html"\s*:\s*"((?:[^"\\]++|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])*+)')
+_HALF_CHARACTER = re.compile(r"[\ud800-\udbff]\Z")
+_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+_FENCE = re.compile(r"^```\w*[ \t]*\r?\n(.*?)(?:\r?\n```|\Z)", re.DOTALL | re.MULTILINE)
+_CLOSING_FENCE = re.compile(r"(</html\s*>)\s*```.*", re.DOTALL | re.IGNORECASE)
+_START = re.compile(r"\s*(?:<!doctype\s+html|<html[\s>])", re.IGNORECASE)
+_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
+# A shorter match, such as a run of closing tags, is as likely to be chance as a repeat.
+_SHORTEST_REPEAT, _LONGEST_REPEAT = 32, 2_000
+
+
+@dataclass(frozen=True)
+class Draft:
+    state: Literal["whole", "cut", "malformed", "failed"]
+    text: str
+    """The document, or as much as has come, or why there is none."""
+    piece: str = ""
+    """What the last reply added."""
+
+
+def _piece_of(reply: Reply) -> str | None:
+    """None if its call cannot be read."""
+    if reply.arguments is None:
+        return _THINKING.sub("", reply.text)
+    if reply.stop == "cut":
+        begun = _OPEN_ARGUMENT.search(reply.arguments)
+        return whole_characters(_HALF_CHARACTER.sub("", json.loads(f'"{begun[1]}"', strict=False))) if begun else ""
+    try:
+        html = json.loads(reply.arguments)["html"]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None
+    return whole_characters(html) if isinstance(html, str) else None
+
+
+def joined(start: str, rest: str) -> str:
+    """A model that is asked for the rest may repeat its last words, or begin again."""
+    if _START.match(rest) and (len(start) > _SHORTEST_REPEAT or rest.startswith(start)):
+        return rest
+    sizes = range(min(len(start), len(rest), _LONGEST_REPEAT), _SHORTEST_REPEAT - 1, -1)
+    return start + rest[next((size for size in sizes if start.endswith(rest[:size])), 0) :]
+
+
+def draft_of(reply: Reply, start: str = "") -> Draft:
+    """`start` is the document that the reply was asked to continue."""
+    if reply.stop == "refused":
+        return Draft("failed", f"the model refused: {quotable(reply.text or reply.detail)}")
+    if reply.stop == "malformed" or (piece := _piece_of(reply)) is None:
+        return Draft("malformed", "the model's tool call cannot be read")
+    in_prose = reply.arguments is None
+    if start and in_prose:
+        piece = _CLOSING_FENCE.sub(r"\1", piece)
+        piece = fenced[1] if (fenced := _FENCE.search(piece)) else piece
+    text = joined(start, piece) if start else piece
+    if reply.stop == "cut":
+        return Draft("cut", text, piece) if "<" in text else Draft("cut", "")
+    if start and (in_prose or not piece.strip()) and not _END.search(text):
+        return Draft("failed", "the document was cut off at the output limit, and the model did not finish it")
+    return draft_in(text)
+
+
+def draft_in(answer: str) -> Draft:
+    if (size := len(answer.encode())) > MAX_PAGE_BYTES:
+        return Draft("failed", f"the page is {size:,} bytes; the limit is {MAX_PAGE_BYTES:,}")
+    if html := html_in(answer):
+        return Draft("whole", html)
+    return Draft("failed", f"the answer holds no HTML: {quotable(answer)[:200] or 'it is empty'}")

@@ -1,0 +1,92 @@
+"""What hosted models and agents share: a design is made once, and kept as it arrives."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from pytest_dcb.llm.client import Client
+from pytest_dcb.llm.cost import Cost
+from pytest_dcb.llm.ledger import Entry, Paid
+from pytest_dcb.llm.messages import Reply
+from pytest_dcb.llm.unpaid import Need, UnpaidError
+from pytest_dcb.page import Page
+from pytest_dcb.sources.base import Design, Order
+from pytest_dcb.sources.prompt import AS_TEXT, generation_prompt
+from pytest_dcb.sources.shelf import Shelf
+from pytest_dcb.store import Store, key_of
+
+
+class Round(Struct):
+    reply: Reply
+    feedback: str = ""
+    """What was said to it, if it did not end the work."""
+
+
+class Generation(Paid):
+    """The stored form of a design. A new field needs a default."""
+
+    rounds: list[Round] = []
+    paused: Reply | None = None
+    finished: bool = False
+    html: str = ""
+    fault: str = ""
+    cost: Cost = Cost()
+
+
+@dataclass
+class Workshop:
+    """What a run lends its sources."""
+
+    store: Store
+    client: Client
+    problems_of: Callable[[Page], Awaitable[list[str]]]
+    """Loads a page, and says what its author should repair."""
+    refresh: bool = False
+    rehearsing: bool = False
+
+
+class GeneratedSource(ABC):
+    hosted: bool
+    hand_over = AS_TEXT
+
+    def __init__(self, workshop: Workshop, identity: str, *, reusable: bool, show_first: bool) -> None:
+        self._workshop, self._identity, self._show_first = workshop, identity, show_first
+        self.shelf = Shelf(workshop.store, identity, reusable=reusable, refresh=workshop.refresh)
+        self.resumed: set[str] = set()
+        """The designs that an interrupted run left, and that would otherwise have been made anew."""
+
+    @abstractmethod
+    def need(self, key: str, prompt: str) -> Need: ...
+
+    @abstractmethod
+    async def make(self, order: Order, prompt: str, generation: Generation, entry: Entry) -> None:
+        """Takes the generation on from where it stands until it is finished, writing it at each step."""
+
+    async def design(self, order: Order) -> Design:
+        prompt = generation_prompt(order.brief.prompt, self.hand_over, await self._earlier_html(order))
+        key = key_of(self._identity, prompt, order.sample)
+        entry = self.shelf.entry(key)
+        generation = entry.read(Generation)
+        if generation is None or not generation.finished:
+            if self._workshop.rehearsing:
+                raise UnpaidError(self.need(key, prompt))
+            async with entry.claimed():
+                generation = entry.read(Generation) or Generation()
+                if not generation.finished:
+                    self.shelf.note_drawing(key)
+                    await self.make(order, prompt, generation, entry)
+        elif self._workshop.rehearsing and self.shelf.draws_anew:
+            self.resumed.add(key)
+        return Design(Page(generation.html) if generation.html else None, generation.fault, generation.cost)
+
+    async def _earlier_html(self, order: Order) -> str:
+        if not (self._show_first and order.first_of_task):
+            return ""
+        try:
+            first = await self.design(Order(order.first_of_task, order.sample))
+        except UnpaidError as unpaid:
+            own = self.need(key_of(self._identity, order.brief.prompt, order.sample), order.brief.prompt)
+            raise UnpaidError(*unpaid.needs, own) from None
+        return first.page.html if first.page else ""

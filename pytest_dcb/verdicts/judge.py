@@ -1,0 +1,141 @@
+"""A vision model's verdicts on the criteria that rules do not settle. Each is paid for once."""
+
+import asyncio
+from collections import defaultdict
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+import msgspec
+from msgspec import Struct, structs
+
+from pytest_dcb.browser.camera import Shot
+from pytest_dcb.errors import FatalError, IncompleteError
+from pytest_dcb.llm.client import Client
+from pytest_dcb.llm.cost import Cost
+from pytest_dcb.llm.endpoint import Endpoint
+from pytest_dcb.llm.ledger import Entry, Paid
+from pytest_dcb.llm.messages import Reply, Usage
+from pytest_dcb.llm.structured import ATTEMPTS, answer_in
+from pytest_dcb.llm.unpaid import Need
+from pytest_dcb.store import Store, key_of
+from pytest_dcb.suite import Brief, Criterion
+from pytest_dcb.verdicts.exhibit import Finding, question
+from pytest_dcb.verdicts.verdict import Verdict
+
+KIND = "verdicts"
+OUTPUT_CAP = 16_000
+TYPICAL_USAGE = Usage(6_000, 2_000)
+
+
+class Answer(Struct):
+    met: bool
+    evidence: str
+
+
+class Hearing(Struct):
+    """One request. Criteria are named by `criterion_key`."""
+
+    asked: list[str]
+    answers: dict[str, Answer]
+    cost: Cost
+
+
+class Hearings(Paid):
+    """The stored form of all that one judge has said of one page. A new field needs a default."""
+
+    hearings: list[Hearing] = []
+
+
+@dataclass(frozen=True)
+class Ruling:
+    verdicts: dict[str, Verdict]
+    unanswered: list[Criterion]
+    cost: Cost | None
+    reason: str = ""
+
+
+class _Findings(Struct):
+    verdicts: list[msgspec.Raw]
+
+
+def criterion_key(criterion: Criterion) -> str:
+    return key_of(criterion.text, criterion.applies_if)
+
+
+def _answers_in(reply: Reply, criteria: list[Criterion]) -> dict[str, Answer]:
+    """A finding that is unreadable, bare of evidence or contradicted is no answer. Raises `ValueError` for all."""
+    found: dict[str, list[Finding]] = defaultdict(list)
+    for raw in answer_in(reply, _Findings).verdicts:
+        with suppress(ValueError, msgspec.DecodeError):
+            finding = msgspec.json.decode(raw, type=Finding)
+            found[finding.id].append(finding)
+    return {
+        criterion_key(criterion): Answer(own[0].met, evidence)
+        for criterion in criteria
+        if len({finding.met for finding in found[criterion.id]}) == 1
+        if (evidence := (own := found[criterion.id])[0].evidence.strip())
+    }
+
+
+def _ruling(record: Hearings, criteria: list[Criterion]) -> Ruling:
+    keys = {criterion.id: criterion_key(criterion) for criterion in criteria}
+    answers = {key: answer for hearing in record.hearings for key, answer in hearing.answers.items()}
+    verdicts = {id: Verdict(said.met, said.evidence, "judge") for id, key in keys.items() if (said := answers.get(key))}
+    costs = [hearing.cost for hearing in record.hearings if set(hearing.asked) & set(keys.values())]
+    return Ruling(verdicts, [c for c in criteria if c.id not in verdicts], sum(costs, Cost()) if costs else None)
+
+
+class Judge:
+    def __init__(self, endpoint: Endpoint, client: Client, store: Store) -> None:
+        self._identity, self._client, self._store = endpoint.identity, client, store
+        self.name = f"{endpoint} ({key_of(endpoint.tuning)[:6]})" if endpoint.tuning else str(endpoint)
+        """Runs are comparable when their judges have one name."""
+        cap = endpoint.parameters.max_output_tokens or OUTPUT_CAP
+        self._endpoint = replace(endpoint, parameters=structs.replace(endpoint.parameters, max_output_tokens=cap))
+
+    def need(self, key: str) -> Need:
+        typical = Usage(TYPICAL_USAGE.input, min(TYPICAL_USAGE.output, self._endpoint.output_cap))
+        return Need(key, self._endpoint, typical, judging=True)
+
+    def recall(self, content_key: str, brief: Brief, criteria: list[Criterion]) -> Ruling:
+        """What the store has. It needs no browser and no key."""
+        return _ruling(self._entry(content_key, brief).read(Hearings) or Hearings(), criteria)
+
+    async def decide(self, shot: Shot, brief: Brief, criteria: list[Criterion]) -> Ruling:
+        """Asks for what the store lacks; the shot needs its screenshot.
+
+        Raises `FatalError`; the judge's other failures are in the ruling.
+        """
+        entry = self._entry(shot.content_key, brief)
+        async with entry.claimed():
+            record, reason = entry.read(Hearings) or Hearings(), ""
+
+            def keep(asked: list[Criterion], reply: Reply) -> None:
+                nonlocal reason
+                if reply.stop == "paused":
+                    return
+                try:
+                    answers, problem = _answers_in(reply, asked), "it gave no readable verdict on some criteria"
+                except ValueError as error:
+                    answers, problem = {}, str(error)
+                reason = f"the judge was asked {ATTEMPTS} times, and {problem}. Run again, or choose another judge"
+                record.hearings.append(Hearing([criterion_key(criterion) for criterion in asked], answers, reply.cost))
+                entry.write(record)
+
+            try:
+                for _ in range(ATTEMPTS):
+                    if asked := _ruling(record, criteria).unanswered:
+                        ask = await asyncio.to_thread(
+                            question, shot.capture, shot.screenshot or b"", brief.prompt, asked
+                        )
+                        await self._client.ask(self._endpoint, ask, partial(keep, asked))
+            except FatalError:
+                raise
+            except IncompleteError as error:
+                reason = f"the judge gave no verdict: {error}"
+        ruling = _ruling(record, criteria)
+        return replace(ruling, reason=reason) if ruling.unanswered else ruling
+
+    def _entry(self, content_key: str, brief: Brief) -> Entry:
+        return Entry(self._store, KIND, key_of(self._identity, content_key, brief.prompt))

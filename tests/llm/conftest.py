@@ -1,0 +1,34 @@
+import asyncio
+
+import pytest
+
+from pytest_dcb.llm.client import Client
+from pytest_dcb.llm.endpoint import Endpoint, Parameters
+from pytest_dcb.llm.messages import Ask
+from pytest_dcb.sources.harness import TOOL
+from tests.llm.stand_in import StandIn
+
+
+@pytest.fixture(autouse=True)
+def server(monkeypatch):
+    """No test can reach a provider: each one's address is this server's."""
+    monkeypatch.setattr("pytest_dcb.llm.client._FIRST_WAIT_SECONDS", 0.001)
+    # Plain HTTP needs no certificates, and loading them takes longer than most of these tests.
+    monkeypatch.setattr("ssl.SSLContext.load_verify_locations", lambda *_, **__: None)
+    with StandIn() as stand_in:
+        for name, value in stand_in.environment.items():
+            monkeypatch.setenv(name, value)
+        yield stand_in
+
+
+@pytest.fixture
+def ask():
+    def one_request(provider, question=None, parameters=None, model="made-up", **settings):
+        async def send():
+            async with Client() as client:
+                endpoint = Endpoint(provider, model, parameters or Parameters(), **settings)
+                return await client.ask(endpoint, question or Ask("Design it.", tool=TOOL))
+
+        return asyncio.run(send())
+
+    return one_request
