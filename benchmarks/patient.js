@@ -18,6 +18,17 @@ async function scrollThrough(scroller) {
   scroller.scrollTo({ top: 0, behavior: "instant" });
 }
 
+// Waits for the words to hold still and the animations to end, though not for ever.
+async function lull() {
+  const moving = () => document.getAnimations().some((animation) => animation.playState === "running" && animation.effect.getComputedTiming().endTime < Infinity);
+  for (let tries = 0, still = 0, erased = false; tries < 150 && (still < 5 || erased || moving()); tries++) {
+    const before = document.documentElement.textContent.length;
+    await sleep(100);
+    const growth = document.documentElement.textContent.length - before;
+    [still, erased] = growth ? [0, growth < 0] : [still + 1, erased];
+  }
+}
+
 window.__dcbSettle = async () => {
   await sleep(5000);
   const inner = [...document.querySelectorAll("body *")].filter(
@@ -25,6 +36,7 @@ window.__dcbSettle = async () => {
   );
   for (const scroller of [...inner, document.scrollingElement]) await scrollThrough(scroller);
   await sleep(5000);
+  await lull();
   await frame();
   // What never ends has no right moment, so both captures drop it.
   for (const animation of document.getAnimations()) if (animation.effect.getComputedTiming().endTime === Infinity) animation.cancel();

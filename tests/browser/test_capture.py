@@ -27,6 +27,8 @@ SHOWN = {
     "a start-up timer": "<p id=t></p><script>setTimeout(() => t.textContent = 'needle', 2500)</script>",
     "awaited timers": "<p id=t></p><script>(async () => { for (const c of 'needle') {"
     "await new Promise(r => setTimeout(r, 200)); t.textContent += c } })()</script>",
+    "a typewriter that loops": "<p id=t></p><script>(async () => { const wait = (ms) => new Promise(r => setTimeout(r, ms)); for (;;) {"
+    "for (const n of [1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1, 0]) { t.textContent = 'needle'.slice(0, n); await wait(n % 6 ? 310 : 900) } } })()</script>",
     "a splash screen that leaves": f"<style>@keyframes out{{}}</style><p>needle<div style='{COVER};animation:out 9s' "
     "onanimationend='this.remove()'></div>",
     "a closed shadow root": "<div id=t></div><script>t.attachShadow({mode:'closed'}).innerHTML='<p>needle'</script>",
@@ -100,6 +102,7 @@ def test_text_that_a_reader_does_not_see(shoot, body):
     "loop",
     [
         "let n = 0; const step = () => { t.textContent = n += 5; if (n < 1250) requestAnimationFrame(step) }; step()",
+        "(async () => { for (let n = 0; n <= 1250; n += 10) { t.textContent = n; await new Promise(requestAnimationFrame) } })()",
         "let n = 0; const id = setInterval(() => { t.textContent = n += 10; if (n == 1250) clearInterval(id) }, 16)",
         "const t0 = Date.now(); (function step() { const p = Math.min(1, (Date.now() - t0) / 2000);"
         "t.textContent = Math.round(p * 1250); if (p < 1) requestAnimationFrame(step) })()",

@@ -128,13 +128,15 @@ function keepLegible(text) {
   text.content = text.content.replace(/\S+/g, (word, offset) => {
     range.setStart(text.node, offset);
     range.setEnd(text.node, offset + word.length);
-    const legible = [...range.getClientRects()].map(rectOf).filter((rect) => legibleShare(rect, text) > 0.5);
+    const parts = [...range.getClientRects()].map(rectOf);
+    const shown = parts.reduce((sum, rect) => sum + widthOf(rect) * legibleShare(rect, text), 0);
+    const legible = shown > parts.reduce((sum, rect) => sum + widthOf(rect), 0) / 2 ? parts : [];
     for (const rect of legible) {
       if (lines.length && Math.abs(lines.at(-1).t - rect.t) < 1) lines.at(-1).r = Math.max(lines.at(-1).r, rect.r);
       else lines.push(rect);
     }
     return legible.length ? word : "…";
-  });
+  }).replace(/…(\s+…)+/g, "…");
   text.kept = lines;
   return lines.length > 0;
 }

@@ -2,6 +2,7 @@
 
 const FRAME_MS = 16;
 const IDLE_MS = 250;
+const TYPING_MS = 500;
 // A chain is a timer and the timers that it schedules. It runs at full rate until it has spent this much,
 // which lets a count-up finish while an endless loop that draws or nudges a style soon slows down.
 const CHAIN_BUDGET = 900;
@@ -15,8 +16,13 @@ let runningChain = null;
 
 const WATCHED = { subtree: true, childList: true, characterData: true, attributes: true };
 const restyled = new Set();
-const noteRestyled = (records) => records.forEach((record) => record.type === "attributes" && restyled.add(record.target));
-const mutations = new MutationObserver(noteRestyled);
+function noteMutations(records) {
+  for (const { type, target } of records) {
+    if (type === "attributes") restyled.add(target);
+    if (runningChain) runningChain[type === "attributes" ? "restyles" : "writes"]++;
+  }
+}
+const mutations = new MutationObserver(noteMutations);
 mutations.observe(document, WATCHED);
 
 const roots = [document];
@@ -54,28 +60,28 @@ function attempt(action) {
   }
 }
 
-function costOf(records) {
-  if (!records.length) return COST.nothing;
-  const texts = records.filter((record) => record.type !== "attributes").length;
-  return texts ? texts * COST.text : COST.attribute;
+function costOf({ writes, restyles }, timer) {
+  if (writes) return writes * COST.text;
+  return restyles ? COST.attribute : timer.wait <= FRAME_MS ? COST.nothing : COST.text;
 }
 
 async function fire(id, timer) {
-  const chain = (runningChain = { spent: timer.spent, scheduled: timer.repeats ? [timer] : [] });
+  const chain = (runningChain = { spent: timer.spent, scheduled: timer.repeats ? [timer] : [], writes: 0, restyles: 0 });
   if (!timer.repeats) timers.delete(id);
   attempt(timer.run);
-  const records = mutations.takeRecords();
-  noteRestyled(records);
   // Lets `await sleep(...)` continue, and schedule its next timer, before the clock moves on.
   for (let turn = 0; turn < 8; turn++) await null;
+  noteMutations(mutations.takeRecords());
   runningChain = null;
-  const spent = chain.spent + (records.length || !chain.scheduled.length || timer.wait <= FRAME_MS ? costOf(records) : COST.text);
   for (const next of chain.scheduled) {
     // A slow timer is no loop worth throttling, and what it starts deserves a budget of its own.
-    next.spent = timer.wait >= IDLE_MS && next !== timer ? 0 : spent;
+    next.spent = timer.wait >= IDLE_MS && next !== timer ? 0 : chain.spent + costOf(chain, timer);
     next.due = dueAfter(next.wait, next.spent);
+    next.writes = chain.writes > 0;
   }
 }
+
+const isTyping = () => [...timers.values()].some((timer) => timer.writes && timer.wait < TYPING_MS && timer.spent <= CHAIN_BUDGET);
 
 function nextTimer(until) {
   let first = null;

@@ -4,6 +4,8 @@ const START_UP_STEPS_MS = [50, 450, 1000, 1500, 2000];
 const SCROLL_STEP_MS = 300;
 const WIND_DOWN_STEPS_MS = [500, 2500, 2000];
 const MAX_SCROLL_STEPS = 60;
+const TYPING_STEP_MS = 100;
+const MAX_TYPING_STEPS = 150;
 
 const loading = new Set();
 function track(promise) {
@@ -95,6 +97,17 @@ async function scrollThrough(scroller, looks) {
   scrollTo(scroller, 0);
 }
 
+// A typewriter that loops has no end, so it is read at a pause, with its words written and not rubbed out.
+async function awaitWholeWords() {
+  let erased = false;
+  for (let step = 0; step < MAX_TYPING_STEPS && (erased || isTyping()); step++) {
+    const before = document.documentElement.textContent.length;
+    await advance(TYPING_STEP_MS);
+    const growth = document.documentElement.textContent.length - before;
+    if (growth) erased = growth < 0;
+  }
+}
+
 async function settle() {
   for (const image of document.querySelectorAll("img[loading=lazy]")) {
     image.loading = "eager";
@@ -111,6 +124,7 @@ async function settle() {
     for (const scroller of [...allElements().filter(scrollsInside).slice(0, 8), page]) await scrollThrough(scroller, looks);
   }
   for (const duration of WIND_DOWN_STEPS_MS) await pass(duration);
+  await awaitWholeWords();
   restoreLooks(looks);
   for (let round = 0; round < 5 && finishAnimations(); round++) await nextTask();
   stopEndlessAnimations();
