@@ -114,7 +114,7 @@ class Scheduler:
 
     async def _work_through(self, jobs: list[Job]) -> None:
         # Pages are checked and retries wait while as many requests again are in flight.
-        hands, queue = max(_DESIGNS_IN_HAND, 3 * self._plan.settings.concurrency), iter(jobs)
+        hands, queue = max(_DESIGNS_IN_HAND, 2 * self._plan.settings.concurrency), iter(jobs)
         workers = [asyncio.create_task(self._work(queue)) for _ in range(hands)]
         done, stopped = asyncio.ensure_future(asyncio.wait(workers)), asyncio.ensure_future(self._stopping.wait())
         while not (await asyncio.wait([done, stopped], timeout=1, return_when=asyncio.FIRST_COMPLETED))[0]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from filelock import Timeout
 from msgspec import Struct
 
 from pytest_dcb.errors import FatalError
@@ -66,11 +67,18 @@ class Entry:
             _flush(self.store.path(self.kind, name))
 
     @asynccontextmanager
-    async def claimed(self) -> AsyncIterator[None]:
-        """The sole right to pay for this result, given only if the store has room to keep it."""
+    async def claimed(self, *, wait: bool = True) -> AsyncIterator[None]:
+        """The sole right to pay for this result, given only if the store has room to keep it.
+
+        Without `wait`, raises `filelock.Timeout` if another has it.
+        """
         async with AsyncExitStack() as stack:
             try:
-                await stack.enter_async_context(self.store.lock("paid", key_of(self.kind, self.key)))
+                lock = self.store.lock("paid", key_of(self.kind, self.key))
+                lock.timeout = -1 if wait else 0
+                await stack.enter_async_context(lock)
+            except Timeout:
+                raise
             except OSError as error:
                 raise FatalError(
                     f"cannot lock the store at {self.store.root}: {error.strerror}. Choose another store."

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from filelock import Timeout
 from msgspec import Struct
 
 from pytest_dcb.llm.client import Client
@@ -68,16 +69,20 @@ class GeneratedSource(ABC):
         prompt = generation_prompt(order.brief.prompt, self.hand_over, await self._earlier_html(order))
         key = key_of(self._identity, prompt, order.sample)
         entry = self.shelf.entry(key)
-        generation = entry.read(Generation)
-        if generation is None or not generation.finished:
-            if self._workshop.rehearsing:
+        generation, rehearsing = entry.read(Generation) or Generation(), self._workshop.rehearsing
+        if not generation.finished:
+            # Rounds that an interrupted run stored may be all that it takes, so a rehearsal goes through those.
+            if rehearsing and not generation.rounds:
                 raise UnpaidError(self.need(key, prompt))
-            async with entry.claimed():
-                generation = entry.read(Generation) or Generation()
-                if not generation.finished:
-                    self.shelf.note_drawing(key)
-                    await self.make(order, prompt, generation, entry)
-        elif self._workshop.rehearsing and self.shelf.draws_anew:
+            try:
+                async with entry.claimed(wait=not rehearsing):
+                    generation = entry.read(Generation) or Generation()
+                    if not generation.finished:
+                        self.shelf.note_drawing(key)
+                        await self.make(order, prompt, generation, entry)
+            except (UnpaidError, Timeout):
+                raise UnpaidError(self.need(key, prompt)) from None
+        if rehearsing and self.shelf.draws_anew:
             self.resumed.add(key)
         return Design(Page(generation.html) if generation.html else None, generation.fault, generation.cost)
 

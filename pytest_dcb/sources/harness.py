@@ -3,7 +3,7 @@
 from pytest_dcb.llm.endpoint import Endpoint
 from pytest_dcb.llm.ledger import Entry
 from pytest_dcb.llm.messages import Ask, Reply, Tool, Usage
-from pytest_dcb.llm.unpaid import Need
+from pytest_dcb.llm.unpaid import Need, UnpaidError
 from pytest_dcb.page import Page
 from pytest_dcb.sources.base import Order
 from pytest_dcb.sources.drafts import Draft, draft_of
@@ -58,6 +58,8 @@ class HostedSource(GeneratedSource):
         while True:
             # The rounds that an earlier run stored are gone through again, and not asked for again.
             if len(exchanges) == len(generation.rounds):
+                if self._workshop.rehearsing:
+                    raise UnpaidError
                 ask = Ask(prompt, tool=self._tool, exchanges=exchanges, paused=generation.paused)
                 await self._workshop.client.ask(self._endpoint, ask, keep)
             round = generation.rounds[len(exchanges)]
@@ -72,8 +74,8 @@ class HostedSource(GeneratedSource):
             if not round.feedback:
                 break
             # No provider takes back a call that is not whole, so what came of it goes back as text.
-            said = round.reply if draft.state == "whole" else Reply("done", draft.piece.strip() or "(nothing usable)")
-            exchanges.append((said, round.feedback))
+            as_text = Reply("done", draft.piece if draft.piece.strip() else "(nothing usable)")
+            exchanges.append((round.reply if draft.state == "whole" else as_text, round.feedback))
         # A repair that fails leaves the page as it was.
         generation.finished, generation.html = True, html
         if not html:

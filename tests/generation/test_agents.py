@@ -1,0 +1,104 @@
+"""`cmd:` and `py:` sources."""
+
+import os
+import sys
+
+import pytest
+
+from pytest_dcb.page import Page
+from tests.generation.conftest import PAGE, variant
+from tests.llm.stand_in import KEY
+
+COMMAND = "cmd:cat > prompt.txt; echo $DCB_BRIEF >> calls; cat page.html"
+AGENT = """
+import asyncio, os, pathlib, sys, time
+def plain(prompt): return "Here:\\n```html\\n" + pathlib.Path("page.html").read_text() + "\\n```" * ("t0a" in prompt)
+async def awaited(prompt): return await asyncio.to_thread(plain, prompt)
+def raises(prompt): raise TimeoutError(os.environ["OPENAI_API_KEY"])
+async def exits(prompt): sys.exit(3)
+def nothing(prompt): pass
+def prose(prompt): return "No."
+"""
+
+
+@pytest.fixture(autouse=True)
+def _agent(project, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    project.write("page.html", PAGE)
+    project.write("team_agent.py", AGENT)
+
+
+def calls(project):
+    return (project.path / "calls").read_text().split()
+
+
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [
+        ("py:team_agent:plain", "plain"),
+        ("py:team_agent:awaited", "awaited"),
+        (f"cmd:K={KEY} /bin/cat page.html", "cat"),
+    ],
+)
+def test_an_agent_makes_the_design(run, source, name):
+    result = run(source)
+    assert (result.designs[0].model, result.designs[0].digest) == (name, Page(PAGE).digest)
+    assert KEY not in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("source", "status", "reason"),
+    [
+        ("py:team_agent:raises", "error", "TimeoutError: [hidden] ("),
+        ("py:team_agent:exits", "error", "SystemExit: 3"),
+        ("py:team_agent:nothing", "error", "returned NoneType"),
+        ("py:team_agent:prose", "broken", "no HTML"),
+        ("cmd:cat page.html; echo bad $OPENAI_API_KEY >&2; exit 2", "error", "status 2: bad [hidden]"),
+        ("cmd:true", "broken", "it is empty"),
+        ("cmd:head -c 20000001 /dev/zero", "broken", "the limit is"),
+    ],
+)
+def test_whose_fault_it_is(run, source, status, reason):
+    (result,) = run(source).designs
+    assert result.status == status
+    assert reason in result.reason
+
+
+def test_a_missing_program_stops_the_run(run):
+    assert "status 127" in run("cmd:./absent").gaps[0]
+
+
+def test_a_command_that_takes_too_long_is_ended(run, project):
+    (result,) = run(variant(project, source="cmd:echo $$ > pid; exec sleep 60", timeout=0.5)).designs
+    assert "no answer within 0.5 s" in result.reason
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((project.path / "pid").read_text()), 0)
+
+
+def test_an_agent_that_declares_nothing_runs_every_time(run, project):
+    run(COMMAND)
+    run(COMMAND)
+    assert calls(project) == ["t0a", "t0a"]
+    assert "Brief t0a." in (project.path / "prompt.txt").read_text()
+
+
+def test_designs_are_reused_until_the_version_or_a_dependency_changes(run, project):
+    made = []
+    for version, text in [(1, "a"), (1, "a"), (1, "b"), (2, "b"), (1, "a")]:
+        project.write("prompts/deep/one.md", text)
+        run(variant(project, source=COMMAND, version=version, depends=["prompts"]))
+        made.append(len(calls(project)))
+    assert made == [1, 1, 2, 3, 3]
+
+
+@pytest.mark.parametrize(("refresh", "expected"), [(False, ["t0a", "t0b"]), (True, ["t0a", "t0a", "t0b"])])
+def test_a_stopped_run_is_resumed_once_and_with_a_notice(run, project, capfd, refresh, expected):
+    source = f"cmd:test -e stop-$DCB_BRIEF && exit 127; {COMMAND[4:]}"
+    stop = project.write("stop-t0b", "")
+    assert not run(source, briefs=2, concurrency=1).complete
+    stop.unlink()
+    assert run(source, briefs=2, refresh=refresh).complete
+    assert sorted(calls(project)) == expected
+    assert ("Resuming an interrupted run: 1 designs" in capfd.readouterr().err) != refresh
+    run(source, briefs=2)
+    assert len(calls(project)) == len(expected) + 2
