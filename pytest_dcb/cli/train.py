@@ -10,7 +10,7 @@ from typing import TypeVar
 from pytest_dcb.cli.common import add_browser_options, camera_from
 from pytest_dcb.engine.progress import Progress
 from pytest_dcb.errors import UsageError
-from pytest_dcb.report.blocks import Heading, Line, Table, as_text, printable
+from pytest_dcb.report.blocks import Block, Heading, Line, Table, as_text, printable
 from pytest_dcb.similarity.encoders import DEFAULT_ENCODER, encoders_for
 from pytest_dcb.similarity.scorer import Scorer
 from pytest_dcb.similarity.training.checks import Check, page_checks, segment_checks
@@ -35,7 +35,7 @@ def count(text: str) -> int:
     return number
 
 
-async def with_progress(items: Sequence[T], work: Callable[[T], Awaitable[R]], what: str) -> list[R]:
+async def with_progress(items: Sequence[T], work: Callable[[T], Awaitable[R | None]], what: str) -> list[R]:
     progress = Progress(len(items), what)
 
     def notify(fault: str | None) -> None:
@@ -77,13 +77,13 @@ async def _train(args: argparse.Namespace, paths: list[Path]) -> None:
     except OSError as error:
         raise UsageError(f"cannot write {args.output}: {error.strerror}. Choose another --output.") from error
     scorer = Scorer(encoders, trained)
-    blocks = [
+    blocks: list[Block] = [
         Heading(f"{scorer.name} on the {len(held)} of {len(pages)} pages that were held out"),
         table_of([*segment_checks(held, scorer), *page_checks(held, scorer)]),
         Heading(f"Wrote {args.output}"),
         Line(f"Use it with --dcb-encoder={args.output}"),
     ]
-    print(as_text(list(blocks)))
+    print(as_text(blocks))
 
 
 def run(args: argparse.Namespace) -> int:

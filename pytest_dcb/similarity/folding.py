@@ -13,6 +13,7 @@ _GAP = 24
 
 
 def fold_page(page: Node) -> None:
+    """Set `offset`, `extent`, `squeeze`, `alike` and `rank` on every node."""
     _fold(page)
     spare = VIEWPORT_HEIGHT - page.extent
     if spare > 0 and page.children:
@@ -28,13 +29,12 @@ def _stretch(node: Node, extent: float) -> None:
     """Lengthen a node, and with it the panels and rules that run to its foot."""
     node.extent = max(node.extent, extent)
     for child in node.children:
-        if node.bottom - child.bottom < 4 and child.height > 200 and child.alike < 2 + node.across * 99:
-            if child.kind in (Kind.PANEL, Kind.RULE) or child.across:
-                _stretch(child, extent - child.offset)
+        at_foot = node.bottom - child.bottom < 4 and child.height > 200 and (node.across or child.alike == 1)
+        if at_foot and (child.kind in (Kind.PANEL, Kind.RULE) or child.across):
+            _stretch(child, extent - child.offset)
 
 
 def _fold(node: Node) -> None:
-    """Set `extent` on this node, and `offset`, `squeeze`, `alike` and `rank` too on all that it holds."""
     children = node.children
     for child in children + node.loose:
         if child.children:
@@ -92,11 +92,10 @@ def _fold_stack(node: Node) -> None:
 def _squeeze(row: Node, pitch: float) -> float:
     cards = row.across and row.kind is Kind.GROUP and sum(child.kind is Kind.PANEL for child in row.children) > 1
     # Two rows of cards are already a grid; two lines are not yet a list.
-    listed = min(max(row.alike - (1 if cards else 2), 0), 1)
+    if row.alike < (2 if cards else 3):
+        return 1
     whole = max(min(_LIST_ROWS * pitch, _LIST_HEIGHT), 1.5 * pitch)
-    if row.kind is Kind.TEXT:
-        whole = 4 * pitch
-    return 1 + listed * (whole / (pitch * row.alike) - 1)
+    return whole / (pitch * row.alike)
 
 
 def _count_alike(siblings: list[Node]) -> None:

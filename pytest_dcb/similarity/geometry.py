@@ -9,7 +9,7 @@ from pytest_dcb.browser.camera import Shot
 from pytest_dcb.browser.capture import VIEWPORT_WIDTH
 from pytest_dcb.similarity.marks import Kind
 from pytest_dcb.similarity.segments import Layout
-from pytest_dcb.similarity.signature import Floats
+from pytest_dcb.similarity.signature import Floats, Indices
 
 _UNIT = 256
 _FINE, _COARSE, _SLOTS = 6, 3, 4
@@ -82,7 +82,7 @@ class _Nodes:
         )
 
 
-def _grids(nodes: _Nodes, starts: Floats, ends: Floats) -> Floats:
+def _grids(nodes: _Nodes, starts: Indices, ends: Indices) -> Floats:
     """Blurred coverage, fine and coarse, by each kind of mark and by the segment's own parts."""
     counts = ends - starts - 1
     firsts = counts.cumsum() - counts
@@ -102,7 +102,7 @@ def _grids(nodes: _Nodes, starts: Floats, ends: Floats) -> Floats:
     return np.hstack([fine.reshape(len(starts), -1), coarse.reshape(len(starts), -1)])
 
 
-def _arrangement(nodes: _Nodes, starts: Floats) -> Floats:
+def _arrangement(nodes: _Nodes, starts: Indices) -> Floats:
     """What the segment's parts are, from first to last, and how much of it each takes."""
     slot = np.full(len(nodes.parent) + 1, -1)
     slot[starts] = np.arange(len(starts))
@@ -125,7 +125,7 @@ def _arrangement(nodes: _Nodes, starts: Floats) -> Floats:
     return np.hstack([np.sqrt(by_order / scale) / 2, np.sqrt(by_length / _UNIT)])
 
 
-def _contents(nodes: _Nodes, starts: Floats, ends: Floats) -> Floats:
+def _contents(nodes: _Nodes, starts: Indices, ends: Indices) -> Floats:
     """How many marks and groups of each kind and size it holds, wherever they are."""
     share = np.minimum(nodes.share, 1)[:, None]
     kinds = nodes.traits[:, :10]
@@ -135,7 +135,7 @@ def _contents(nodes: _Nodes, starts: Floats, ends: Floats) -> Floats:
     return np.asarray(np.log1p((running[ends - 1] - running[starts]) / _UNIT) / 4)
 
 
-def _frame(nodes: _Nodes, starts: Floats) -> Floats:
+def _frame(nodes: _Nodes, starts: Indices) -> Floats:
     """Its own shape, its place across the page, and its number of parts."""
     counted = _bells(np.log2(np.maximum(nodes.parts[starts], 1)), 1, 3.6, 7)
     across = nodes.across[starts, None]

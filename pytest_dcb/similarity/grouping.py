@@ -54,6 +54,7 @@ def _divide(node: Node, depth: int) -> None:
             break
         node.across = True
         if len(parts := _columns(marks)) > 1:
+            parts = _between_dividers(parts, node.height) if len(parts) > 2 and node.height > 5 * _LINE else parts
             break
         # No straight cut parts them, so the largest is taken to lie behind the others.
         marks.sort(key=lambda mark: (mark.width * mark.height, READING_ORDER(mark)))
@@ -99,6 +100,19 @@ def _columns(marks: list[Node]) -> list[list[Node]]:
     return columns
 
 
+def _between_dividers(columns: list[list[Node]], height: float) -> list[list[Node]]:
+    """What stands beside a sidebar or an upright rule is one part, even if a gutter happens to run through it."""
+    if not any(len(column) == 1 and column[0].height > 0.9 * height for column in columns):
+        return columns
+    parts = [columns[0]]
+    for column in columns[1:]:
+        if len(column) > 1 and len(parts[-1]) > 1:
+            parts[-1] = parts[-1] + column
+        else:
+            parts.append(column)
+    return parts
+
+
 def _bands(marks: list[Node]) -> list[list[Node]]:
     """Rows, except that columns are not cut where gaps in them merely happen to line up."""
     rows = _rows(marks)
@@ -116,7 +130,7 @@ def _end_of_columns(rows: list[Node], start: int) -> int:
     """Where the columns that begin with this row end. If none do, that is at the next row."""
     gutters, found = [(rows[start].left, 1e9)], []
     for end, row in enumerate(rows[start : start + _MAX_ROWS], start + 1):
-        if end > start + 1 and row.top - rows[end - 2].bottom > _SECTION_GAP:
+        if _is_flush(row) or (end > start + 1 and row.top - rows[end - 2].bottom > _SECTION_GAP):
             break
         before, gutters = gutters, _narrowed(gutters, row.children)
         found += [(end - 1, left, right) for left, right in before if not any(left <= g[0] < right for g in gutters)]
@@ -129,6 +143,11 @@ def _end_of_columns(rows: list[Node], start: int) -> int:
         if end > start + 1 and right < 1e9 and _are_columns(rows[start:end], (left + right) / 2):
             return end
     return start + 1
+
+
+def _is_flush(row: Node) -> bool:
+    """Whether it is a row of cards that start and end together."""
+    return row.height > 1.5 * _LINE and len(row.children) > 1 and all(row.height - m.height < 4 for m in row.children)
 
 
 def _narrowed(gutters: list[tuple[float, float]], marks: list[Node]) -> list[tuple[float, float]]:
@@ -156,22 +175,16 @@ def _are_columns(rows: list[Node], gutter: float) -> bool:
             shared.append((row, _around(left), _around([mark for mark in row.children if mark.left >= gutter])))
     if not shared or sum(row.height for row, _, _ in shared) < 2 * _LINE:
         return False
-    first, left, right = shared[0]
-    if first is not rows[0] and (abs(left.top - right.top) < 16 or first.top - rows[0].top > first.height):
+    first, one, other = shared[0]
+    if first is not rows[0] and (abs(one.top - other.top) < 16 or first.top - rows[0].top > first.height):
         # A heading above the columns belongs to neither.
         return False
     heights = Counter(row.height // 6 for row, _, _ in shared)
 
-    def in_step(row: Node, left: Node, right: Node) -> bool:
-        if row.height < 120 and sum(heights[row.height // 6 + near] for near in (-1, 0, 1)) > 1:
-            return True
-        return all(row.height - mark.height < 4 for mark in row.children)
+    def in_step(row: Node) -> bool:
+        return row.height < 120 and sum(heights[row.height // 6 + near] for near in (-1, 0, 1)) > 1
 
-    if first.height > 2 * _LINE and in_step(*shared[0]):
-        return False
-    if _ruled_apart(rows, gutter):
-        return True
-    return sum(row.height * (1 if in_step(row, left, right) else -1) for row, left, right in shared) < 0
+    return _ruled_apart(rows, gutter) or sum(row.height * (1 if in_step(row) else -1) for row, _, _ in shared) < 0
 
 
 def _ruled_apart(rows: list[Node], gutter: float) -> bool:

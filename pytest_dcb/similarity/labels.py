@@ -46,8 +46,8 @@ def _row_label(node: Node, parts: list[Node]) -> str:
 
 def _stack_label(node: Node, parts: list[Node]) -> str:
     kinds = Counter(part.kind for part in parts)
-    repeated = max(parts, key=lambda part: part.alike * part.height * (part.alike > 1))
-    if repeated.alike * repeated.height > node.height / 4 and repeated.kind is not Kind.TEXT:
+    repeated = max(parts, key=lambda part: part.alike * (part.height + 24) * (part.alike > 1))
+    if repeated.alike * (repeated.height + 24) > node.height / 3 and repeated.kind is not Kind.TEXT:
         if repeated.alike > 1 and _cards(repeated) > 1:
             return "grid of cards"
         if repeated.alike > 2 and repeated.kind is not Kind.CONTROL:

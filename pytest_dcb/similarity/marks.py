@@ -6,14 +6,17 @@ from enum import IntEnum
 from operator import attrgetter
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
 from pytest_dcb.similarity.surfaces import Line, Rgb, Scene, Surface, edge_rows, holds
 
 _THIN = 3.5
 _ICON_SIDE = 72
-_WORD_GAP = 0.7
-"""In font sizes: a little more than the space of a monospaced font."""
+_CLEARANCE = np.array([-8, -4, 8, 4], np.float32)
+_INWARD = np.array([0.2, 0.2, -0.2, -0.2], np.float32)
+_WORD_GAP = 0.85
+"""In font sizes: the space of a monospaced font, with some letter spacing."""
 
 
 class Kind(IntEnum):
@@ -41,20 +44,22 @@ class Node:
     """A text's font size, or a box's corner radius."""
     fixed: bool = False
     look: Rgb | None = None
+    """A panel's colour, or that behind a text. Only marks of one look are joined."""
     children: list["Node"] = field(default_factory=list)
     across: bool = False
     """Its children stand side by side, not one above another."""
     loose: list["Node"] = field(default_factory=list)
     """What it holds that lies over or under its children."""
     overlay: bool = False
-    alike: float = 1
-    """How many of its siblings it resembles, itself included. A partial likeness counts in part."""
-    rank: float = 0
+    alike: int = 1
+    """How many of its siblings it resembles, itself included."""
+    rank: int = 0
     """How many of those come before it."""
     offset: float = 0
     extent: float = 0
     """Its top within its parent, and its height, once the page is folded."""
     squeeze: float = 1
+    """What it is scaled by, so that the list that it is in has a standard length."""
 
     @property
     def width(self) -> float:
@@ -78,7 +83,8 @@ def body_size(scene: Scene) -> float:
 def page_of(scene: Scene) -> Node:
     """The page as a panel, with every mark among the children of the smallest panel around it."""
     page = Node(0, 0, VIEWPORT_WIDTH, scene.surfaces[0].edges[3], Kind.PANEL)
-    boxes, rules = [], []
+    boxes: list[Node] = []
+    rules: list[Node] = []
     for surface in scene.surfaces[1:]:
         if not _is_backdrop(surface, page):
             for mark in _marks_of(surface):
@@ -165,13 +171,13 @@ def _without_decoration(boxes: list[Node], texts: list[Node]) -> list[Node]:
     """The boxes, largest first, less shapes that lie behind the text with no regard for it."""
     large = [box for box in boxes if min(box.width, box.height) > 100 and not box.fixed]
     outer, inner = _edges(large), _edges([text for text in texts if not text.fixed])
-    touched = holds(outer, inner[:, [2, 3, 0, 1]] + np.float32([-8, -4, 8, 4])).sum(axis=0)
+    touched = holds(outer, inner[:, [2, 3, 0, 1]] + _CLEARANCE).sum(axis=0)
     held = holds(outer, inner).sum(axis=0)
     stray = {box for box, crosses in zip(large, touched - held > held / 2, strict=True) if crosses}
     return sorted((box for box in boxes if box not in stray), key=lambda b: (-b.width * b.height, READING_ORDER(b)))
 
 
-def _edges(nodes: list[Node]) -> "np.typing.NDArray[np.float32]":
+def _edges(nodes: list[Node]) -> NDArray[np.float32]:
     return edge_rows([(node.left, node.top, node.right, node.bottom) for node in nodes])
 
 
@@ -179,7 +185,7 @@ def _nest(page: Node, boxes: list[Node], others: list[Node]) -> None:
     marks = boxes + others
     edges, fixed = _edges(marks), np.array([mark.fixed for mark in marks], bool)
     # A mark may stick out of its panel a little.
-    cores = edges + np.minimum(edges[:, [2, 3, 2, 3]] - edges[:, [0, 1, 0, 1]], 80) * np.float32([0.2, 0.2, -0.2, -0.2])
+    cores = edges + np.minimum(edges[:, [2, 3, 2, 3]] - edges[:, [0, 1, 0, 1]], 80) * _INWARD
     numbers = np.arange(1, len(boxes) + 1, dtype=np.int16)
     inside = holds(edges[: len(boxes)], cores) & (numbers <= np.arange(len(marks))[:, None])
     if fixed.any():

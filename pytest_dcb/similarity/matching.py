@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.similarity.colour import colour_points, colour_similarity
 from pytest_dcb.similarity.cosines import blend, by_encoder, cosines_by_encoder
-from pytest_dcb.similarity.signature import DIMENSIONS, Floats, Signature, balanced, raw_weights
+from pytest_dcb.similarity.signature import DIMENSIONS, Floats, Indices, Signature, balanced, raw_weights
 
 LAYOUT_SHARE = 0.9
 MATCH_THRESHOLD = 0.45
@@ -18,8 +17,6 @@ REPEAT_THRESHOLD = 0.90
 # Among equally good assignments: the largest sum of min(w) s, then the closest weights.
 _FIRST_TIE_BREAK, _SECOND_TIE_BREAK = 1e-8, 1e-12
 _BATCH = 64
-
-Indices = NDArray[np.intp]
 
 
 class PairScore(NamedTuple):
@@ -87,7 +84,7 @@ def _canonical_order(signature: Signature) -> list[int]:
 
 
 class _Pages:
-    """Each signature decoded once. Pages and segments are put in a canonical order, so no tie depends on the given one."""
+    """Each signature decoded once, in a canonical order of pages and segments, so that ties fall the same way."""
 
     def __init__(self, signatures: list[Signature]) -> None:
         distinct = list({id(signature): signature for signature in signatures}.values())
@@ -131,7 +128,7 @@ class _Pages:
 
 
 class _Matching:
-    """The matches of a batch of pairs, in flat arrays: match k joins `ends[0][k]` and `ends[1][k]` of pair `pair[k]`."""
+    """A batch of pairs' matches in flat arrays: match k joins `ends[0][k]` and `ends[1][k]` of pair `pair[k]`."""
 
     def __init__(self, pages: _Pages, left: Indices, right: Indices) -> None:
         self._pages = pages

@@ -125,9 +125,11 @@ def _accent_uses(scene: Scene, inks: list[Rgb]) -> Iterator[tuple[Rgb, float]]:
             yield surface.border, 0.6
         if not surface.filled or not surface.under:
             continue
-        strong = distance(surface.colour, surface.under.colour) > 80
+        contrast = distance(surface.colour, surface.under.colour)
+        strong = contrast > 80
         if surface in lettered and height <= _BUTTON_HEIGHT and width <= 640 and (vivid or strong):
-            yield surface.colour, 6 if vivid and strong else 1.5
+            # A disabled button is a paler one.
+            yield surface.colour, 6 * min(contrast / 170, 1) ** 2 if vivid else 1.5
         elif vivid:
             yield surface.colour, (2 if width * height > 20_000 else 0.8) * (1 if strong else 0.3)
     for line in scene.lines:

@@ -15,7 +15,7 @@ from pytest_dcb.similarity.signature import Floats, Palette, Segment, Signature
 from pytest_dcb.similarity.surfaces import scene_of
 from pytest_dcb.store import Store, key_of
 
-SHIPPED_MAPS = {DEFAULT_ENCODER: "geometry", "hf:facebook/dinov2-small": "dinov2-small"}
+SHIPPED_MAP = Path(__file__).with_name("maps") / "geometry.dcbmap"
 
 Reading = tuple[Palette, list[Segment], list[Floats]]
 """A page before any map is applied. The features are one array for each encoder, or none if it has no segments."""
@@ -46,10 +46,10 @@ class Scorer:
 
 
 def load_scorer(spec: str | None, store: Store) -> Scorer:
-    """`spec` names an encoder whose map is shipped, or a file that `pytest-dcb train` wrote."""
+    """`spec` is `geometry`, or a file that `pytest-dcb train` wrote."""
     spec = spec or DEFAULT_ENCODER
-    if spec in SHIPPED_MAPS:
-        path = Path(__file__).with_name("maps") / f"{SHIPPED_MAPS[spec]}.dcbmap"
+    if spec == DEFAULT_ENCODER:
+        path = SHIPPED_MAP
     elif is_encoder_spec(spec):
         encoders_for(spec, store)
         raise UsageError(f"the encoder `{spec}` has no map yet. {_how_to_train(spec)}")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
 
 Floats = NDArray[np.floating[Any]]
+Indices = NDArray[np.intp]
 
 DIMENSIONS = 64
 VIEWPORT_AREA = VIEWPORT_WIDTH * VIEWPORT_HEIGHT

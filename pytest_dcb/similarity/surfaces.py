@@ -11,7 +11,7 @@ from pytest_dcb.browser.capture import Capture, Colour, Paint, Text
 MAX_PAINTS, MAX_LINES = 2500, 5000
 """Of a page with more, those nearest the top are read."""
 
-_JUST_VISIBLE = 2.5
+_JUST_VISIBLE = 1.0
 _SLACK = 2
 _WORD = re.compile(r"\w")
 

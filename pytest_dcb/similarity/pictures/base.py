@@ -1,5 +1,6 @@
 """What the image encoders share: cutting out the segments, and never embedding one picture twice."""
 
+import asyncio
 import io
 from abc import ABC, abstractmethod
 
@@ -13,6 +14,8 @@ from pytest_dcb.similarity.segments import Layout
 from pytest_dcb.similarity.signature import Floats, unit
 from pytest_dcb.store import Store, key_of
 
+_PAGES_AT_ONCE = 4
+
 
 class PictureEncoder(ABC):
     version = GeometryEncoder.version
@@ -22,8 +25,9 @@ class PictureEncoder(ABC):
     """Each picture is scaled to a square of this side, so that none of it is cropped away."""
     batch: int
 
-    def __init__(self, spec: str, store: Store) -> None:
-        self.spec, self._store = spec, store
+    def __init__(self, spec: str, store: Store, server: str = "") -> None:
+        self.spec, self._store, self._server = spec, store, server
+        self._turn = asyncio.Semaphore(_PAGES_AT_ONCE)
 
     @abstractmethod
     async def embed(self, pictures: list[Image.Image]) -> Floats:
@@ -32,9 +36,12 @@ class PictureEncoder(ABC):
     async def encode(self, shot: Shot, layout: Layout) -> Floats:
         if shot.screenshot is None:
             raise IncompleteError(f"{self.spec} needs a screenshot, and none was taken")
-        page = Image.open(io.BytesIO(shot.screenshot)).convert("RGB")
+        async with self._turn:
+            return await self._encode(Image.open(io.BytesIO(shot.screenshot)).convert("RGB"), layout)
+
+    async def _encode(self, page: Image.Image, layout: Layout) -> Floats:
         crops = [self._crop(page, segment.rect) for segment in layout.segments]
-        keys = [key_of(self.spec, crop.tobytes()) for crop in crops]
+        keys = [key_of(self.spec, self._server, crop.tobytes()) for crop in crops]
         known = {key: self._store.get("embeddings", key, bytes) for key in keys}
         missing = [key for key, vector in known.items() if vector is None]
         for start in range(0, len(missing), self.batch):

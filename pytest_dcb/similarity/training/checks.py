@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, SupportsFloat
 
 import numpy as np
 
@@ -68,7 +68,7 @@ def cosines_of(pages: list[Studied], scorer: Scorer, encoder: int | None = None)
 
 
 def summary(
-    name: str, values: Sequence[float] | Floats, how: Callable[[Floats], float], target: float | None = None
+    name: str, values: Sequence[float] | Floats, how: Callable[[Floats], SupportsFloat], target: float | None = None
 ) -> Check:
     return Check(name, float(how(np.asarray(values, np.float64))) if len(values) else None, len(values), target)
 

@@ -45,7 +45,7 @@ def pages_in(folders: Sequence[Path], limit: int | None, seed: int) -> list[Path
     return sorted(paths, key=lambda path: (seed_of(path.name, seed), path))[:limit]
 
 
-async def each(items: Sequence[T], work: Callable[[T], Awaitable[R]], notify: Notify) -> list[R]:
+async def each(items: Sequence[T], work: Callable[[T], Awaitable[R | None]], notify: Notify) -> list[R]:
     """The results in order, less those of pages that cannot be shown."""
     slots = asyncio.Semaphore(_AT_ONCE)
 

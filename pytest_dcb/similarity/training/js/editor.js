@@ -1,13 +1,13 @@
 // What Python calls. It stays in our own world of the page, from one call to the next.
 
-const touched = new Set();
+let ladder = {};
 let lastEdit = 0;
 
 function applyStep(name, rung) {
   if (name in NUISANCES) return void NUISANCES[name]();
   if (name === "markup") return changeMarkup();
   if (name === "restyle") return void RESTYLINGS[rung]();
-  if (name === "rearrange") return rearrange(touched);
+  if (name === "rearrange") return rearrange(ladder);
   return restructureMany(name === "structure" ? Object.keys(RESTRUCTURINGS) : [name], candidates(), 12);
 }
 
@@ -17,7 +17,7 @@ globalThis.dcbEditor = {
   // Makes an edit to the original page or, from the second rung of a ladder on, on top of the last edit.
   apply(steps, seed, rung) {
     undoTo(rung ? lastEdit : 0);
-    if (!rung) touched.clear();
+    if (!rung) ladder = {};
     state = seed;
     const start = checkpoint();
     const targets = steps.flatMap((name) => {

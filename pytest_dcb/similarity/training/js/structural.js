@@ -76,10 +76,11 @@ function restructureMany(families, elements, most) {
   return done;
 }
 
-// A step of a structure ladder rearranges large parts near the top of the page that no earlier step has.
-function rearrange(touched) {
-  const prominent = (element) => areaOf(element) > 40000 && boxOf(element).top < 720 && !touched.has(element);
-  const done = restructureMany(["axis", "reorder", "reparent", "flatten", "unlayout"], candidates().filter(prominent), 2);
-  for (const { target } of done) touched.add(target);
+// A step of a structure ladder rearranges large parts near the top of the page. They lie apart from those of earlier
+// steps, so that no step can take back another, and are measured on the page as it was before any of them.
+function rearrange(ladder) {
+  ladder.parts ??= candidates().filter((element) => areaOf(element) > 30000 && areaOf(element) < 330000 && boxOf(element).top < 1080);
+  const done = restructureMany(["axis", "reorder", "first", "delete", "unlayout"], ladder.parts, 1);
+  ladder.parts = ladder.parts.filter((part) => done.every(({ target }) => !target.contains(part) && !part.contains(target)));
   return done;
 }

@@ -9,16 +9,27 @@ function lookOf(element) {
   return [...[x, y, width, height].map((length) => length.toFixed(1)), ...LOOKS.map((name) => style[name]), ...generated].join();
 }
 
+function placeOf(words) {
+  const range = new Range();
+  range.selectNodeContents(words);
+  const { x, y, width, height } = range.getBoundingClientRect();
+  return [x, y, width, height].map(Math.round).join();
+}
+
 // `change` may return an element that takes the given one's place.
 function ifUnseen(elements, change) {
-  const small = elements.filter((element) => element.parentElement.querySelectorAll("*").length < 150);
+  // Generated content cannot be measured, so nothing near it can be shown to have stayed put.
+  const generates = (element) => ["::before", "::after"].some((name) => getComputedStyle(element, name).content !== "none");
+  const small = elements.filter((element) => element.parentElement?.querySelectorAll("*").length < 150);
   for (const element of shuffled(small).slice(0, TRIES)) {
-    if (!element.isConnected) continue;
+    if (!element.isConnected || generates(element) || generates(element.parentElement)) continue;
     const watched = [element.parentElement, ...shownIn(element.parentElement)];
-    const [start, before] = [checkpoint(), watched.map(lookOf)];
+    const words = watched.flatMap((other) => [...other.childNodes]).filter((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+    const [start, before, places] = [checkpoint(), watched.map(lookOf), words.map(placeOf)];
     const standIn = change(element) ?? element;
     finishMotion();
-    if (watched.some((other, n) => lookOf(other === element ? standIn : other) !== before[n])) undoTo(start);
+    const moved = words.some((node, n) => node.isConnected && placeOf(node) !== places[n]);
+    if (moved || watched.some((other, n) => lookOf(other === element ? standIn : other) !== before[n])) undoTo(start);
   }
 }
 

@@ -1,0 +1,12 @@
+import asyncio
+
+import pytest
+
+from pytest_dcb.similarity import load_scorer
+from pytest_dcb.store import Store
+
+
+@pytest.fixture(scope="session")
+def sign(shoot, shared_store):
+    scorer = load_scorer(None, Store(shared_store))
+    return lambda page: asyncio.run(scorer.sign(shoot(page)))
