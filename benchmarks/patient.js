@@ -1,10 +1,6 @@
 // A reader with time to spare. It stands in for the fast settling script, after the same fixed date and seed.
 
-const time = {
-  get elapsed() {
-    return new Event("now").timeStamp;
-  },
-};
+const time = { read: () => new Event("now").timeStamp };
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const frame = () => new Promise(requestAnimationFrame);
 

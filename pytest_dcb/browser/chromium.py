@@ -6,7 +6,7 @@ import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -30,6 +30,10 @@ _FLAGS = [
     f"--js-flags=--max-old-space-size={MAX_HEAP_MB}",
     "--disable-gpu",
     "--disable-software-rasterizer",
+    # Lets a screenshot reach below the viewport. The usual way shrinks the window for a moment, which disturbs the page.
+    # The other settings give the desktop its mouse.
+    "--blink-settings=mainFrameClipsContent=false,"
+    "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     "--font-render-hinting=none",
     # Keeping the frame and the process from one page to the next saves a third of a navigation.
     "--disable-features=RenderDocument,BackForwardCache,PaintHolding,ProactivelySwapBrowsingInstance,"
@@ -49,6 +53,7 @@ class Chromium:
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._starting = asyncio.Lock()
+        self._after_a_crash = asyncio.Lock()
         self._slots = asyncio.Semaphore(default_tabs())
         self._idle: list[Tab] = []
 
@@ -65,10 +70,14 @@ class Chromium:
         The page is blamed only for failing in a new tab, while the machine still shows a plain page promptly.
         """
         async with self._slots:
-            with suppress(TimeoutError, Error, ScriptError):
-                return await self._attempt(work, self._idle.pop() if self._idle else None, self._page_seconds / 3)
             try:
-                return await self._attempt(work, None, self._page_seconds)
+                return await self._attempt(work, self._idle.pop() if self._idle else None, self._page_seconds / 3)
+            except (TimeoutError, Error, ScriptError) as error:
+                # A crash of the browser takes every tab with it, so only trying them one by one finds the culprit.
+                turn = self._after_a_crash if isinstance(error, Error) else nullcontext()
+            try:
+                async with turn:
+                    return await self._attempt(work, None, self._page_seconds)
             except TimeoutError:
                 fault = f"the page hangs: it did not settle within {self._page_seconds:g} s"
             except (Error, ScriptError) as error:

@@ -65,7 +65,9 @@ class Tab:
         await self._page.goto(PAGE_URL, timeout=0)
         for _ in range(3):
             answered = self._answered
-            await self._evaluate("window.__dcbSettle?.()")
+            # A page that sabotages the settling is measured as it stands.
+            with suppress(ScriptError):
+                await self._evaluate("__dcbSettle()")
             await asyncio.gather(*self._answering)
             # A script or style sheet that was asked for meanwhile may have more to show.
             if self._answered == answered:
@@ -92,10 +94,7 @@ class Tab:
         height = min(capture.height, MAX_SCREENSHOT_HEIGHT)
         clip = {"x": 0, "y": 0, "width": self._width, "height": height, "scale": 1}
         await self._emulate(scale=1)
-        shot = await self._session.send(
-            "Page.captureScreenshot",
-            {"format": "jpeg", "quality": 80, "clip": clip, "captureBeyondViewport": height > VIEWPORT_HEIGHT},
-        )
+        shot = await self._session.send("Page.captureScreenshot", {"format": "jpeg", "quality": 80, "clip": clip})
         await self._emulate(scale=0.02)
         return base64.b64decode(shot["data"])
 

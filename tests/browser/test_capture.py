@@ -29,6 +29,11 @@ SHOWN = {
     "await new Promise(r => setTimeout(r, 200)); t.textContent += c } })()</script>",
     "a typewriter that loops": "<p id=t></p><script>(async () => { const wait = (ms) => new Promise(r => setTimeout(r, ms)); for (;;) {"
     "for (const n of [1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1, 0]) { t.textContent = 'needle'.slice(0, n); await wait(n % 6 ? 310 : 900) } } })()</script>",
+    "a desktop with a mouse": "<style>@media not ((hover) and (pointer: fine)){p{display:none}}</style><p>needle",
+    "a busy wait": "<script>for (const end = Date.now() + 500; Date.now() < end;);</script><p>needle",
+    "the page's own Event and Map": f"<script>class Event {{}}; const Map = 1, Set = 2; onscroll = () => t.hidden = false</script>{TALL}<p id=t hidden>needle",
+    "sabotaged prototypes": "<p>needle<script>Array.prototype.flatMap = Element.prototype.getBoundingClientRect = null</script>",
+    "a form with awkward field names": f"<form style='height:200px;overflow:hidden'><input name=children><input name=style><div style='height:99px;overflow:auto'>{TALL}needle</div></form>",
     "a splash screen that leaves": f"<style>@keyframes out{{}}</style><p>needle<div style='{COVER};animation:out 9s' "
     "onanimationend='this.remove()'></div>",
     "a closed shadow root": "<div id=t></div><script>t.attachShadow({mode:'closed'}).innerHTML='<p>needle'</script>",
@@ -137,6 +142,10 @@ def test_a_scrolling_shell_measures_like_a_long_page(shoot, shell):
     long, unrolled = (shoot(f"<!doctype html><style>{base}{css}</style>{body}").capture for css in ("", shell))
     assert [(run.text, run.rect) for run in unrolled.texts] == [(run.text, run.rect) for run in long.texts]
     assert len(long.texts) == 42
+
+
+def test_a_page_with_no_doctype_and_no_scrolling_is_read(shoot):
+    assert shoot("<style>html,body{overflow:hidden;height:100%}</style><p>needle").capture.text == "needle"
 
 
 def test_controls_have_roles_and_names(shoot):

@@ -2,7 +2,9 @@
 
 import asyncio
 import http.server
+import os
 import select
+import signal
 import socket
 import threading
 
@@ -200,3 +202,15 @@ def test_an_allowed_host_is_asked_once(tmp_path, site):
     one, two, three = outcomes(tmp_path, *pages, allow_hosts=["127.0.0.1"])
     assert (one, two, type(three), site.requests) == ("One styled", "Two styled", IncompleteError, 2)
     assert isinstance(outcomes(tmp_path, pages[0])[0], IncompleteError)
+
+
+def test_a_browser_that_dies_is_started_again(tmp_path):
+    async def shoot_across_a_crash():
+        async with Camera(Store(tmp_path)) as camera:
+            await camera.shoot(Page("<p>Before"))
+            session = await (await camera.chromium.browser()).new_browser_cdp_session()
+            processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
+            os.kill(next(process["id"] for process in processes if process["type"] == "browser"), signal.SIGKILL)
+            return await asyncio.gather(*(camera.shoot(Page(f"<p>After {n}")) for n in range(3)))
+
+    assert [shot.capture.text for shot in asyncio.run(shoot_across_a_crash())] == ["After 0", "After 1", "After 2"]

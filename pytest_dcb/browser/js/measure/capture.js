@@ -64,7 +64,7 @@ function packText(text) {
 }
 
 function measure() {
-  if (!document.documentElement || !document.scrollingElement) return { width: innerWidth, height: innerHeight, canvas: [255, 255, 255, 255] };
+  if (!document.documentElement) return { width: innerWidth, height: innerHeight, canvas: [255, 255, 255, 255] };
   const elements = allElements();
   if (elements.length > LIMITS.elements) return { excess: `has ${elements.length} elements; the limit is ${LIMITS.elements}` };
   unrollAll(elements);

@@ -17,7 +17,7 @@ const cutClip = (clip, rect) => ({ reach: overlap(clip.reach, rect), sight: over
 
 function pageContext() {
   const style = getComputedStyle(overflowOwner());
-  const scroller = document.scrollingElement;
+  const scroller = pageScroller();
   const width = /hidden|clip/.test(style.overflowX) ? innerWidth : Math.min(scroller.scrollWidth, MAX_PAGE_WIDTHS * innerWidth);
   const height = /hidden|clip/.test(style.overflowY) ? Math.min(scroller.scrollHeight, innerHeight + pageGrowth) : scroller.scrollHeight;
   const page = bothClips({ l: 0, t: 0, r: width, b: Math.max(height, innerHeight) });

@@ -3,6 +3,11 @@
 const unrolled = new Set();
 let pageGrowth = 0;
 
+// A page with no doctype may have no scrolling element.
+const pageScroller = () => document.scrollingElement ?? document.documentElement;
+// A form's field named "children" or "style" hides the form's own property of that name.
+const childElements = (element) => Reflect.get(Element.prototype, "children", element);
+const force = (element, name, value) => (element instanceof HTMLElement ? Reflect.get(HTMLElement.prototype, "style", element) : element.style).setProperty(name, value, "important");
 const parentOf = (element) => element.assignedSlot ?? element.parentElement ?? element.getRootNode().host ?? null;
 
 function allElements(root = document) {
@@ -17,8 +22,8 @@ function growTo(element, height) {
   const style = getComputedStyle(element);
   const edges = ["paddingTop", "paddingBottom", "borderTopWidth", "borderBottomWidth"];
   const frame = style.boxSizing === "border-box" ? 0 : edges.reduce((sum, edge) => sum + parseFloat(style[edge]), 0);
-  element.style.setProperty("transition", "none", "important");
-  element.style.setProperty("min-height", `${height - frame}px`, "important");
+  force(element, "transition", "none");
+  force(element, "min-height", `${height - frame}px`);
   unrolled.add(element);
 }
 
@@ -29,7 +34,7 @@ function outgrows(child, parent) {
     const other = rectOf(sibling.getBoundingClientRect());
     return other.t > rect.t && !isSpeck(overlap(rect, other)) && !/absolute|fixed/.test(getComputedStyle(sibling).position);
   };
-  return rect.b > floor + 1 || [...parent.children].some(runsInto);
+  return rect.b > floor + 1 || [...childElements(parent)].some(runsInto);
 }
 
 function unroll(scroller) {
@@ -47,7 +52,7 @@ function unroll(scroller) {
     chain.push({ element, height: element.offsetHeight, fixed: style.position === "fixed" });
     if (style.position === "fixed") break;
   }
-  const pageHeight = document.scrollingElement.scrollHeight;
+  const pageHeight = pageScroller().scrollHeight;
   scroller.scrollTo({ top: 0, behavior: "instant" });
   growTo(scroller, chain[0].height + hidden);
   for (let level = 1; level < chain.length; level++) {
@@ -61,15 +66,15 @@ function unroll(scroller) {
   if (outermost.fixed) {
     // A centred dialog grows upward too, off the top of the page.
     const above = Math.min(0, outermost.element.getBoundingClientRect().top);
-    if (above) outermost.element.style.setProperty("translate", `0 ${-above}px`, "important");
+    if (above) force(outermost.element, "translate", `0 ${-above}px`);
     const bottom = outermost.element.getBoundingClientRect().bottom;
     if (bottom > pageHeight) growTo(document.documentElement, bottom);
   }
-  pageGrowth += Math.max(document.scrollingElement.scrollHeight - pageHeight, 0);
+  pageGrowth += Math.max(pageScroller().scrollHeight - pageHeight, 0);
 }
 
 function unrollAll(elements) {
-  document.scrollingElement.scrollTo({ top: 0, left: 0, behavior: "instant" });
+  pageScroller().scrollTo({ top: 0, left: 0, behavior: "instant" });
   const owner = overflowOwner();
   const [scrollers, deferred] = [[], []];
   for (const element of elements) {
@@ -78,7 +83,7 @@ function unrollAll(elements) {
     const scrolls = style.overflowY === "auto" || style.overflowY === "scroll";
     if (scrolls && element !== owner && element !== document.documentElement && !element.matches("textarea, select, svg *")) scrollers.push(element);
   }
-  for (const element of deferred) element.style.setProperty("content-visibility", "visible", "important");
+  for (const element of deferred) force(element, "content-visibility", "visible");
   // Inner areas first, since growing one lengthens the area around it. Any left over are read as scrollable.
   const overflowing = scrollers.filter((element) => element.scrollHeight > element.clientHeight + 1).slice(0, 40);
   const outer = scrollers.filter((element) => overflowing.some((inner) => element === inner || element.contains(inner)));

@@ -9,7 +9,8 @@ const CHAIN_BUDGET = 900;
 const COST = { text: 1, attribute: 6, nothing: 90 };
 const MAX_RUNS_AN_ADVANCE = 20000;
 
-const time = { elapsed: 0 };
+// Reading the clock takes a moment, or a loop that waits on it would never end.
+const time = { elapsed: 0, read: () => (time.elapsed += 0.001) };
 const timers = new Map();
 let lastTimerId = 0;
 let runningChain = null;
@@ -95,5 +96,5 @@ async function advance(duration) {
     time.elapsed = Math.max(time.elapsed, entry[1].due);
     await fire(...entry);
   }
-  time.elapsed = until;
+  time.elapsed = Math.max(time.elapsed, until);
 }

@@ -1,7 +1,10 @@
 // Every load starts from the same world: one date, one random sequence, empty storage, nowhere to go.
 
+// Pages declare their own `Event`, `Map` or `history`, so the browser's are kept from before they run.
+const { AnimationEvent, DOMRect, Element, Event, Map, Math, Number, Promise, Set, TransitionEvent, getComputedStyle, reportError } = window;
+
 const EPOCH = Date.UTC(2027, 0, 4, 9, 30);
-const now = () => EPOCH + Math.floor(time.elapsed);
+const now = () => EPOCH + Math.floor(time.read());
 
 const RealDate = Date;
 window.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
@@ -9,7 +12,7 @@ window.Date = RealDate.prototype.constructor = new Proxy(RealDate, {
   construct: (target, args, newTarget) => Reflect.construct(target, args.length ? args : [now()], newTarget),
 });
 RealDate.now = now;
-performance.now = () => time.elapsed;
+performance.now = () => time.read();
 
 const formats = Intl.DateTimeFormat.prototype;
 const realFormat = Object.getOwnPropertyDescriptor(formats, "format").get;

@@ -117,8 +117,8 @@ async function settle() {
 
   const looks = new Map();
   listensToScroll ||= Boolean(window.onscroll || document.onscroll || document.querySelector("[onscroll]"));
-  const page = document.scrollingElement;
-  if (page && (listensToScroll || observers.size)) {
+  const page = document.scrollingElement ?? document.documentElement;
+  if (listensToScroll || observers.size) {
     const scrollsInside = (element) =>
       element !== page && element.scrollHeight > element.clientHeight + 8 && element.clientHeight > 40 && /auto|scroll/.test(getComputedStyle(element).overflowY);
     for (const scroller of [...allElements().filter(scrollsInside).slice(0, 8), page]) await scrollThrough(scroller, looks);
