@@ -30,7 +30,7 @@ _FLAGS = [
     f"--js-flags=--max-old-space-size={MAX_HEAP_MB}",
     "--disable-gpu",
     "--disable-software-rasterizer",
-    # Lets a screenshot reach below the viewport. The usual way shrinks the window for a moment, which disturbs the page.
+    # Lets a screenshot reach below the viewport: the usual way shrinks the window, which disturbs the page.
     # The other settings give the desktop its mouse.
     "--blink-settings=mainFrameClipsContent=false,"
     "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",

@@ -12,7 +12,10 @@ ICON_LIBRARY_STAND_IN = (
 )
 """Without it, the call that draws the icons throws and takes the rest of the page's script with it."""
 
-_ICONS = re.compile(r"lucide|feather|font-?awesome|phosphor|iconify|icons?\b|remixicon|material-symbols", re.IGNORECASE)
+_ICONS = re.compile(
+    r"lucide|feather(?!s)|font-?awesome|phosphor|iconify|\b(box|ion|hero|remix|uni|dev)?icons?\b|material-symbols",
+    re.IGNORECASE,
+)
 _FONTS = re.compile(r"\bfonts?\b|fontsource|fontshare|typekit|webfont|rsms\.me", re.IGNORECASE)
 _ANALYTICS = re.compile(
     r"analytics|googletagmanager|gtag|plausible|segment\.(com|io)|hotjar|mixpanel|clarity\.ms|posthog|umami|fbevents"
@@ -39,7 +42,7 @@ def _changes_the_page(request: Blocked, capture: Capture) -> bool:
         return not dispensable or any("is not defined" in error for error in capture.errors)
     if request.kind == "document":
         return any(frame.startswith(request.url) for frame in capture.frames)
-    return False
+    return request.kind in ("fetch", "xhr") and capture.blank
 
 
 def where(request: Blocked) -> str:

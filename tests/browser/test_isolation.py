@@ -172,12 +172,14 @@ def test_a_machine_too_slow_for_a_plain_page_does_not_blame_the_model(tmp_path):
         "<link rel=stylesheet href=https://cdn.test/bootstrap.css>",
         "<style>@import url(https://cdn.test/theme.css);</style>",
         "<script type=module>import x from 'https://cdn.test/react'</script>",
+        "<script src=https://cdn.test/lexicon.js></script>",
+        "<script>fetch('https://cdn.test/rows.json')</script><p hidden>",
         "<iframe src=https://cdn.test/app></iframe>",
     ],
 )
 def test_losing_styling_or_content_is_an_error_that_names_the_host(shoot, tag):
     with pytest.raises(IncompleteError, match=r"--dcb-allow-host=cdn\.test"):
-        shoot(f"<!doctype html>{tag}<p>Text</p>").require_scorable()
+        shoot(f"<!doctype html>{tag}Text").require_scorable()
 
 
 def test_losing_fonts_icons_photos_and_analytics_is_listed(shoot):
