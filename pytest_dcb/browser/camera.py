@@ -40,6 +40,8 @@ class Shot:
             raise BrokenDesignError(f"the page {self.capture.excess}")
         if loss := ruinous_loss(self.capture):
             raise IncompleteError(loss)
+        if self.capture.scrambled:
+            raise BrokenDesignError("the page is scrambled: most of its text is printed over other text")
         if self.capture.blank:
             thrown = f" It threw {self.capture.errors[0]}" if self.capture.errors else ""
             raise BrokenDesignError(f"the page is blank: it shows no text, control or media.{thrown}")

@@ -89,6 +89,8 @@ class Capture(Struct):
     boxes: list[Box] = []
     texts: list[Text] = []
     controls: list[Control] = []
+    scrambled: bool = False
+    """Most of its text is printed over other text."""
     frames: list[str] = []
     """The addresses of the visible frames."""
     errors: list[str] = []

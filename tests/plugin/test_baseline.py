@@ -79,6 +79,17 @@ def test_overprinted_pages_do_not_pass_as_original(project, gated):
     assert "critical" in failed_measures(result)
 
 
+def test_even_one_scrambled_page_is_broken_and_not_original(project, gated):
+    heap = "<style>body *{position:fixed!important;left:9px;top:9px;margin:0;background:none!important}</style>"
+    project.write(
+        "m/t0a.html",
+        design() + "".join(f"<p>Line number {n}</p>" for n in range(9)) + heap + "<p style='top:600px'>Apart",
+    )
+    result = gated()
+    assert result.json["gate"]["failures"] == ["m: 1 broken designs, and 0 allowed (--dcb-max-broken)"]
+    assert "the page is scrambled" in result.text
+
+
 def test_one_model_pairs_with_one_whatever_their_names(project):
     project.run(project.suite(7).model("old"), "--dcb-save=main.dcb")
     result = project.run(project.model("new", price="$9"), "--dcb-baseline=main.dcb", "-n2")

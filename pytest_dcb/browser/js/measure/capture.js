@@ -88,6 +88,7 @@ function measure() {
     boxes: boxes.map((box) => packBox(box, order)),
     texts: legible.map(packText),
     controls: controls.flatMap(packControl),
+    scrambled: isScrambled(legible.length),
     frames: frames.map(tidy),
   };
 }

@@ -92,6 +92,7 @@ function isReadableAlone(rect, text) {
 }
 
 function overprintedShare(rect, text) {
+  if (parseFloat(text.style.letterSpacing) < -0.3 * text.size && text.content.trim().length > 1) return 1;
   let share = 0;
   for (const { rect: otherRect, text: other } of printed.touching(rect)) {
     // A doubled heading is an effect, and a far larger or fainter word is a backdrop.
@@ -114,8 +115,10 @@ function legibleShare(line, text) {
   const rect = overlap(glyphs, sight);
   if (!inReach || !areaOf(rect)) return inReach;
   const nearby = surfaces.touching(rect);
-  const hidden = contrasts(rect, text, nearby) ? coveredShare(rect, text.context, text.key, nearby) + 1.3 * overprintedShare(rect, text) : 1;
+  const covered = contrasts(rect, text, nearby) ? coveredShare(rect, text.context, text.key, nearby) : 1;
+  const hidden = covered < 1 ? covered + 1.3 * overprintedShare(rect, text) : 1;
   text.obscured ||= hidden > 0.5;
+  text.overprinted ||= hidden > 0.5 && covered < 0.5;
   return inReach * Math.max(0, 1 - hidden);
 }
 
@@ -139,4 +142,10 @@ function keepLegible(text) {
   }).replace(/…(\s+…)+/g, "…");
   text.kept = lines;
   return lines.length > 0;
+}
+
+// Mostly overprinted, or piled into a heap. What is left of such a page is like no other, and must not pass for original.
+function isScrambled(legible) {
+  const [overprinted, obscured] = ["overprinted", "obscured"].map((fault) => texts.filter((text) => text[fault]).length);
+  return overprinted >= Math.max(8, legible) || (overprinted > 0 && obscured >= Math.max(12, 3 * legible));
 }
