@@ -68,7 +68,7 @@ def growth(args, scratch):
     for times in (1, 10):
         pytest = [*PYTEST, *enlarged_suite(scratch / f"suite{times}", times), *PASS_ANYTHING, f"--dcb-store={times}"]
         first, again = timed(pytest, scratch), timed(pytest, scratch)
-        yield f"{160 * times} briefs: cold {first.seconds:.1f} s, cached {again.seconds:.1f} s, {again.megabytes:.0f} MB"
+        yield f"x{times}: cold {first.seconds:.0f} s, cached {again.seconds:.1f} s, {again.megabytes:.0f} MB"
     for rows in (200, 2000):
         row = "<tr><td><b>Item {0}</b><td><i>Due</i> 3 May<td>${0}.50<td><button>Pay</button><td><span>Open</span>"
         page = f"<!doctype html><h1>Ledger</h1><table border>{''.join(map(row.format, range(rows)))}</table>"

@@ -36,4 +36,4 @@ def fast_and_literal(path):
     shapes = ([[0.5] * per_task] * len(run.tasks) for per_task in (2, 2, 2 * len(others), 1))
     a_model = seconds_of(lambda: [literal_interval(by_task) for by_task in shapes])
     slow, fast = PAPER_PAIRS * a_pair + (1 + len(others)) * a_model, seconds_of(lambda: score_run(run))
-    yield f"scoring, in process: {fast:.2f} s beside a literal {slow:.0f} s ({a_pair * 1000:.1f} ms a pair): {slow / fast:.0f}x"
+    yield f"scoring, in process: {fast:.2f} s beside a literal {slow:.0f} s: {slow / fast:.0f}x"

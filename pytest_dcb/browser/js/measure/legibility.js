@@ -95,6 +95,7 @@ function overprintedShare(rect, text) {
   if (parseFloat(text.style.letterSpacing) < -0.3 * text.size && text.content.trim().length > 1) return 1;
   let share = 0;
   for (const { rect: otherRect, text: other } of printed.touching(rect)) {
+    if (share >= 1) break;
     // A doubled heading is an effect, and a far larger or fainter word is a backdrop.
     if (other === text || other.content.trim() === text.content.trim() || other.estimated || text.estimated) continue;
     if (Math.max(other.size / text.size, text.size / other.size) > 2.5 || other.colour[3] * other.context.opacity < 0.3) continue;
