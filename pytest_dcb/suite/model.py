@@ -40,6 +40,8 @@ class Check(Struct, forbid_unknown_fields=True, omit_defaults=True):
     any: Annotated[list[Check], Meta(min_length=1)] | None = None
     all: Annotated[list[Check], Meta(min_length=1)] | None = None
     by: OneOrMore | None = None
+    besides: OneOrMore | None = None
+    about: OneOrMore | None = None
 
     def __post_init__(self) -> None:
         named = [rule for rule in RULES if getattr(self, rule) is not None]
@@ -47,6 +49,8 @@ class Check(Struct, forbid_unknown_fields=True, omit_defaults=True):
             raise ValueError(f"a check needs exactly one of {', '.join(RULES)}. Join several with `all = [...]`")
         if self.by is not None and named[0] not in ("shows", "shows_any", "derived"):
             raise ValueError("`by` goes only with shows, shows_any or derived. Remove it")
+        if (self.besides or self.about) and self.derived is None:
+            raise ValueError("`besides` and `about` go only with derived. Remove them")
         if self.derived is not None and self.by is None:
             raise ValueError('`derived` needs the labels that the value would carry. Add `by = ["..."]`')
 

@@ -1,24 +1,57 @@
 """Rules about what can be operated."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
 from pytest_dcb.browser.capture import Control
-from pytest_dcb.verdicts.nearness import gaps
-from pytest_dcb.verdicts.reading import Reading
+from pytest_dcb.verdicts.nearness import gaps, on_one_line
+from pytest_dcb.verdicts.reading import MAX_PLACES, Reading
 from pytest_dcb.verdicts.verdict import Verdict
 from pytest_dcb.verdicts.words import Words, fold, phrase
 
 _FIELDS = ("input", "select", "choice", "slider")
 # More words than this on something clickable are a row's or a card's content, not the name of an action.
 _NAME_WORDS = 12
+_TITLE_WORDS = 5
 _CAPTION_WORDS = 40
+_SECTION_WORDS = 120
 _SYMBOLS = str.maketrans(
     {"+": " add ", "🔍": " search ", "🔎": " search ", "⌕": " search ", "🗑": " delete ", "✎": " edit ", "✏": " edit "}
     | dict.fromkeys("×✕✖", " remove close ")
     | dict.fromkeys("♡♥❤☆★", " favourite save ")
 )
+# Fields that name many things while doing one: how each is known, and the purposes that it does serve.
+_SINGLE_PURPOSE = [
+    (_FIELDS, re.compile(r"^\W*(search|find)\b"), "search find lookup keyword query filter"),
+    (("select",), re.compile(r"^(filter|sort|all)\b|\bstatus\b"), "filter sort order rank status state type category"),
+    (("choice",), re.compile(r"^select \w"), "select choose pick"),
+    (("choice",), re.compile(r"^i (confirm|have|understand)\b"), "agree accept acknowledge declare consent certify"),
+]
+
+
+def _is_for_something_else(control: Control, purposes: list[str]) -> bool:
+    """A search box that hints at "notes" adds no note, and a status filter with "Released" releases nothing."""
+    return any(
+        control.role in roles
+        and any(sign.search(fold(name)) for name in (control.text, *control.names))
+        and set(served.split()).isdisjoint(phrase(" ".join(purposes)).tokens)
+        for roles, sign, served in _SINGLE_PURPOSE
+    )
+
+
+def _action_in(text: str) -> list[str]:
+    """A whole row or card can be one control. It names its action first or last, if at all."""
+    words = text.split()
+    return [text] if len(words) <= _NAME_WORDS else [" ".join(words[:5]), " ".join(words[-3:])]
+
+
+def _is_a_section(control: Control, name: Words, purposes: list[str]) -> bool:
+    """A link to "Reports" or "Approvals" leads to another screen, and offers no way to report or approve."""
+    is_plural = control.role == "link" and len(name.tokens) <= 2 and re.search(r"[^s]s[\W\d]*$", name.text)
+    is_one_word = sum(token.isalpha() for token in name.tokens) == 1
+    return bool(is_plural and is_one_word) and not any(name.find(phrase(purpose)) for purpose in purposes)
 
 
 def _names(name: Words, purposes: list[str]) -> bool:
@@ -40,8 +73,10 @@ class Controls:
         named = []
         for control in self._all:
             printed = control.text.translate(_SYMBOLS) if len(control.text) <= 2 else control.text
-            wordy = control.role == "clickable" and len(printed.split()) > _NAME_WORDS
-            for name in filter(None, ["" if wordy else printed, *control.names, *control.options]):
+            own = [printed] if control.role in _FIELDS else _action_in(printed)
+            if control.role == "input" and re.match(r"\d{4}-\d\d-\d\d", printed):
+                own.append("date")
+            for name in filter(None, [*own, *control.names, *control.options]):
                 named.append((control, name, Words(fold(name))))
         return named
 
@@ -59,20 +94,37 @@ class Controls:
     def _captions(self, purposes: list[str]) -> Iterator[tuple[Control, str]]:
         """Pickers that stand under one of these labels, though no markup ties the two."""
         page = self._page
-        labels = [span for span in page.find_label(purposes) if page.words.count(page.line_around(span)) <= 16]
+        labels = [
+            span
+            for span in page.find_label(purposes)
+            if page.words.count(page.line_around(span)) <= 16 and _names(phrase(page.text[slice(*span)]), purposes)
+        ]
+        # Words printed on one control are not the label of another.
+        labels = [label for label in labels if not self._is_on_a_control(page.run_at(label).box)][:MAX_PLACES]
         for control in self._pickers:
+            if _is_for_something_else(control, purposes):
+                continue
             if control.group and _names(phrase(control.group), purposes):
                 yield control, control.group
             holders = [page.extents[box] for box in page.ancestors(control.box)]
             for label in labels:
                 group = next((extent for extent in holders if extent[0] <= label[0] < extent[1]), holders[-1])
                 close = max(gaps(page.place(label), page.capture.boxes[control.box].rect)) <= 32
-                is_own_text = control.role not in _FIELDS and self._is_on_a_control(page.run_at(label).box)
-                if not is_own_text and (close or page.words.count(group) <= _CAPTION_WORDS):
+                line = page.line_around(label)
+                is_title = page.words.count(line) <= _TITLE_WORDS or page.text[line[1] - 1] == "?"
+                heads = is_title and line[0] == group[0] and control.role in ("select", "choice", "slider")
+                near = close or page.words.count(group) <= (_SECTION_WORDS if heads else _CAPTION_WORDS)
+                # A sentence that happens to be near does not rename a field that has a label.
+                in_sentence = close and on_one_line(page.place(label), page.capture.boxes[control.box].rect)
+                if near and (is_title or in_sentence or not control.names):
                     yield control, page.quote(label).strip('"')
 
+    @cached_property
+    def _worded_boxes(self) -> set[int]:
+        return {control.box for control in self._all if control.role != "clickable" or control.text.count(" ") < 3}
+
     def _is_on_a_control(self, box: int) -> bool:
-        return not {control.box for control in self._all}.isdisjoint(self._page.ancestors(box))
+        return not self._worded_boxes.isdisjoint(self._page.ancestors(box))
 
     def _verdict(self, found: Iterator[tuple[Control, str]], what: str, purposes: list[str]) -> Verdict:
         for control, name in found:
@@ -83,7 +135,11 @@ class Controls:
 
     def control(self, purposes: list[str]) -> Verdict:
         def found() -> Iterator[tuple[Control, str]]:
-            yield from ((control, name) for control, name, words in self._own_names if _names(words, purposes))
+            for control, name, words in self._own_names:
+                if _names(words, purposes) and not (
+                    _is_for_something_else(control, purposes) or _is_a_section(control, words, purposes)
+                ):
+                    yield control, name
             # A switch or a box with no words of its own is named by the words beside it.
             yield from (pair for pair in self._captions(purposes) if pair[0].role in _FIELDS or not pair[0].text)
 

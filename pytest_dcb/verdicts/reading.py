@@ -5,8 +5,13 @@ from bisect import bisect_right
 from functools import cached_property
 
 from pytest_dcb.browser.capture import Capture, Rect, Text
+from pytest_dcb.verdicts.mentions import Mention
 from pytest_dcb.verdicts.values import Values
 from pytest_dcb.verdicts.words import Span, fold
+
+MAX_PLACES = 40
+"""Bounds the work on a page that repeats a value or a label thousands of times."""
+_NEARBY_CHARACTERS = 160
 
 
 def _joint(before: Text, run: Text) -> str:
@@ -63,6 +68,14 @@ class Reading(Values):
             parent = self.capture.boxes[index].parent
             extents[parent] = (min(extents[parent][0], extents[index][0]), max(extents[parent][1], extents[index][1]))
         return extents
+
+    def mentions_around(self, span: Span) -> list[Mention]:
+        """The values that are near enough in the text to be what these words name."""
+        first, last = (
+            bisect_right(self.mentions, offset, key=lambda mention: mention.span[0])
+            for offset in (span[0] - _NEARBY_CHARACTERS, span[1] + _NEARBY_CHARACTERS)
+        )
+        return self.mentions[first:last]
 
     def ancestors(self, box: int) -> list[int]:
         """The box and those around it, innermost first."""

@@ -1,5 +1,6 @@
 """Deciding a criterion's check on a capture."""
 
+from bisect import bisect_left
 from pathlib import Path
 
 from pytest_dcb.browser.capture import Capture
@@ -7,17 +8,16 @@ from pytest_dcb.store import key_of
 from pytest_dcb.suite.model import Check, listed
 from pytest_dcb.verdicts import sums
 from pytest_dcb.verdicts.controls import Controls
+from pytest_dcb.verdicts.derived import derived
 from pytest_dcb.verdicts.nearness import stands_by
-from pytest_dcb.verdicts.reading import Reading
+from pytest_dcb.verdicts.reading import MAX_PLACES, Reading
 from pytest_dcb.verdicts.values import figure_of
 from pytest_dcb.verdicts.verdict import Verdict
+from pytest_dcb.verdicts.words import Span
 
-_RULE_FILES = ("words", "mentions", "values", "reading", "nearness", "sums", "controls", "rules")
+_RULE_FILES = ("words", "mentions", "values", "reading", "nearness", "derived", "sums", "controls", "rules")
 RULES_VERSION = key_of([Path(__file__).with_name(f"{name}.py").read_text("utf-8") for name in _RULE_FILES])[:12]
 """Changes with the rules' code, so that no stored verdict outlives them."""
-
-# Bounds the work on a page that repeats a value or a label thousands of times.
-_MAX_PLACES = 40
 
 
 def _each(verdicts: list[Verdict]) -> Verdict:
@@ -27,6 +27,11 @@ def _each(verdicts: list[Verdict]) -> Verdict:
 
 def _one_of(verdicts: list[Verdict]) -> Verdict:
     return next(filter(None, verdicts), _each(verdicts))
+
+
+def _around(spans: list[Span], label: Span) -> list[Span]:
+    middle = bisect_left(spans, label)
+    return spans[max(0, middle - MAX_PLACES) : middle + MAX_PLACES]
 
 
 class Rules:
@@ -46,7 +51,7 @@ class Rules:
             shown = [self._shows(value, []) for value in listed(check.lacks)]
             return _each([Verdict(not verdict.met, verdict.evidence, place=verdict.place) for verdict in shown])
         if check.derived:
-            return sums.derived(self._page, check.derived, labels)
+            return derived(self._page, check.derived, check)
         if check.total:
             return sums.total(self._page, listed(check.total))
         if check.control:
@@ -70,9 +75,9 @@ class Rules:
             for mention in page.mentions
             if figure and mention.value != figure.value and page.is_kind(mention, figure.kind)
         ]
-        for place in places[:_MAX_PLACES]:
-            for label in sorted(label_places, key=lambda label: abs(label[0] - place[0]))[:_MAX_PLACES]:
-                if stands_by(page, place, label, others):
+        for place in places[:MAX_PLACES]:
+            for label in sorted(label_places, key=lambda label: abs(label[0] - place[0]))[:MAX_PLACES]:
+                if stands_by(page, place, label, _around(others, label)):
                     return Verdict(True, f'"{value}" stands by {page.quote(label)}', place=page.place(place))
         evidence = f'"{value}" is shown in {page.quote(places[0])}, but not by {" or ".join(labels)}'
         return Verdict(False, evidence, place=page.place(places[0]))

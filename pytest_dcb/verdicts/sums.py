@@ -1,4 +1,4 @@
-"""Rules about arithmetic: a derived value, and a total with its rows."""
+"""The rule that a total agrees with its rows."""
 
 import re
 from decimal import Decimal
@@ -6,37 +6,13 @@ from itertools import pairwise
 
 from pytest_dcb.verdicts.mentions import CURRENCIES, Mention
 from pytest_dcb.verdicts.nearness import gaps, is_captioned, on_one_line
-from pytest_dcb.verdicts.reading import Reading
-from pytest_dcb.verdicts.values import figure_of
+from pytest_dcb.verdicts.reading import MAX_PLACES, Reading
 from pytest_dcb.verdicts.verdict import Verdict
-from pytest_dcb.verdicts.words import Span
 
-_NEARBY_CHARACTERS = 160
 _MAX_ROWS = 200
 _DEDUCTION = re.compile(
     r"discount|deduct|credit|refund|paid|deposit|advance|voucher|coupon|promo|rebate|excess|\bless\b|\boff\b|saving|\(\W?\d"
 )
-
-
-def _captioned(page: Reading, label: Span, figures: list[Mention]) -> list[Mention]:
-    nearby = (figure for figure in figures if abs(figure.span[0] - label[0]) < _NEARBY_CHARACTERS)
-    return [figure for figure in nearby if is_captioned(page, figure.span, label)]
-
-
-def derived(page: Reading, value: str, labels: list[str]) -> Verdict:
-    if shown := page.find(value):
-        return Verdict(True, f"{value} is shown in {page.quote(shown[0])}", place=page.place(shown[0]))
-    wanted = figure_of(value)
-    figures = [figure for figure in page.mentions if wanted and figure.kind == wanted.kind and not figure.guess]
-    stated = [(label, figure) for label in page.find_label(labels) for figure in _captioned(page, label, figures)]
-    if not wanted or not stated:
-        return Verdict(True, f"no value stands by {' or '.join(labels)}")
-    for _, figure in stated:
-        if figure.step > wanted.step and abs(figure.value - wanted.value) <= figure.step / 2 <= wanted.value / 20:
-            return Verdict(True, f"{value} is rounded in {page.quote(figure.span)}", place=page.place(figure.span))
-    label, figure = stated[0]
-    evidence = f"{page.quote(label)} has {page.text[slice(*figure.span)]}, not {value}"
-    return Verdict(False, evidence, place=page.place(figure.span))
 
 
 def _rows_above(page: Reading, total: Mention, amounts: list[Mention]) -> list[Mention]:
@@ -94,7 +70,7 @@ def _adds_up(page: Reading, rows: list[Mention], total: Decimal) -> bool:
 def total(page: Reading, labels: list[str]) -> Verdict:
     amounts = [mention for mention in page.mentions if mention.kind in CURRENCIES and not mention.guess]
     agreed = Verdict(True, f"no amount under {' or '.join(labels)} closes a column of amounts")
-    for label in page.find_label(labels):
+    for label in page.find_label(labels)[:MAX_PLACES]:
         if page.words.count(page.line_around(label)) > page.words.count(label) + 5:
             continue
         beside = [
@@ -103,7 +79,9 @@ def total(page: Reading, labels: list[str]) -> Verdict:
             if on_one_line(page.place(amount.span), page.place(label))
             and page.words.count(page.group_of(amount.span, label)) <= 16
         ]
-        for amount in beside or _captioned(page, label, amounts):
+        nearby = set(page.mentions_around(label)).intersection(amounts)
+        captioned = [amount for amount in amounts if amount in nearby and is_captioned(page, amount.span, label)]
+        for amount in (beside or captioned)[:MAX_PLACES]:
             if rows := _rows_above(page, amount, amounts):
                 listed = ", ".join(page.text[slice(*row.span)] for row in rows[-12:])
                 stated, place = page.text[slice(*amount.span)], page.place(amount.span)

@@ -1,6 +1,7 @@
 """Finding a criterion's value in a text."""
 
 import re
+from bisect import bisect_left
 from functools import cache, cached_property
 
 from pytest_dcb.verdicts.mentions import CURRENCIES, Mention, mentions_in
@@ -69,6 +70,10 @@ class Values:
             if any(match.start() not in attached for match in re.finditer(sign, self.text))
         }
 
+    @cached_property
+    def _currencies(self) -> set[str]:
+        return {currency for currency, sign in CURRENCIES.items() if re.search(sign, self.text)}
+
     def _stands_alone(self, mention: Mention) -> bool:
         return not re.match(r" ?[a-z]", self.text[mention.span[1] : mention.span[1] + 2])
 
@@ -76,7 +81,7 @@ class Values:
         if mention.kind != "number" or kind not in _UNIT_SIGNS:
             return mention.kind == kind
         # A ledger writes its currency once, and then 1,250.00.
-        in_ledger = kind in CURRENCIES and mention.step * 100 == 1 and re.search(CURRENCIES[kind], self.text)
+        in_ledger = kind in CURRENCIES and mention.step * 100 == 1 and kind in self._currencies
         return bool(in_ledger or kind in self._detached_units) and self._stands_alone(mention)
 
     def _figures(self, wanted: Mention) -> list[Span]:
@@ -98,8 +103,10 @@ class Values:
             spans = [
                 (start, next_end)
                 for start, end in spans
-                for next_start, next_end in following
-                if 0 <= next_start - end <= 9 and _JOINS_PARTS.fullmatch(self.text, end, next_start)
+                for next_start, next_end in following[
+                    bisect_left(following, (end,)) : bisect_left(following, (end + 10,))
+                ]
+                if _JOINS_PARTS.fullmatch(self.text, end, next_start)
             ]
         return spans
 

@@ -84,7 +84,7 @@ class Words:
         """A code or a number that goes on, such as A1 in A1B or 2.4 in 2.4.1, is another value."""
         start, end = span
         before, inside, after = self.text[max(0, start - 2) : start], self.text[start:end], self.text[end : end + 2]
-        if inside[0].isdigit() and re.search(r"\d[.,]$|[a-z]$", before):
+        if inside[0].isdigit() and re.search(r"(\d[.,]|[a-z])\Z", before):
             return False
         if inside[-1].isdigit():
             return not re.match(r"[.,]\d|[a-z]", after)

@@ -53,6 +53,13 @@ def test_markup_does_not_split_or_join_values(decide, body, met):
         ("<button title=Approve>✓</button>", True),
         ("<span onclick=''>Approve</span>", True),
         ("<p>Approve</p>", False),
+        ("<a href=#>Approvals</a>", False),
+        ("<input placeholder='Search by name or approval'>", False),
+        ("<select aria-label=Status><option>Awaiting approval</select>", False),
+        (
+            "<button>The claim that Ines sent last week is one of nine that need approval by the end of May</button>",
+            False,
+        ),
         ("<button>Approved</button>", False),
         ("<button>Disapprove</button>", False),
         ("<button style='color:#fff;background:#fff;border:0' title=Approve>Approve</button>", False),
@@ -71,6 +78,7 @@ def test_a_control_for_a_purpose(decide, body, met):
         ("<p>I want delivery on <select><option>Monday</select>", True),
         ("<button>Delivery</button>", False),
         ("<p>Delivery</p>", False),
+        ("<p>We charge nothing for delivery in the city</p><label>Name <input></label>", False),
     ],
 )
 def test_a_field_for_a_purpose(decide, body, met):
@@ -85,6 +93,8 @@ def test_a_field_for_a_purpose(decide, body, met):
         ("<p>Nothing of the kind", True),
         ("<p>Check your balance</p><p>We sent a reminder about the other invoice, which was for $7, last week", True),
         ("<p>Balance: $12,840", False),
+        ("<p>Your balance after last week's payment is now $12,840", False),
+        ("<p>Balance: $12,840</p><p>" + "Other news. " * 20 + "</p><p>A van costs $12,480", False),
         ("<div><h2>$12,840</h2><p>Balance</div>", False),
     ],
 )
@@ -108,6 +118,17 @@ def test_a_derived_value_is_right_if_shown(decide, body, met):
 def test_a_total_agrees_with_its_rows(decide, rows, met):
     table = "".join(f"<tr><td>{row.replace(' ', '<td>')}" for row in rows.split("|"))
     assert decide(f"<table>{table}</table>", total="total").met is met
+
+
+def test_a_derived_value_is_not_mistaken_for_a_known_one(decide):
+    page, rule = "<p>The van came to $12,000 before tax", {"derived": "$12,480", "by": "total"}
+    assert decide(page, **rule)
+    assert not decide(page, **rule, about="van")
+    assert decide(page, **rule, about="van", besides="$12,000")
+
+
+def test_a_label_may_open_a_line_with_a_number(decide):
+    assert decide("<p>Riverwest<p>418 Juniper Street<p>$1,720", shows="$1,720", by="418 Juniper")
 
 
 def test_rules_combine_and_give_their_evidence(decide):

@@ -1,0 +1,174 @@
+"""How often the rules are wrong: python -m benchmarks.rule_accuracy {failures,seeded,swapped} [FOLDER...]
+
+A folder holds <brief>.html for briefs of the built-in suite. docs/rules.md has the method.
+"""
+
+import argparse
+import asyncio
+import json
+import random
+import re
+import tomllib
+from collections import Counter
+from pathlib import Path
+
+from pytest_dcb.browser.camera import Camera
+from pytest_dcb.browser.capture import Capture
+from pytest_dcb.page import read_page
+from pytest_dcb.store import Store, key_of
+from pytest_dcb.suite import load_suite
+from pytest_dcb.suite.model import listed
+from pytest_dcb.verdicts.rules import Rules
+from pytest_dcb.verdicts.words import MONTHS
+
+HERE = Path(__file__).parent
+EXAMPLES = HERE.parent / "pytest_dcb/sources/examples"
+SEEDER = (HERE / "seed_fault.js").read_text("utf-8")
+VALUE_FAULTS = ("value removed", "value changed", "value hidden")
+# No fault: a design may leave a derived value out, so here a no is a wrong failure.
+LEFT_OUT = "derived value left out"
+FAULTS = {
+    **dict.fromkeys(("shows", "shows_any"), VALUE_FAULTS),
+    **dict.fromkeys(("control", "field"), ("control removed",)),
+    "derived": ("derived value broken", LEFT_OUT),
+}
+
+
+def share(part, whole):
+    return f"{part} of {whole} ({part / max(whole, 1):.1%})"
+
+
+def ruled(brief):
+    return [criterion for criterion in brief.criteria if criterion.rule]
+
+
+def leaves(check):
+    return [leaf for inner in check.any or check.all or [] for leaf in leaves(inner)] or [check]
+
+
+def spellings(value):
+    """A plain pattern for a value, which owes nothing to the rules' reading of values."""
+    if date := re.fullmatch(rf"(?i)(\d+) ({'|'.join(MONTHS)})( \d{{4}})?", value):
+        day, month = rf"0?{date[1]}(?:st|nd|rd|th)?", rf"{date[2][:3]}[a-z]*"
+        body = rf"{day}\s{month}|{month}\s{day}"
+    elif time := re.fullmatch(r"(\d+):(\d\d) ([ap])m", value):
+        body = rf"(?:0?{time[1]}|{int(time[1]) % 12 + 12 * (time[3] == 'p')}):{time[2]}"
+        body += rf"|{time[1]}\s?{time[3]}m" if time[2] == "00" else ""
+    elif number := re.fullmatch(r"-?[$£€]?([\d,]+)(?:\.(\d+?)0*)?(?:%| [a-zA-Z]+)?", value):
+        body = number[1].replace(",", ",?") + (rf"\.{number[2]}0*" if number[2] else r"(?:\.0+)?")
+    else:
+        escaped = re.sub(r"[\\^$.*+?()[\]{}|/]", r"\\\g<0>", value)
+        return r"(?<![\p{L}\d])" + re.sub(r"[ '-]", r"[^\\p{L}\\d]?", escaped)
+    return rf"(?<!\d[.,]?)(?:{body})(?![.,]?\d)"
+
+
+def patterns_for(kind, check, chance):
+    if kind == "control removed":
+        purposes = [word for leaf in leaves(check) for word in listed(leaf.control) + listed(leaf.field)]
+        return [spellings(word.removesuffix("e")) for word in purposes]
+    return [
+        spellings(value)
+        for leaf in leaves(check)
+        for value in ([chance.choice(listed(leaf.shows))] if leaf.shows else listed(leaf.shows_any or leaf.derived))
+    ]
+
+
+async def broken(camera, page, fault):
+    """The capture of a page with the fault, or None if the page has nothing of the kind to break."""
+
+    async def work(tab):
+        await tab.load(camera.router(page))
+        return [await tab.measure()] if await tab.run(f"({SEEDER})({json.dumps(fault)})") else []
+
+    key = key_of(camera.known_keys(page), SEEDER, fault)
+    if (captures := camera.store.get("seeded", key, list[Capture])) is None:
+        captures = await camera.chromium.use(work)
+        camera.store.put("seeded", key, captures)
+    return captures[0] if captures else None
+
+
+async def seeded(args, camera, designs):
+    candidates = {}
+    for path, brief, _ in designs:
+        for criterion in ruled(brief):
+            for kind in FAULTS.get(leaves(criterion.rule)[0].rule, ()):
+                candidates.setdefault(kind, []).append((path, criterion))
+    rules = {path: rules for path, _, rules in designs}
+    tried, caught = Counter(), Counter()
+
+    async def sample(kind):
+        # An order by hash keeps the sample when a criterion is added or taken away.
+        for path, criterion in sorted(candidates[kind], key=lambda c: key_of(args.seed, kind, c[0].stem, c[1].id)):
+            if tried[kind] == args.each:
+                break
+            if not rules[path].decide(criterion.rule).met:
+                continue
+            patterns = patterns_for(kind, criterion.rule, random.Random(path.stem))
+            if capture := await broken(
+                camera, read_page(path), {"kind": "value removed" if kind == LEFT_OUT else kind, "patterns": patterns}
+            ):
+                verdict = Rules(capture).decide(criterion.rule)
+                tried[kind] += 1
+                caught[kind] += not verdict.met
+                if verdict.met != (kind == LEFT_OUT):
+                    print(f"wrong, {kind}: {path.stem} {criterion.id}: {verdict.evidence}", flush=True)
+
+    await asyncio.gather(*map(sample, candidates))
+    print(f"{LEFT_OUT}: {share(caught.pop(LEFT_OUT, 0), tried.pop(LEFT_OUT, 0))} wrongly failed")
+    for kind in sorted(tried):
+        print(f"{kind}: {share(caught[kind], tried[kind])} caught")
+    print(f"all: {share(caught.total(), tried.total())} caught")
+
+
+async def failures(args, camera, designs):
+    """A failure with no label counts as the rule's fault until someone has looked."""
+    files = [HERE / "rule_labels.toml", *(folder / "labels.toml" for folder in args.folders)]
+    labels = {}
+    for file in filter(Path.exists, files):
+        labels |= tomllib.loads(file.read_text("utf-8"))
+    faults = Counter()
+    for path, brief, rules in designs:
+        for criterion in ruled(brief):
+            verdict, name = rules.decide(criterion.rule), f"{path.parent.name}/{brief.id}/{criterion.id}"
+            fault = "none" if verdict.met else labels.get(name, {}).get("fault", "unlabelled")
+            faults[fault] += 1
+            if not verdict.met:
+                print(f"{fault}: {name}: {criterion.text} {verdict.evidence}")
+    print(f"{len(designs)} designs; faults: {dict(faults)}")
+    print(f"wrong failures: {share(faults.total() - faults['none'] - faults['design'], faults.total())}")
+
+
+async def swapped(args, camera, designs):
+    tasks, rejected = load_suite().tasks, []
+    for path, brief, rules in designs:
+        for other in (other for other in tasks[brief.task] if other.id != brief.id):
+            critical = [criterion for criterion in ruled(other) if criterion.priority == "critical"]
+            rejected.append(not all(rules.decide(criterion.rule).met for criterion in critical))
+            if not rejected[-1]:
+                print(f"{path} meets every critical rule of {other.id}")
+    print(f"fail a critical rule of the task's other brief: {share(sum(rejected), len(rejected))}")
+
+
+async def run(measure, args):
+    briefs = {brief.id: brief for brief in load_suite().briefs}
+    paths = [path for folder in args.folders for path in sorted(folder.glob("*.html"))]
+    async with Camera(Store(args.store), page_seconds=60) as camera:
+        shots = await asyncio.gather(*(camera.shoot(read_page(path)) for path in paths))
+        designs = [(path, briefs[path.stem], Rules(shot.capture)) for path, shot in zip(paths, shots, strict=True)]
+        await measure(args, camera, designs)
+
+
+def main():
+    measures = {measure.__name__: measure for measure in (failures, seeded, swapped)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measure", choices=measures)
+    parser.add_argument("folders", nargs="*", type=Path, default=[EXAMPLES / "reference"])
+    parser.add_argument("--each", type=int, default=60, help="faults of each kind")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--store", type=Path, default=Path(".dcb/rule-accuracy"))
+    args = parser.parse_args()
+    asyncio.run(run(measures[args.measure], args))
+
+
+if __name__ == "__main__":
+    main()
