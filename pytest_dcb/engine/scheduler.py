@@ -66,8 +66,9 @@ class Scheduler:
     def conclude(self, *, interrupted: bool) -> None:
         """Stops, and leaves an interrupted run's designs for the next run to resume."""
         self.stop()
+        made = [result for result in self.results().values() if result.status == "broken" or not result.reason]
         for source in self._plan.generated.values():
-            source.shelf.end(resumable=interrupted or bool(self.fatal))
+            source.shelf.end(interrupted=interrupted or bool(self.fatal), complete=len(made) == len(self._jobs))
 
     def _run(self) -> None:
         try:

@@ -58,7 +58,7 @@ def _kind_of(status: int, error: Json, message: str, headers: Mapping[str, str])
         return "quota"
     if status == 402 and "retry-after" in headers:
         return "limited"
-    if status == 403 and any("reasons" in table for table in _tables(error.get("metadata"))):
+    if status == 403 and ("moderation" in message or any("reasons" in t for t in _tables(error.get("metadata")))):
         return "refused"
     if status == 400 and "not a valid model" in message:
         return "model"

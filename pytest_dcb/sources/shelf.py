@@ -66,7 +66,9 @@ class Shelf:
             self._drop_batch()
             self._starting_over = False
 
-    def end(self, *, resumable: bool) -> None:
+    def end(self, *, interrupted: bool, complete: bool) -> None:
+        # After an error an agent's code is likely to be changed, but a refresh only has more to draw.
+        resumable = interrupted or (self._reusable and not complete)
         if not resumable and (self.draws_anew or (self._store.root / self._shared_batch).exists()):
             self._drop_batch()
         self._lock.release()

@@ -1,6 +1,7 @@
 """From a model's replies to a design."""
 
 import json
+import threading
 
 import pytest
 from hypothesis import given
@@ -104,3 +105,19 @@ def test_a_variant_can_show_the_model_its_first_design(server, run, project):
     first, second = (request.body["messages"][0]["content"] for request in server.requests)
     assert ("t0a" in first, PAGE in first, "t0b" in second, PAGE in second) == (True, False, True, True)
     assert "submit_design" not in server.requests[0].text
+
+
+def test_progress_shows_designs_done_spend_and_time_left(server, run, project, monkeypatch):
+    lines, shown = [], threading.Event()
+
+    def say(_, line):
+        lines.append(line)
+        if "1/2" in line:
+            shown.set()
+
+    monkeypatch.setattr("pytest_dcb.engine.progress._FIRST_AFTER_SECONDS", 0)
+    monkeypatch.setattr("pytest_dcb.engine.progress._EVERY_SECONDS", 0)
+    monkeypatch.setattr("pytest_dcb.engine.progress.Progress.say", say)
+    server.says(Answer(PAGE), lambda _: (shown.wait(30), Answer(PAGE))[1])
+    run(variant(project, source="openai:m", price="{ input = 0, output = 100 }"), briefs=2)
+    assert any(line.startswith("1/2 designs, $0.20 spent, about ") for line in lines)

@@ -105,3 +105,12 @@ def test_a_hook_adds_a_kind_of_source(server, project, monkeypatch):
     result = project.run("--dcb-model=ours:second", "--dcb-model=openai:m", "-k", "second")
     result.assert_outcomes(passed=6, skipped=2)
     assert list(result.json["models"]) == ["second"]
+
+
+def test_an_agents_run_is_resumed_after_ctrl_c(project, start, run):
+    project.write("page.html", PAGE)
+    ctrl_c = "test $DCB_BRIEF = t0b && mkdir once && kill -INT $PPID && exec sleep 60"
+    source = f"cmd:echo $DCB_BRIEF >> calls; {ctrl_c}; cat page.html"
+    assert start(f"--dcb-model={source}", "--dcb-concurrency=1").wait(50) == pytest.ExitCode.INTERRUPTED
+    assert run(source, briefs=2).complete
+    assert (project.path / "calls").read_text().split() == ["t0a", "t0b", "t0b"]

@@ -42,8 +42,9 @@ def test_all_that_determines_a_design_misses_the_cache_and_nothing_else_does(ser
     assert len(server.requests) == len(changes) + 1
 
 
-def test_a_refresh_keeps_the_old_designs_and_resumes_if_it_is_stopped(server, run, project, capfd):
-    server.says(Answer(PAGE), Answer(PAGE), Answer(design("table")), Status(401), Answer(design("table")))
+@pytest.mark.parametrize("status", [401, 400])
+def test_a_refresh_keeps_the_old_designs_and_resumes_until_it_is_complete(server, run, project, capfd, status):
+    server.says(Answer(PAGE), Answer(PAGE), Answer(design("table")), Status(status), Answer(design("table")))
     run("openai:m", briefs=2)
     old = {path: path.read_bytes() for path in files_in(project.store)}
     assert not run("openai:m", briefs=2, refresh=True, concurrency=1).complete
