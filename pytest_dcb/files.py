@@ -24,10 +24,14 @@ def read_text(path: Path) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = read_text(path)
     try:
-        return tomllib.loads(read_text(path))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path} is not valid TOML: {error}. Correct that line.") from error
+        at = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(at[1]) - 1 if at else -1]
+        # Escaped, so that a no-break space or a curly quote shows.
+        raise UsageError(f"{path} is not valid TOML: {error}. Correct the line {line[:120]!a}.") from error
 
 
 def _parts(kind: inspect.Type) -> list[inspect.Type]:

@@ -1,6 +1,7 @@
 """The `pytest-dcb` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
 
 import argparse
+import io
 import sys
 from importlib import import_module
 
@@ -34,6 +35,8 @@ def main(argv: list[str] | None = None) -> int:
             module.configure(command)
             command.set_defaults(run_command=module.run)
     args = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return int(args.run_command(args))
     except DcbError as error:

@@ -58,7 +58,7 @@ def test_the_hash_follows_the_content_and_not_how_it_was_saved(tmp_path):
         ('text = "It is $85."\n', "", r"vet.toml, criterion C04.*`text`. Add it"),
         ("[[criteria]]", "[[criterion]]", r"vet.toml.*Did you mean `criteria`"),
         ("[[criteria]]", CRITERIA + "[[criteria]]", r"vet.toml, field `id`: two criteria"),
-        ('"C04"', '"C04', r"vet.toml is not valid TOML.*line 2"),
+        ('"C04"', "\xa0'C04'", r"vet.toml is not valid TOML.*line 2.*id = \\xa0"),
         ('brand = "Fernhollow"\n', "", r"intake.toml, \[briefs.vet\]: field `brand` is missing"),
         ("brand", "prompt", r"intake.toml, \[briefs.vet\]: `domain` cannot stand beside `prompt`"),
         ("briefs.vet", "briefs.pet", r"vet.toml: no brief has the id `vet`"),
