@@ -12,12 +12,14 @@ from pytest_dcb.errors import UsageError
 from pytest_dcb.files import convert, read_text
 from pytest_dcb.suite.model import Brief, Criterion, Id, Suite
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Struct)
+
+_RESTORE = "Restore the file from the repository."
 
 
 class _TaskRow(Struct):
     prompt_id: Id
-    task: str
+    task: Id
     archetype: str
 
 
@@ -44,7 +46,12 @@ def is_published_subset(folder: Path) -> bool:
 
 def _rows(path: Path, shape: type[T]) -> list[T]:
     reader = csv.DictReader(io.StringIO(read_text(path)), restkey="")
-    return [convert(row, shape, f"{path}, line {reader.line_num}") for row in reader if any(row.values())]
+    columns = [field.name for field in msgspec.structs.fields(shape)]
+    if not set(columns) <= set(reader.fieldnames or []):
+        raise UsageError(f"{path} needs a first line with the comma-separated columns {', '.join(columns)}. {_RESTORE}")
+    if rows := [convert(row, shape, f"{path}, line {reader.line_num}") for row in reader if any(row.values())]:
+        return rows
+    raise UsageError(f"{path} has no rows. {_RESTORE}")
 
 
 def _criteria_lines(path: Path) -> dict[str, _CriteriaLine]:
@@ -54,7 +61,7 @@ def _criteria_lines(path: Path) -> dict[str, _CriteriaLine]:
             try:
                 line = convert(msgspec.json.decode(text), _CriteriaLine, f"{path}, line {number}")
             except msgspec.DecodeError as error:
-                raise UsageError(f"{path}, line {number}: {error}. Restore the file from the repository.") from None
+                raise UsageError(f"{path}, line {number}: {error}. {_RESTORE}") from None
             lines[line.prompt_id] = line
     return lines
 
@@ -72,7 +79,8 @@ def load_published_subset(folder: Path) -> Suite:
     lines = _criteria_lines(criteria_path)
     briefs = []
     for row in _rows(data / "tasks.csv", _TaskRow):
-        line = lines.get(row.prompt_id, _CriteriaLine(row.prompt_id, []))
+        if (line := lines.get(row.prompt_id)) is None:
+            raise UsageError(f"{criteria_path} has no line for the brief {row.prompt_id}. {_RESTORE}")
         criteria = [_criterion(entry, f"{criteria_path}, brief {row.prompt_id}") for entry in line.criteria]
         prompt = read_text(data / "prompts" / f"{row.prompt_id}.md").strip()
         briefs.append(Brief(row.prompt_id, row.task, row.archetype, prompt, criteria, line.vertical))
@@ -90,4 +98,4 @@ def published_diversity(folder: Path) -> dict[str, float]:
     try:
         return {row.model: float(row.diversity) for row in _rows(path, _ScoreRow)} if path.is_file() else {}
     except ValueError as error:
-        raise UsageError(f"{path}, field `diversity`: {error}. Restore the file from the repository.") from None
+        raise UsageError(f"{path}, field `diversity`: {error}. {_RESTORE}") from None

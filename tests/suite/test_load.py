@@ -103,3 +103,19 @@ def test_the_built_in_suite_follows_the_recipe():
     for brief in suite.briefs:
         assert 15 <= len(brief.criteria) <= 24
         assert {criterion.category for criterion in brief.criteria} >= {"scope", "content", "actions", "correctness"}
+
+
+@pytest.mark.parametrize(
+    ("tasks", "message"),
+    [
+        ("prompt_id;task;archetype\na;1;table", "comma-separated columns"),
+        ("prompt_id,task,archetype\n", "has no rows"),
+        ("prompt_id,task,archetype\na,1,table", "criteria.jsonl has no line for the brief a"),
+    ],
+)
+def test_a_damaged_clone_of_the_authors_repository_is_refused(tmp_path, tasks, message):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/tasks.csv").write_text(tasks)
+    (tmp_path / "data/criteria.jsonl").touch()
+    with pytest.raises(UsageError, match=message):
+        load_suite(tmp_path)
