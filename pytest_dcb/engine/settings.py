@@ -47,6 +47,7 @@ class Settings:
     json: Path | None = None
     markdown: Path | None = None
     report: Path | None = None
+    usage: list[str] = field(default_factory=list)
     allow_host: list[str] = field(default_factory=list)
     browser: str | None = None
     page_timeout: float = DEFAULT_PAGE_SECONDS

@@ -44,7 +44,9 @@ class Controller:
         if settings.dry_run:
             # There is nothing for xdist's workers to do.
             config.option.dist, config.option.tx = "no", []
-        self._outputs = Outputs(plan.store, settings.save, settings.json, settings.markdown, settings.report)
+        self._outputs = Outputs(
+            plan.store, settings.save, settings.json, settings.markdown, settings.report, settings.usage
+        )
         self._outputs.require_writable(settings.baseline, settings.panel)
         self.sheet = CaseSheet(
             run_id=uuid.uuid4().hex,

@@ -41,6 +41,7 @@ OPTIONS = (
     Option("json", "path", "PATH", "write the results as JSON"),
     Option("markdown", "path", "PATH", "write the summary as Markdown"),
     Option("report", "path", "PATH", "write the HTML report"),
+    Option("usage", "list", "NAME=SHARE", "how much you use a model; adds the ranking at your own range weight"),
     Option("store", "path", "PATH", "the cache of designs and results (default .dcb)"),
     Option("allow_host", "list", "HOST", "let pages load from this host; its answers are cached"),
     Option("browser", "text", "PATH", "the Chromium to use (default: DCB_BROWSER, PATH, Playwright's cache)"),

@@ -4,8 +4,10 @@ from typing import Any
 
 import msgspec
 
+from pytest_dcb.report.insights import Insights
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.run import DesignResult
+from pytest_dcb.scores.habits import Habits, Sighting
 from pytest_dcb.scores.ranking import published_agreement
 
 FORMAT = 1
@@ -21,7 +23,19 @@ def _design(design: DesignResult) -> dict[str, Any]:
     }
 
 
-def as_json(outcome: Outcome) -> bytes:
+def _habits(habits: Habits) -> dict[str, Any]:
+    def briefs(sightings: list[Sighting]) -> dict[str, Any]:
+        return {"count": len(sightings), "briefs": [sighting.brief for sighting in sightings]}
+
+    return {
+        "briefs": habits.briefs,
+        "effective_layouts": habits.effective_layouts,
+        "compositions": [{"label": one.label, **briefs(one.sightings)} for one in habits.compositions],
+        "palettes": [{"palette": one.palette, **briefs(one.sightings)} for one in habits.palettes],
+    }
+
+
+def as_json(outcome: Outcome, insights: Insights) -> bytes:
     run, scores = outcome.run, outcome.scores
     results = {
         "format": FORMAT,
@@ -33,6 +47,8 @@ def as_json(outcome: Outcome) -> bytes:
         "human": next(iter(scores.in_role("human").values()), None),
         "overall_relative_to": scores.overall_relative_to,
         "published_agreement": published_agreement(run, scores),
+        "ranking": insights.ranking,
+        "habits": {name: _habits(own) for name, own in insights.habits.items()},
         "gate": outcome.gate,
         "designs": [_design(design) for model in run.in_role("subject") for design in run.designs_of[model.name]],
     }

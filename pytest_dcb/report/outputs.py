@@ -2,15 +2,19 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
+from pytest_dcb.browser.camera import Camera
 from pytest_dcb.errors import DcbError, UsageError
 from pytest_dcb.report.blocks import Heading, as_markdown
 from pytest_dcb.report.data import as_json
+from pytest_dcb.report.insights import Insights
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.report.summary import TITLE, summary_of
 from pytest_dcb.run import save_run
+from pytest_dcb.scores.firmness import parse_usage
 from pytest_dcb.store import Store, write_atomically
 
 
@@ -31,6 +35,14 @@ class Outputs:
     json: Path | None = None
     markdown: Path | None = None
     report: Path | None = None
+    usage: list[str] = field(default_factory=list)
+    """Each is NAME=SHARE."""
+    camera: Callable[[], Camera] | None = None
+    """For the report's pictures that the store lacks."""
+
+    def __post_init__(self) -> None:
+        # A mistake is refused before the run, not after it.
+        parse_usage(self.usage)
 
     def require_writable(self, *inputs: Path | None) -> None:
         """Better found before a run than after it. `inputs` are files that the run reads."""
@@ -46,14 +58,24 @@ class Outputs:
 
     def write(self, outcome: Outcome) -> tuple[list[Path], list[str]]:
         """The files written, and what went wrong with the others. One that fails does not stop the rest."""
+        written: list[Path] = []
+        insights = cache(lambda: Insights.of(outcome, parse_usage(self.usage)))
+
+        def report(path: Path) -> None:
+            from pytest_dcb.report.html import write_report  # Slow to import.
+
+            if folder := write_report(outcome, insights(), path, self.store, self.camera):
+                written.append(folder)
+
         step_summary = os.environ.get("GITHUB_STEP_SUMMARY")
         writers: list[tuple[Path | None, Callable[[Path], None]]] = [
             (self.save, lambda path: save_run(outcome.run, path)),
-            (self.json, lambda path: write_atomically(path, as_json(outcome))),
+            (self.json, lambda path: write_atomically(path, as_json(outcome, insights()))),
             (self.markdown, lambda path: write_atomically(path, _markdown(outcome))),
             (Path(step_summary) if step_summary else None, lambda path: _append(path, _markdown(outcome))),
+            (self.report, report),
         ]
-        written, problems = [], []
+        problems = []
         for path, write in writers:
             try:
                 if path:

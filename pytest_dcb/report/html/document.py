@@ -1,0 +1,74 @@
+"""Putting the page together."""
+
+from base64 import b64encode
+from collections.abc import Callable
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path
+
+import msgspec
+from markupsafe import Markup
+
+from pytest_dcb.browser.camera import Camera
+from pytest_dcb.report.changes import gate_blocks
+from pytest_dcb.report.html.board import board_of
+from pytest_dcb.report.html.environment import TEMPLATES
+from pytest_dcb.report.html.exhibits import Exhibits
+from pytest_dcb.report.html.pictures import Album
+from pytest_dcb.report.html.screenshots import find_screenshots
+from pytest_dcb.report.insights import Insights
+from pytest_dcb.report.outcome import Outcome
+from pytest_dcb.report.summary import TITLE, notes_on, scope_of
+from pytest_dcb.scores.overall import RANGE_WEIGHT
+from pytest_dcb.store import Store, write_atomically
+
+_STYLES = ("base.css", "figures.css", "designs.css")
+_SCRIPTS = ("parts.js", "gallery.js", "pair.js", "habits.js", "failures.js", "changes.js", "router.js")
+
+
+def _joined(names: tuple[str, ...]) -> Markup:
+    folder = files("pytest_dcb.report.html") / "static"
+    return Markup("\n".join((folder / name).read_text("utf-8") for name in names))
+
+
+def _policy(style: str, script: str, pictures_beside: bool) -> str:
+    """Our one style sheet and our one script may run, and nothing may load but the pictures."""
+    style_hash, script_hash = (b64encode(sha256(text.encode()).digest()).decode() for text in (style, script))
+    pictures = "data: 'self'" if pictures_beside else "data:"
+    return (
+        f"default-src 'none'; style-src 'sha256-{style_hash}'; script-src 'sha256-{script_hash}'; img-src {pictures}; "
+        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    )
+
+
+def write_report(
+    outcome: Outcome, insights: Insights, path: Path, store: Store, camera: Callable[[], Camera] | None = None
+) -> Path | None:
+    """Returns the folder of pictures, if they do not fit in the page. `camera` is called only if one must be taken."""
+    run, exhibits = outcome.run, Exhibits(outcome, insights.habits)
+    pages = {**(outcome.baseline.pages if outcome.baseline else {}), **run.pages}
+    keys, obstacle = find_screenshots(exhibits.designs, pages, store, camera or (lambda: Camera(store)))
+    album = Album.of(exhibits.designs, keys, store, path)
+    data = {**exhibits.as_json(album.of_design), "pictures": [picture._asdict() for picture in album.pictures]}
+    style, script = _joined(_STYLES), _joined(_SCRIPTS)
+    page = TEMPLATES.get_template("report.html").render(
+        title=TITLE,
+        policy=_policy(style, script, album.folder is not None),
+        style=style,
+        script=script,
+        # With no "<" in it, nothing in the data can end its element.
+        data=Markup(msgspec.json.encode(data).replace(b"<", b"\\u003c").decode()),
+        run=run,
+        scope=scope_of(run),
+        notes=list(notes_on(run, outcome.scores)),
+        gate=outcome.gate,
+        gate_blocks=gate_blocks(outcome.gate) if outcome.gate else [],
+        compared=outcome.baseline is not None,
+        ranking=insights.ranking,
+        usual_weight=RANGE_WEIGHT,
+        album=album,
+        obstacle=obstacle,
+        **board_of(outcome),
+    )
+    write_atomically(path, page.encode())
+    return album.folder

@@ -1,0 +1,22 @@
+"""The templates. Every value that they print is escaped, and its control codes are shown, not obeyed."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from pytest_dcb.report.blocks import printable
+from pytest_dcb.report.summary import figure
+
+
+def _shown(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+TEMPLATES = Environment(
+    loader=PackageLoader("pytest_dcb.report.html"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    finalize=_shown,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters.update(figure=figure, kind=lambda block: type(block).__name__)

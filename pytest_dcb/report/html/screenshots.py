@@ -1,0 +1,58 @@
+"""Finding a design's screenshot in the store, or taking it again."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+from pytest_dcb.browser.camera import Camera
+from pytest_dcb.errors import DcbError
+from pytest_dcb.page import Page, read_page
+from pytest_dcb.run import DesignResult
+from pytest_dcb.store import Store
+
+KEY = re.compile(r"[0-9a-f]{32}")
+
+
+def _page_of(design: DesignResult, pages: dict[str, str]) -> Page | None:
+    """The file comes first, since it has the page's other files beside it."""
+    with suppress(DcbError, OSError):
+        if Path(design.path).is_file() and (page := read_page(Path(design.path))).digest == design.digest:
+            return page
+    return Page(pages[design.digest]) if design.digest in pages else None
+
+
+async def _retake(pages: list[Page], camera: Camera) -> list[str]:
+    async def key_of(page: Page) -> str:
+        with suppress(DcbError):
+            shot = await camera.shoot(page, screenshot=True)
+            shot.require_scorable()
+            return shot.key
+        return ""
+
+    async with camera:
+        return await asyncio.gather(*map(key_of, pages))
+
+
+def find_screenshots(
+    designs: list[DesignResult], pages: dict[str, str], store: Store, camera: Callable[[], Camera]
+) -> tuple[list[str], str]:
+    """Each design's key among the store's screenshots, or "" for none; and why no browser could help, if so."""
+    keys = [d.shot if KEY.fullmatch(d.shot) and store.get("screenshots", d.shot, bytes) else "" for d in designs]
+    lost = {
+        index: page
+        for index, design in enumerate(designs)
+        if design.signature and not keys[index] and (page := _page_of(design, pages))
+    }
+    if lost:
+        try:
+            work = _retake(list(lost.values()), camera())
+        except DcbError as error:
+            return keys, str(error)
+        # The caller's thread may have an event loop running, as a notebook's has.
+        with ThreadPoolExecutor(1) as thread:
+            for index, key in zip(lost, thread.submit(asyncio.run, work).result(), strict=True):
+                keys[index] = key
+    return keys, ""
