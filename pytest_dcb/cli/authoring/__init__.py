@@ -1,0 +1,1 @@
+"""Checking and drafting a suite, for `lint` and `init`."""

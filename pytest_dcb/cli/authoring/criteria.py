@@ -1,0 +1,107 @@
+"""Faults in a brief's criteria. Rules are tried on captures that are written out here, so no browser is needed."""
+
+import re
+from collections.abc import Iterator
+
+from pytest_dcb.browser.capture import VIEWPORT_WIDTH, Box, Capture, Rect, Text
+from pytest_dcb.cli.authoring.findings import Finding
+from pytest_dcb.suite.model import Brief, Check, Criterion, listed
+from pytest_dcb.verdicts.mentions import Mention
+from pytest_dcb.verdicts.rules import Rules
+from pytest_dcb.verdicts.values import Values
+from pytest_dcb.verdicts.words import MONTHS, fold
+
+REQUIRED_CATEGORIES = ("scope", "content", "actions", "correctness")
+
+_LINE_HEIGHT = 24
+_CAPITALISED = r"[A-Z][a-z][\w'’-]*"
+# A capital at the start of a sentence marks a name only if another follows.
+_NAME = re.compile(rf"(?m)(?<=^Brand: ).+|{_CAPITALISED}(?: {_CAPITALISED})+|(?<=[a-z,] ){_CAPITALISED}")
+# The year of a month and the top of a rating scale frame a value, and are none themselves.
+_FRAME = re.compile(rf"(?:{'|'.join(MONTHS)}) 20\d\d\Z|\bout of (?:5|10)\Z")
+
+
+def _finding(brief: Brief, kind: str, subject: str, problem: str, fix: str) -> Finding:
+    return Finding(f"criteria/{brief.id}.toml", kind, brief.id, subject, problem, fix)
+
+
+def _page_of(text: str) -> Rules:
+    """A page with a paragraph for each line, and nothing else."""
+    lines = text.splitlines()
+    boxes, texts = [Box(-1, (0, 0, VIEWPORT_WIDTH, len(lines) * _LINE_HEIGHT), None)], []
+    for number, line in enumerate(filter(str.strip, lines)):
+        rect: Rect = (0, number * _LINE_HEIGHT, VIEWPORT_WIDTH, _LINE_HEIGHT)
+        texts.append(Text(len(boxes), "\n", line, rect, [rect], 16, 400, (0, 0, 0, 255), False))
+        boxes.append(Box(0, rect, None))
+    return Rules(Capture(boxes=boxes, texts=texts))
+
+
+def _leaves(check: Check) -> list[Check]:
+    return [leaf for inner in check.any or check.all or [] for leaf in _leaves(inner)] or [check]
+
+
+def _may_pass_empty(criterion: Criterion, rule: Check) -> bool:
+    """Only a statement of the form "it is right if shown" or "it is not shown" is true of nothing."""
+    kinds = {leaf.rule for leaf in _leaves(rule)}
+    allowed = {"correctness": {"derived", "total", "lacks"}, "scope": set(), "actions": set()}
+    return bool(criterion.applies_if) or kinds <= allowed.get(criterion.category, {"lacks"})
+
+
+def rule_findings(brief: Brief) -> Iterator[Finding]:
+    empty, pasted = _page_of(""), _page_of(brief.prompt)
+    for criterion in brief.criteria:
+        if (rule := criterion.rule) is None:
+            continue
+        if empty.decide(rule):
+            if not _may_pass_empty(criterion, rule):
+                fix = "Require something with `shows` or `control`, or state the condition in `applies_if`"
+                yield _finding(brief, "empty", criterion.id, f"an empty page meets {criterion.id}", fix)
+            elif rule.derived and pasted.decide(Check(shows=rule.derived, by=rule.by)):
+                problem = f"the brief itself states {rule.derived}, which {criterion.id} takes as derived"
+                yield _finding(
+                    brief, "pasted", criterion.id, problem, "Take it out of the brief, or check it as content"
+                )
+        elif criterion.category in ("actions", "scope", "correctness") and pasted.decide(rule):
+            fix = {"actions": "Use `control` or `field`", "correctness": "Check a value that the brief only implies"}
+            problem = f"the brief's own text, pasted into a page, meets {criterion.id} ({criterion.category})"
+            yield _finding(brief, "pasted", criterion.id, problem, fix.get(criterion.category, "Leave it to the judge"))
+
+
+def _figures(text: Values) -> list[Mention]:
+    """Each once, in its longest reading. A number in words, as in "one of them", is seldom a value."""
+    figures: list[Mention] = []
+    for mention in sorted(text.mentions, key=lambda mention: (mention.span[0], -mention.span[1])):
+        follows = not figures or figures[-1].span[1] <= mention.span[0]
+        if follows and not mention.guess and re.search(r"\d", text.text[slice(*mention.span)]):
+            figures.append(mention)
+    return figures
+
+
+def _unchecked_values(brief: Brief) -> Iterator[str]:
+    said = [f"{criterion.text} {criterion.applies_if or ''}" for criterion in brief.criteria]
+    for leaf in (leaf for criterion in brief.criteria if criterion.check for leaf in _leaves(criterion.check)):
+        said += [*listed(leaf.shows), *listed(leaf.shows_any), *listed(leaf.derived), *listed(leaf.by)]
+    criteria, prompt = Values(fold(" ;\n".join(said))), Values(fold(brief.prompt))
+    for figure in _figures(prompt):
+        value = prompt.text[slice(*figure.span)].strip(" .-")
+        frames = figure.kind == "number" and _FRAME.search(prompt.text, 0, figure.span[1])
+        if not (frames or criteria.find(value)):
+            yield value
+    # One word of a name is enough, since a page may give only the surname.
+    for name in _NAME.findall(re.sub(r"(?m)^Domain: .*", "", brief.prompt)):
+        if not criteria.find_label(re.sub(r"['’]s\b", "", name).split()):
+            yield name
+
+
+def criteria_findings(brief: Brief) -> Iterator[Finding]:
+    if not brief.criteria:
+        fix = "Write some, or draft them with `pytest-dcb init --model SOURCE`"
+        yield _finding(brief, "no-criteria", "", "the brief has no criteria, so it counts for no appropriateness", fix)
+        return
+    for category in REQUIRED_CATEGORIES:
+        if not any(criterion.category == category and criterion.scored for criterion in brief.criteria):
+            yield _finding(brief, "category", category, f"no scored criterion has the category {category}", "Add one")
+    for value in dict.fromkeys(_unchecked_values(brief)):
+        problem = f'the brief states "{value}", and no criterion names it'
+        yield _finding(brief, "value", value, problem, "Add a content criterion, or take it out of the brief")
+    yield from rule_findings(brief)

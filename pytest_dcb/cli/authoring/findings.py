@@ -1,0 +1,41 @@
+"""What lint finds, and the findings that a suite keeps on purpose."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from pytest_dcb.files import convert, read_toml
+from pytest_dcb.suite.model import Words
+
+ACCEPTED_FILE = "lint.toml"
+
+
+class Finding(NamedTuple):
+    file: str
+    """Inside the suite's folder."""
+    kind: str
+    brief: str
+    subject: str
+    """The criterion, word, value, category or other brief, if there is one."""
+    problem: str
+    fix: str
+
+    @property
+    def key(self) -> str:
+        return ":".join(filter(None, (self.kind, self.brief, self.subject)))
+
+
+class _AcceptedFile(Struct, forbid_unknown_fields=True):
+    accept: dict[str, Words] = {}
+    """The reason for each key."""
+
+
+def not_accepted(findings: list[Finding], folder: Path) -> list[Finding]:
+    """An acceptance that fits nothing is a finding too: it would hide the fault if that came back."""
+    path = folder / ACCEPTED_FILE
+    accepted = convert(read_toml(path), _AcceptedFile, str(path)).accept if path.is_file() else {}
+    return [finding for finding in findings if finding.key not in accepted] + [
+        Finding(ACCEPTED_FILE, "stale", "", key, f"nothing is found for `{key}`", "Remove that line")
+        for key in sorted(accepted.keys() - {finding.key for finding in findings})
+    ]
