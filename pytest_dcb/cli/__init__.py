@@ -11,6 +11,7 @@ COMMANDS = {
     "demo": "score the three example sets under a gate",
     "compare": "say how alike pages are, and where",
     "briefs": "list a suite's briefs and criteria",
+    "init": "start your own suite, or draft criteria for its briefs",
     "lint": "check a suite's briefs and criteria",
     "place": "put three published-pipeline figures on the published scale",
     "report": "write the HTML report of a saved run",

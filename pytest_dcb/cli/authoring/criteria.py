@@ -13,6 +13,11 @@ from pytest_dcb.verdicts.words import MONTHS, fold
 
 REQUIRED_CATEGORIES = ("scope", "content", "actions", "correctness")
 
+_FIX_IF_PASTED = {
+    "actions": "Use `control` or `field`",
+    "scope": "Leave it to the judge",
+    "correctness": "Check a value that the brief only implies",
+}
 _LINE_HEIGHT = 24
 _CAPITALISED = r"[A-Z][a-z][\w'’-]*"
 # A capital at the start of a sentence marks a name only if another follows.
@@ -61,10 +66,9 @@ def rule_findings(brief: Brief) -> Iterator[Finding]:
                 yield _finding(
                     brief, "pasted", criterion.id, problem, "Take it out of the brief, or check it as content"
                 )
-        elif criterion.category in ("actions", "scope", "correctness") and pasted.decide(rule):
-            fix = {"actions": "Use `control` or `field`", "correctness": "Check a value that the brief only implies"}
+        elif criterion.category in _FIX_IF_PASTED and pasted.decide(rule):
             problem = f"the brief's own text, pasted into a page, meets {criterion.id} ({criterion.category})"
-            yield _finding(brief, "pasted", criterion.id, problem, fix.get(criterion.category, "Leave it to the judge"))
+            yield _finding(brief, "pasted", criterion.id, problem, _FIX_IF_PASTED[criterion.category])
 
 
 def _figures(text: Values) -> list[Mention]:

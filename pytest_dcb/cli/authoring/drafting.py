@@ -1,0 +1,115 @@
+"""A model's draft of one brief's criteria."""
+
+import asyncio
+import json
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct, structs
+
+from pytest_dcb.cli.authoring.criteria import rule_findings
+from pytest_dcb.errors import IncompleteError, UsageError
+from pytest_dcb.files import convert
+from pytest_dcb.llm.cost import Cost
+from pytest_dcb.llm.endpoint import Endpoint
+from pytest_dcb.llm.ledger import Entry, Paid
+from pytest_dcb.llm.structured import ask_for
+from pytest_dcb.store import Store, key_of
+from pytest_dcb.suite.model import Brief, Category, Check, Criterion, Priority
+
+KIND = "criteria"
+DRAFT_MARK = "# DRAFT, written by a model. Review each criterion, run `pytest-dcb lint`, then delete this line."
+
+_INSTRUCTIONS = """\
+A designer will turn the brief below into one static HTML screen. Write 15 to 24 true-or-false criteria for that screen.
+Each states one fact, can be decided without a click, and is true of every good design, however unusual.
+Never require a layout, a component or a style. Cover these categories:
+- scope: it is the right kind of screen.
+- content: one for each name, amount, date and other value that the brief states.
+- actions: one for each workflow that the brief names.
+- correctness: values that the brief only implies, worked out exactly; repeated values agree.
+- domain, goal: where they add something.
+A criterion is critical if the screen cannot do its job without it, and explicit if the brief says it.
+`applies_if` is the condition under which it applies, or "". Give a rule only where it really decides the criterion:
+- shows: all of `values` are on the page, in their shortest form; beside one of the labels in `by`, if any are given.
+- shows_any: one of `values` is on the page.
+- control: a button or link is named by one of `values`, which are 4 to 9 synonyms. field: the same, for an input.
+- derived: the one implied figure in `values` is right if shown. It needs its labels in `by`, and an `applies_if`.
+- none: a judge decides. Use it for scope, domain and goal.
+
+The brief:
+"""
+
+
+class Proposal(Struct):
+    """Flat, since providers enforce no recursive schema."""
+
+    text: str
+    category: Category
+    priority: Priority
+    source: Literal["explicit", "implied"]
+    applies_if: str
+    rule: Literal["none", "shows", "shows_any", "control", "field", "derived"]
+    values: list[str]
+    by: list[str]
+
+
+class Proposals(Struct):
+    criteria: list[Proposal]
+
+    def __post_init__(self) -> None:
+        self.criteria = [proposal for proposal in self.criteria if proposal.text.strip()]
+        if not self.criteria:
+            raise ValueError("it holds no criterion")
+
+
+class _Stored(Paid):
+    proposals: Proposals
+
+
+async def _proposals(brief: Brief, endpoint: Endpoint, store: Store) -> tuple[Proposals, Cost]:
+    prompt = _INSTRUCTIONS + brief.prompt
+    entry, cost = Entry(store, KIND, key_of(endpoint.identity, prompt)), Cost()
+    async with entry.claimed():
+        if (stored := entry.read(_Stored)) is None:
+            try:
+                proposals, cost = await asyncio.to_thread(ask_for, endpoint, Proposals, prompt)
+            except IncompleteError as error:
+                raise type(error)(f"{brief.id}: {error}") from None
+            entry.write(stored := _Stored(proposals))
+    return stored.proposals, cost
+
+
+def _criterion(id: str, proposal: Proposal, brief: Brief) -> tuple[Criterion, str]:
+    """With the reason, if its rule was dropped."""
+    fields = {name: getattr(proposal, name) for name in ("text", "category", "priority", "source")}
+    criterion = convert({"id": id, "applies_if": proposal.applies_if.strip() or None, **fields}, Criterion, brief.id)
+    if proposal.rule == "none":
+        return criterion, ""
+    values = proposal.values[0] if len(proposal.values) == 1 else proposal.values
+    try:
+        check = convert({proposal.rule: values, "by": proposal.by or None}, Check, "its rule")
+    except UsageError:
+        return criterion, f"it is no valid `{proposal.rule}` rule"
+    ruled = structs.replace(criterion, check=check)
+    if fault := next(rule_findings(structs.replace(brief, criteria=[ruled])), None):
+        return criterion, fault.problem
+    return ruled, ""
+
+
+def _toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{name} = {_toml(inner)}' for name, inner in value.items())} }}"
+    # JSON's strings and arrays are TOML's, but for this one character.
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def draft_for(brief: Brief, endpoint: Endpoint, store: Store) -> tuple[str, Cost]:
+    """The text of a criteria file, and what this call paid for it."""
+    proposals, cost = asyncio.run(_proposals(brief, endpoint, store))
+    lines = [DRAFT_MARK]
+    for number, proposal in enumerate(proposals.criteria, 1):
+        criterion, dropped = _criterion(f"C{number:02}", proposal, brief)
+        lines += ["", "[[criteria]]", *(f"{k} = {_toml(v)}" for k, v in msgspec.to_builtins(criterion).items())]
+        lines += [f"# Left to the judge. The drafted rule was dropped: {_toml(dropped)}"] * bool(dropped)
+    return "\n".join([*lines, ""]), cost

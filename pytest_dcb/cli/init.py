@@ -1,0 +1,73 @@
+"""Start a suite, or draft criteria for its briefs. No file is ever overwritten."""
+
+import argparse
+import shlex
+from pathlib import Path
+
+from pytest_dcb.cli.authoring.drafting import draft_for
+from pytest_dcb.cli.common import add_store_option
+from pytest_dcb.errors import UsageError
+from pytest_dcb.llm.cost import Cost
+from pytest_dcb.llm.endpoint import Endpoint
+from pytest_dcb.report.blocks import printable
+from pytest_dcb.sources.variants import endpoint_for
+from pytest_dcb.store import Store, write_atomically
+from pytest_dcb.suite import load_suite
+from pytest_dcb.suite.published import is_published_subset
+
+STARTER = Path(__file__).with_name("authoring") / "starter"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", nargs="?", type=Path, default=Path(), metavar="FOLDER", help="(default: this one)")
+    parser.add_argument("--model", metavar="SOURCE", help="a hosted model, to draft criteria for briefs that have none")
+    add_store_option(parser)
+
+
+def _say(text: str) -> None:
+    print(printable(text), flush=True)
+
+
+def _create(path: Path, data: bytes) -> None:
+    if path.exists():
+        _say(f"Kept {path}")
+        return
+    try:
+        write_atomically(path, data)
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}. Choose another folder.") from error
+    _say(f"Wrote {path}")
+
+
+def _draft(folder: Path, endpoint: Endpoint, store: Store) -> None:
+    costs = []
+    for brief in load_suite(folder).briefs:
+        path = folder / "criteria" / f"{brief.id}.toml"
+        if brief.criteria:
+            continue
+        if path.exists():
+            _say(f"Kept {path}, which holds no criterion. Delete it to get a draft.")
+            continue
+        text, cost = draft_for(brief, endpoint, store)
+        _create(path, text.encode())
+        costs.append(cost)
+    dollars = sum(costs, Cost()).dollars
+    spent = "unknown" if dollars is None else f"about ${dollars:,.2f}"
+    _say(f"Drafts to review: {len(costs)}. Cost: {spent}.")
+
+
+def run(args: argparse.Namespace) -> int:
+    folder: Path = args.folder
+    if is_published_subset(folder):
+        raise UsageError(f"{folder} is the authors' public subset, which is read as it is. Choose another folder.")
+    endpoint = None if args.model is None else endpoint_for(args.model, Path.cwd())
+    if any(folder.glob("briefs/[!.]*.[tT][oO][mM][lL]")):
+        _say(f"{folder} has briefs already, so no example was added.")
+    else:
+        for path in sorted(STARTER.rglob("*.toml")):
+            _create(folder / path.relative_to(STARTER), path.read_bytes())
+    if endpoint:
+        _draft(folder, endpoint, Store(args.store))
+    lint, suite = (shlex.quote(word) for word in (str(folder), f"--dcb-suite={folder}"))
+    _say(f"Next: pytest-dcb lint {lint}\nThen: pytest {suite} --dcb-model=SOURCE")
+    return 0

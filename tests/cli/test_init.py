@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+from pytest_dcb.cli import main
+from pytest_dcb.suite import Check, load_suite
+from tests.llm.conftest import server  # noqa: F401
+from tests.llm.streams import Answer
+
+AWKWARD = 'Say "hi" \\ \n\x7f 🙂 [[criteria]]'
+
+
+def proposal(category, rule="none", values=(), by=(), text="A fact."):
+    fields = {"text": text, "priority": "major", "source": "explicit", "applies_if": ""}
+    return {**fields, "category": category, "rule": rule, "values": values, "by": by}
+
+
+def answer(*proposals):
+    return Answer(text=json.dumps({"criteria": proposals}))
+
+
+@pytest.fixture
+def bare(project):
+    project.write("s/briefs/t.toml", 'archetype = "x"\n[briefs.a]\nprompt = "Export a bill of $85."')
+    return project.path / "s/criteria/a.toml"
+
+
+def test_the_starter_passes_lint_and_runs_and_is_never_overwritten(project):
+    assert (main(["init", "my suite"]), main(["lint", "my suite"])) == (0, 0)
+    for brief, words in {
+        "vet": "Fernhollow: Miso, 14 March<p>Consultation $85<p>Vaccine $40<p>Total $125",
+        "piano": "Larkspur: Tomas, 9 June<p>Lesson $62<p>Workbook $17<p>Total $80",
+    }.items():
+        project.write(f"m/{brief}-appointment.html", f"<p>{words}<p><button>Reschedule</button> <button>Book</button>")
+    project.run("--dcb-suite=my suite", "--dcb-model=dir:m").assert_outcomes(passed=15, failed=1, skipped=2)
+    mine = project.write("my suite/suite.toml", 'name = "mine"')
+    (project.path / "my suite/briefs/appointment.toml").unlink()
+    assert (main(["init", "my suite"]), mine.read_text()) == (0, 'name = "mine"')
+
+
+def test_a_draft_loads_loses_its_bad_rules_and_is_paid_for_once(project, server, bare):  # noqa: F811
+    server.says(
+        answer(
+            proposal("content", "shows", ["$85"], ["bill"], AWKWARD),
+            proposal("actions", "shows", ["export"]),
+            proposal("correctness", "derived", ["$9"]),
+            proposal("scope"),
+        )
+    )
+    assert main(["init", "s", "--model=compatible:m"]) == 0
+    (brief,) = load_suite(project.path / "s").briefs
+    assert [c.check for c in brief.criteria] == [Check(shows="$85", by=["bill"]), None, None, None]
+    assert brief.criteria[0].text == AWKWARD
+    text = bare.read_text("utf-8")
+    assert (text[:7], text.count("was dropped")) == ("# DRAFT", 2)
+    bare.unlink()
+    main(["init", "s", "--model=compatible:m"])
+    assert (bare.read_text("utf-8"), len(server.requests)) == (text, 1)
+    bare.write_text("# None, on purpose.")
+    main(["init", "s", "--model=compatible:other"])
+    assert (bare.read_text(), len(server.requests)) == ("# None, on purpose.", 1)
+
+
+def test_an_empty_answer_writes_nothing(server, bare, capsys):  # noqa: F811
+    server.says(answer())
+    assert (main(["init", "s", "--model=compatible:m"]), bare.exists()) == (1, False)
+    assert "holds no criterion" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("arguments", [["file"], ["new", "--model=dir:x"]])
+def test_a_mistake_is_refused_before_anything_is_written(project, arguments):
+    project.write("file", "")
+    assert (main(["init", *arguments]), (project.path / "new").exists()) == (2, False)
