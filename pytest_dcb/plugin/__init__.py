@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -11,6 +11,7 @@ from pytest_dcb.plugin.options import add_options
 
 if TYPE_CHECKING:
     from pytest_dcb.plugin.design import CheckedDesign
+    from pytest_dcb.plugin.snapshot import DesignSnapshot
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
@@ -35,3 +36,11 @@ def dcb_design(request: pytest.FixtureRequest) -> CheckedDesign:
         pytest.skip("needs --dcb-model")
     design: CheckedDesign = cases.checked_design(request)
     return design
+
+
+@pytest.fixture
+def dcb_snapshot(request: pytest.FixtureRequest, dcb_design: CheckedDesign) -> DesignSnapshot:
+    """For `assert dcb_design == dcb_snapshot`, which matches by similarity. Write it with `--snapshot-update`."""
+    cases: Any = request.config.pluginmanager.get_plugin("dcb-cases")
+    snapshot: DesignSnapshot = cases.snapshot_for(request.node)
+    return snapshot

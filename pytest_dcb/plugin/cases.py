@@ -9,9 +9,13 @@ import pytest
 from msgspec import Struct
 
 from pytest_dcb.engine.jobs import Selection
+from pytest_dcb.errors import UsageError
 from pytest_dcb.plugin.design import CheckedDesign
 from pytest_dcb.plugin.items import Case, require_result
 from pytest_dcb.plugin.marks import archetype_marks, marks_named, register_marks
+from pytest_dcb.plugin.snapshot import DesignSnapshot
+from pytest_dcb.plugin.snapshot_case import SnapshotCase
+from pytest_dcb.plugin.snapshot_notes import SnapshotNotes
 from pytest_dcb.plugin.usage import as_usage_error
 from pytest_dcb.report.blocks import printable
 from pytest_dcb.run import DesignKey, DesignResult
@@ -47,6 +51,11 @@ class CaseSheet(Struct):
                     yield DesignKey(model, brief.id, sample), brief, label + f"/s{sample}" * (self.samples > 1)
 
 
+def _require_syrupy(config: pytest.Config) -> None:
+    if not hasattr(config.option, "update_snapshots"):
+        raise UsageError("snapshots need syrupy's plugin, which is switched off. Load it with `-p syrupy`.")
+
+
 class Benchmark(pytest.Collector):
     def __init__(self, *, cases: "Cases", **node: Any) -> None:
         super().__init__(**node)
@@ -67,6 +76,9 @@ class Benchmark(pytest.Collector):
                     decidable=sheet.judged or criterion.rule is not None,
                     **shared,
                 )
+            if sheet.snapshot:
+                name = f"test_snapshot[{label}]"
+                yield SnapshotCase.from_parent(self, name=name, marks=marks_named(*marks), key=key, cases=self._cases)
 
 
 class Cases:
@@ -81,12 +93,22 @@ class Cases:
         self.result = cache(result)
         self._briefs = {brief.id: brief for brief in sheet.briefs}
         register_marks(config, {brief.archetype for brief in sheet.briefs})
+        if sheet.snapshot:
+            _require_syrupy(config)
+        config.pluginmanager.register(SnapshotNotes(), "dcb-snapshot-notes")
 
     def checked_design(self, request: pytest.FixtureRequest) -> CheckedDesign:
         if not hasattr(request, "param"):
             pytest.fail("name dcb_design as an argument of the test or of one of its fixtures", pytrace=False)
-        result = require_result(self.result(request.param), request.session)
+        return self.design_of(request.param, request.session)
+
+    def design_of(self, key: DesignKey, session: pytest.Session) -> CheckedDesign:
+        result = require_result(self.result(key), session)
         return CheckedDesign(result, self._briefs[result.brief], Store(Path(self.sheet.store)), Path(self.sheet.cwd))
+
+    def snapshot_for(self, item: pytest.Item) -> DesignSnapshot:
+        _require_syrupy(item.config)
+        return DesignSnapshot(item, self.sheet.hosted, self.sheet.snapshot_threshold)
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if "dcb_design" in metafunc.fixturenames:
@@ -118,7 +140,9 @@ class Cases:
         wanted: dict[DesignKey, None] = {}
         scored, cases = set(), 0
         for item in session.items:
-            if isinstance(item, Case):
+            if isinstance(item, SnapshotCase):
+                wanted[item.key] = None
+            elif isinstance(item, Case):
                 criteria.setdefault(item.key, []).extend([item.criterion.id] if item.criterion else [])
                 # A design whose every selected case is skipped is not worth paying for.
                 scored.update([item.key] * item.decidable)
@@ -138,7 +162,7 @@ class Cases:
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        if isinstance(item, Case) and item.answered and call.when != "teardown":
+        if type(item) is Case and item.answered and call.when != "teardown":
             # Plain values, which xdist can send.
             report.dcb_case = (*item.key, item.criterion.id if item.criterion else "")  # type: ignore[attr-defined]
         return report

@@ -57,6 +57,11 @@ class CheckedDesign:
             raise BrokenDesignError(self.result.reason)
         return self.result.signature
 
+    @cached_property
+    def verdicts(self) -> dict[str, Verdict]:
+        """What the rules say of the brief's criteria, by id, whichever cases are selected and whatever a judge says."""
+        return {c.id: self._rules.decide(c.rule) for c in self.brief.criteria if c.rule}
+
     def check(self, **rule: object) -> Verdict:
         """Decide any rule of docs/rules.md: `assert dcb_design.check(control=["export", "download"])`."""
         return self._rules.decide(convert(rule, Check, "dcb_design.check"))

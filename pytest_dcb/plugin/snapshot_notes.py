@@ -1,0 +1,40 @@
+"""The summary of a run's snapshots, with the differences of those that passed all the same."""
+
+from collections import Counter
+from collections.abc import Generator
+
+import pytest
+
+from pytest_dcb.report.blocks import printable
+
+_NOTES = pytest.StashKey[list[tuple[str, list[str]]]]()
+
+
+def add_note(item: pytest.Item, outcome: str, differences: list[str]) -> None:
+    item.stash.setdefault(_NOTES, []).append((outcome, differences))
+
+
+class SnapshotNotes:
+    def __init__(self) -> None:
+        self._notes: list[tuple[str, str, list[str]]] = []
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        if report.when == "call" and _NOTES in item.stash:
+            # Plain values, which xdist can send.
+            report.dcb_snapshots = item.stash[_NOTES]  # type: ignore[attr-defined]
+        return report
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._notes += [(report.nodeid, outcome, lines) for outcome, lines in getattr(report, "dcb_snapshots", [])]
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if not self._notes:
+            return
+        terminalreporter.section("design snapshots", "-")
+        for test, _, differences in sorted(self._notes):
+            if differences:
+                terminalreporter.line(printable("\n  ".join([test, *differences])))
+        counts = Counter(f"{outcome} with differences" if lines else outcome for _, outcome, lines in self._notes)
+        terminalreporter.line(f"Snapshots: {', '.join(f'{n} {outcome}' for outcome, n in sorted(counts.items()))}.")
