@@ -37,7 +37,8 @@ AnyPath = str | PathLike[str]
 def load(run: AnyPath, baseline: AnyPath | None = None) -> Outcome:
     """Score a file written by `--dcb-save`, and gate it against a baseline if one is given."""
     saved, gate = load_run(Path(run)), Gate(baseline=None if baseline is None else load_run(Path(baseline)))
-    gate.require_usable(saved)
+    if saved.complete:
+        gate.require_usable(saved)
     return Outcome.of(saved, gate)
 
 

@@ -35,7 +35,8 @@ def run(args: argparse.Namespace) -> int:
     outputs.require_writable(args.run, args.baseline)
     saved, baseline = load_run(args.run), load_run(args.baseline) if args.baseline else None
     gate = Gate(parse_minimums(args.min), baseline, args.alpha, args.tolerance, args.max_broken)
-    gate.require_usable(saved)
+    if saved.complete:
+        gate.require_usable(saved)
     outcome = Outcome.of(saved, gate)
     written, problems = outputs.write(outcome)
     verdict = gate_blocks(outcome.gate) if outcome.gate else []

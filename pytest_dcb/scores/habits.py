@@ -6,18 +6,21 @@ from itertools import combinations
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from pytest_dcb.run import DesignResult
 from pytest_dcb.scores.intervals import SEED
-from pytest_dcb.similarity import Signature, compare_many
+from pytest_dcb.similarity import Segment, Signature, compare_many
 from pytest_dcb.similarity.colour import colour_points, colour_similarity
-from pytest_dcb.similarity.matching import REPEAT_THRESHOLD
 from pytest_dcb.similarity.signature import Floats, Indices, Palette
 
-SAME_PALETTE = 0.93
+SAME_COMPOSITION = 0.8
+SAME_PALETTE = 0.9
 
 _COMPOSITIONS, _PALETTES = 8, 4
 _SEGMENTS_A_DESIGN = 16
+# Every page has lines of text and pairs of buttons, and nobody would call those a habit.
+_LEAST_HEIGHT, _LEAST_AREA = 48, 40_000
 # Past this many designs, only some propose habits. All are still counted.
 _PROPOSERS = 160
 _PAIRS = 640
@@ -67,19 +70,26 @@ def _most_shared(counts: Indices, alike: Floats, owners: Indices, same: float, m
             yield members[np.sort(np.unique(owners[members], return_index=True)[1])]
 
 
+def _proposing(designs: int) -> NDArray[np.bool_]:
+    """At random, since every nth brief may be of one kind."""
+    return np.random.default_rng(SEED).permutation(designs) < _PROPOSERS
+
+
+def _heaviest(segments: list[Segment]) -> list[int]:
+    large = [i for i, one in enumerate(segments) if one.rect[3] >= _LEAST_HEIGHT and one.area >= _LEAST_AREA]
+    return sorted(large, key=lambda index: -segments[index].weight)[:_SEGMENTS_A_DESIGN]
+
+
 def _compositions(designs: list[DesignResult], signatures: list[Signature]) -> list[Composition]:
-    heaviest = [
-        sorted(range(len(own.segments)), key=lambda index: -own.segments[index].weight)[:_SEGMENTS_A_DESIGN]
-        for own in signatures
-    ]
+    heaviest = [_heaviest(own.segments) for own in signatures]
     segments = [own.segments[index] for own, kept in zip(signatures, heaviest, strict=True) for index in kept]
     if not segments:
         return []
     owners = np.repeat(np.arange(len(designs)), [len(kept) for kept in heaviest])
     vectors = np.concatenate([own.unit_vectors[kept] for own, kept in zip(signatures, heaviest, strict=True)])
     vectors = vectors.astype(np.float32)
-    alike = vectors[owners % -(-len(designs) // _PROPOSERS) == 0] @ vectors.T
-    proposals, items = np.divmod(np.flatnonzero(alike >= REPEAT_THRESHOLD), len(segments))
+    alike = vectors[_proposing(len(designs))[owners]] @ vectors.T
+    proposals, items = np.divmod(np.flatnonzero(alike >= SAME_COMPOSITION), len(segments))
     seen = np.zeros((len(alike), len(designs)), bool)
     seen[proposals, owners[items]] = True
     return [
@@ -88,13 +98,13 @@ def _compositions(designs: list[DesignResult], signatures: list[Signature]) -> l
             len(group),
             [Sighting(designs[owners[i]].brief, designs[owners[i]].sample, segments[i].rect) for i in group],
         )
-        for group in _most_shared(seen.sum(axis=1), alike, owners, REPEAT_THRESHOLD, _COMPOSITIONS)
+        for group in _most_shared(seen.sum(axis=1), alike, owners, SAME_COMPOSITION, _COMPOSITIONS)
     ]
 
 
 def _palettes(designs: list[DesignResult], signatures: list[Signature]) -> list[PaletteHabit]:
     points = np.array([colour_points(own.palette) for own in signatures])
-    alike = colour_similarity(points[:: -(-len(designs) // _PROPOSERS), None], points[None])
+    alike = colour_similarity(points[_proposing(len(designs)), None], points[None])
     groups = _most_shared((alike >= SAME_PALETTE).sum(axis=1), alike, np.arange(len(designs)), SAME_PALETTE, _PALETTES)
     return [
         PaletteHabit(

@@ -3,7 +3,7 @@
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from pytest_dcb.report.html.charts import Mark, pareto_front, scatter
+from pytest_dcb.report.html.charts import Mark, exactly, pareto_front, scatter
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.report.summary import ranked
 from pytest_dcb.scores.intervals import Estimate, Tally
@@ -56,7 +56,7 @@ def board_of(outcome: Outcome) -> dict[str, Any]:
         if own.originality and own.creative_range
     ]
     priced = [
-        Mark(number, name, own.role, Estimate(dollars, dollars, dollars, own.designs), own.overall)
+        Mark(number, name, own.role, exactly(dollars), own.overall)
         for number, name, own, dollars, _ in rows
         if own.overall and dollars is not None
     ]

@@ -15,6 +15,8 @@ from pytest_dcb.scores.intervals import Estimate
 _WIDTH, _HEIGHT = 470, 340
 _RADIUS, _LETTER = 9, 6.6
 _LONGEST_LABEL = 22
+# With more marks than this, intervals and names hide the dots. The leaderboard has both.
+_CROWD = 8
 
 Box = tuple[float, float, float, float]
 
@@ -77,7 +79,7 @@ class _Marks(leather.Shape):  # type: ignore[misc]
             _add(dot, "text", "", str(mark.number), x=x, y=y + 3.7)
             length = len(printable(mark.name)) * _LETTER
             corners = [(left, top) for top in (y - 21, y + 7) for left in (x + 10, x - 10 - length)]
-            for left, top in corners if len(mark.name) <= _LONGEST_LABEL else []:
+            for left, top in corners if len(mark.name) <= _LONGEST_LABEL and len(centres) <= _CROWD else []:
                 box = (left, top, left + length, top + 14)
                 if left > 0 and box[2] < width + 16 and box[3] < height and not any(_overlap(box, b) for b in taken):
                     side, edge = ("start", left) if left > x else ("end", box[2])
@@ -92,12 +94,23 @@ class _Marks(leather.Shape):  # type: ignore[misc]
 def _domain(estimates: Sequence[Estimate]) -> tuple[Decimal, Decimal]:
     low, high = min(one.low for one in estimates), max(one.high for one in estimates)
     margin = (high - low) / 20 or abs(high) / 10 or 0.1
-    return Decimal(f"{max(low - margin, 0) if low >= 0 else low - margin:.6g}"), Decimal(f"{high + margin:.6g}")
+    # Padding never carries a fraction's axis past 0 or 1.
+    low, high = (
+        max(low - margin, 0) if low >= 0 else low - margin,
+        min(high + margin, 1) if high <= 1 else high + margin,
+    )
+    return Decimal(f"{low:.6g}"), Decimal(f"{high:.6g}")
+
+
+def exactly(value: float) -> Estimate:
+    return Estimate(value, value, value, 1)
 
 
 def scatter(marks: Sequence[Mark], across: str, up: str, front: Sequence[Mark] = ()) -> Chart | None:
     if not marks:
         return None
+    if len(marks) > _CROWD:
+        marks = [mark._replace(x=exactly(mark.x.value), y=exactly(mark.y.value)) for mark in marks]
     chart, shape = leather.Chart(), _Marks(marks, front)
     chart.add_series(leather.Series([(mark.x.value, mark.y.value) for mark in marks]), shape)
     chart.add_x_scale(*_domain([mark.x for mark in marks]))

@@ -10,7 +10,8 @@ import msgspec
 from markupsafe import Markup
 
 from pytest_dcb.browser.camera import Camera
-from pytest_dcb.report.changes import gate_blocks
+from pytest_dcb.report.blocks import Block
+from pytest_dcb.report.changes import flip_lines, gate_blocks
 from pytest_dcb.report.html.board import board_of
 from pytest_dcb.report.html.environment import TEMPLATES
 from pytest_dcb.report.html.exhibits import Exhibits
@@ -19,6 +20,7 @@ from pytest_dcb.report.html.screenshots import find_screenshots
 from pytest_dcb.report.insights import Insights
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.report.summary import TITLE, notes_on, scope_of
+from pytest_dcb.scores.gate import GateVerdict
 from pytest_dcb.scores.overall import RANGE_WEIGHT
 from pytest_dcb.store import Store, write_atomically
 
@@ -39,6 +41,12 @@ def _policy(style: str, script: str, pictures_beside: bool) -> str:
         f"default-src 'none'; style-src 'sha256-{style_hash}'; script-src 'sha256-{script_hash}'; img-src {pictures}; "
         "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
     )
+
+
+def _gate_blocks(gate: GateVerdict) -> list[Block]:
+    """The summary's, less the flipped criteria, which the page lists at more length."""
+    lost = [line for one in gate.comparisons for line in flip_lines([flip for flip in one.flips if not flip.met])]
+    return [block for block in gate_blocks(gate) if block not in lost]
 
 
 def write_report(
@@ -62,7 +70,7 @@ def write_report(
         scope=scope_of(run),
         notes=list(notes_on(run, outcome.scores)),
         gate=outcome.gate,
-        gate_blocks=gate_blocks(outcome.gate) if outcome.gate else [],
+        gate_blocks=_gate_blocks(outcome.gate) if outcome.gate else [],
         compared=outcome.baseline is not None,
         ranking=insights.ranking,
         usual_weight=RANGE_WEIGHT,

@@ -3,7 +3,7 @@ const EXAMPLES = 4;
 function habitPanel(title, seen, briefs, extra) {
   const example = ([index, rect]) => {
     const design = designs[index];
-    const picture = rect ? crop(design, around(design, rect, 400), [{ rect, tone: "lit" }]) : crop(design);
+    const picture = rect ? crop(design, around(design, rect, 400), [{ rect, tone: "seen" }]) : crop(design);
     return el("a.card", { href: designLink(design) }, picture, el("small", {}, design.brief.id));
   };
   const cards = el("div.cards.four", {}, seen.slice(0, EXAMPLES).map(example));
