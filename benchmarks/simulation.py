@@ -54,7 +54,7 @@ def pass_rate_coverage(trials, tasks=80):
     return np.mean([estimate.low <= 6.4 / 6.6 <= estimate.high for estimate in estimates])
 
 
-def main(trials=4000):
+def main(trials=20_000):
     sizes, sparse = (80, 20, 8), (sparse_rates, sparse_rates, smooth_scores, smooth_scores)
     rows = {
         "False alarms": lambda tasks: false_alarms(trials, tasks=tasks),

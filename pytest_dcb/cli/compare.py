@@ -13,7 +13,8 @@ from pytest_dcb.engine.progress import Progress
 from pytest_dcb.errors import DcbError, FatalError, IncompleteError, UsageError
 from pytest_dcb.page import read_page
 from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_text
-from pytest_dcb.similarity import Segment, Signature, compare_many, explain, load_scorer
+from pytest_dcb.report.snapshot import described
+from pytest_dcb.similarity import Signature, compare_many, explain, load_scorer
 
 MAX_PAGES = 3000
 _LISTED = 10
@@ -50,23 +51,18 @@ async def _signatures(args: argparse.Namespace) -> list[Signature]:
     return [signature for signature in signatures if signature]
 
 
-def _described(segment: Segment) -> str:
-    x, y, width, height = segment.rect
-    return f"{segment.label}, {width}x{height} at {x},{y}"
-
-
 def _explanation(names: list[str], a: Signature, b: Signature) -> Iterator[Block]:
     found = explain(a, b)
     yield Line("Similarity {:.3f} = 0.9 x layout {:.3f} + 0.1 x colour {:.3f}".format(*found.score))
     yield Heading(f"Matched segments: {len(found.matches)}, the largest shares first")
     rows = [
-        [_described(a.segments[match.a]), _described(b.segments[match.b]), f"{match.cosine:.2f}", f"{match.share:.3f}"]
+        [described(a.segments[match.a]), described(b.segments[match.b]), f"{match.cosine:.2f}", f"{match.share:.3f}"]
         for match in found.matches[:_LISTED]
     ]
     yield Table([*names, "alike", "share"], rows)
     for name, signature, alone in zip(names, (a, b), (found.only_a, found.only_b), strict=True):
         yield Heading(f"Only in {name}: {len(alone)}")
-        yield from (Bullet(_described(signature.segments[index])) for index in alone[:_LISTED])
+        yield from (Bullet(described(signature.segments[index])) for index in alone[:_LISTED])
     yield Heading("Palettes")
     roles = dict.fromkeys([*a.palette, *b.palette])
     yield Table(["role", *names], [[role, a.palette.get(role, "none"), b.palette.get(role, "none")] for role in roles])
