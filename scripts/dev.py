@@ -1,13 +1,17 @@
 """Sets up .venv from the lock file, gets a Chromium if there is none, and runs one task.
 
-python scripts/dev.py demo | test [PYTEST OPTIONS] | lint | wheel | lock
+Needs Python 3.11 or newer.
+
+python scripts/dev.py demo | test [PYTEST OPTIONS] | lint | wheel | lowest | lock
 """
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 import venv
 from pathlib import Path
 
@@ -15,6 +19,7 @@ ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 LOCK = ROOT / "requirements.lock"
+IN_PARALLEL = ("-n", "auto", "--dist", "worksteal")
 
 
 def run(program: str | Path, *arguments: str | Path, cwd: Path = ROOT) -> None:
@@ -45,35 +50,50 @@ def set_up() -> None:
         stamp.write_text(wanted)
 
 
-def check_wheel() -> None:
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        run("uv", "build", "--quiet", "--out-dir", scratch)
-        run("uv", "venv", "--quiet", "--python", sys.executable, scratch / "clean")
-        run("uv", "pip", "install", "--quiet", "--python", scratch / "clean", "-c", LOCK, *scratch.glob("*.whl"))
-        (scratch / "empty").mkdir()
-        run(scratch / "clean" / PROGRAMS.name / "pytest-dcb", "demo", cwd=scratch / "empty")
+def clean_environment(folder: Path, *requirements: str | Path) -> Path:
+    """Returns the folder of its programs."""
+    run("uv", "venv", "--quiet", "--python", sys.executable, folder)
+    run("uv", "pip", "install", "--quiet", "--python", folder, *requirements)
+    return folder / PROGRAMS.name
+
+
+def check_wheel(scratch: Path) -> None:
+    run("uv", "build", "--quiet", "--out-dir", scratch)
+    neighbours = ("pytest-playwright", "pytest-asyncio", "pytest-cov")
+    programs = clean_environment(scratch / "clean", "-c", LOCK, *scratch.glob("*.whl"), *neighbours)
+    (empty := scratch / "empty").mkdir()
+    run(programs / "pytest-dcb", "demo", cwd=empty)
+    shutil.copy(ROOT / "scripts/neighbours.py", empty / "test_own.py")
+    options = ("--dcb-model=example:quick", "--dcb-tasks=1", "--dcb-min=critical=0", "--cov=test_own", "-q")
+    run(programs / "pytest", "test_own.py", *options, cwd=empty)
+
+
+def test_lowest(scratch: Path, *options: str) -> None:
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    lowest = [line.replace(">=", "==") for line in declared if line.startswith(("pytest", "syrupy"))]
+    programs = clean_environment(scratch / "lowest", "--compile-bytecode", "-e", ".", "--group", "dev", *lowest)
+    run(programs / "pytest", *IN_PARALLEL, *options)
 
 
 def main(task: str = "", *options: str) -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("pytest-dcb needs Python 3.11 or newer.")
-    if task not in ("demo", "test", "lint", "wheel", "lock"):
+    if task not in ("demo", "test", "lint", "wheel", "lowest", "lock"):
         sys.exit(__doc__)
     set_up()
     if task == "demo":
         run("pytest-dcb", "demo")
     elif task == "test":
         run("pytest-dcb", "install-browser")
-        run("pytest", "-n", "auto", "--dist", "worksteal", *options)
+        run("pytest", *IN_PARALLEL, *options)
     elif task == "lint":
         run("ruff", "check")
         run("ruff", "format", "--check")
         run("mypy")
         run("lint-imports", "--no-logo")
         run("pytest-dcb", "lint")
-    elif task == "wheel":
-        check_wheel()
+    elif task in ("wheel", "lowest"):
+        run("pytest-dcb", "install-browser")
+        with tempfile.TemporaryDirectory() as scratch:
+            (check_wheel if task == "wheel" else test_lowest)(Path(scratch), *options)
     else:
         flags = ["--quiet", "--universal", "--python-version", "3.11", "--no-header", "--no-annotate", "--group", "dev"]
         run("uv", "pip", "compile", *flags, "pyproject.toml", "-o", str(LOCK), *options)
