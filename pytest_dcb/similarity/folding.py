@@ -37,7 +37,7 @@ def _stretch(node: Node, extent: float) -> None:
 def _fold(node: Node) -> None:
     children = node.children
     for child in children + node.loose:
-        if child.children:
+        if child.children or child.loose:
             _fold(child)
         else:
             child.extent = child.bottom - child.top

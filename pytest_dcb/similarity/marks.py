@@ -94,6 +94,8 @@ def page_of(scene: Scene) -> Node:
     _nest(page, boxes, sorted(texts + _joined(rules), key=READING_ORDER))
     for box in boxes:
         box.kind = _kind_of(box)
+        if box.kind is Kind.MEDIA:
+            box.loose = box.children
         if box.kind in (Kind.ICON, Kind.MEDIA):
             box.children = []
     return page
@@ -209,7 +211,7 @@ def _kind_of(box: Node) -> Kind:
         and box.width < 0.97 * VIEWPORT_WIDTH
         and not any(child.children for child in box.children)
     ):
-        # Words on a chart or a map are part of it.
+        # Words on a chart or a map do not make it a panel.
         return Kind.MEDIA
     if not any(child.kind is Kind.TEXT for child in box.children):
         if box.height < 24 or (box.width < _ICON_SIDE and not box.children):

@@ -89,8 +89,8 @@ def _inks(scene: Scene, background: Rgb, surface: Rgb) -> tuple[Rgb | None, Rgb 
         ground = line.on.colour
         colour = over(line.text.colour, ground)
         at_home = ground in (background, surface) or distance(ground, background) < 48
-        weight = (line.edges[2] - line.edges[0]) * (1 if at_home else 0.01) * (0.2 if _chroma(colour) > 90 else 1)
-        if weight > 0 and not line.is_symbol:
+        weight = line.letters * line.text.size * (1 if at_home else 0.01) * (0.2 if _chroma(colour) > 90 else 1)
+        if weight > 0:
             votes[colour] += weight
             if at_home or colour not in contrast:
                 contrast[colour] = abs(sum(colour) - sum(ground)) / 3
@@ -104,8 +104,9 @@ def _inks(scene: Scene, background: Rgb, surface: Rgb) -> tuple[Rgb | None, Rgb 
 
 def _accent(scene: Scene, background: Rgb, inks: list[Rgb]) -> Rgb | None:
     """The strongest hue among buttons, banners, bars and coloured words. A use that repeats counts for little more."""
-    uses = Counter(_accent_uses(scene, inks))
-    votes = _tally((colour, weight * count**0.3) for (colour, weight), count in sorted(uses.items()))
+    uses = Counter(_accent_boxes(scene))
+    words = _accent_words(scene, inks)
+    votes = _tally((colour, weight * count**0.3) for (colour, weight), count in sorted([*uses.items(), *words.items()]))
     votes = {colour: weight for colour, weight in votes.items() if distance(colour, background) > 40}
     hues = {colour: colorsys.rgb_to_hsv(*colour)[0] for colour in votes if _chroma(colour) >= _VIVID}
     leaders = sorted(hues, key=lambda colour: -votes[colour])[:24]
@@ -115,7 +116,7 @@ def _accent(scene: Scene, background: Rgb, inks: list[Rgb]) -> Rgb | None:
     return _winner({colour: weight + kin.get(colour, 0) / 2 for colour, weight in votes.items()})
 
 
-def _accent_uses(scene: Scene, inks: list[Rgb]) -> Iterator[tuple[Rgb, float]]:
+def _accent_boxes(scene: Scene) -> Iterator[tuple[Rgb, float]]:
     lettered = {line.on for line in scene.lines}
     for surface in scene.surfaces[1:]:
         (width, height), vivid = _size(surface), _chroma(surface.colour) >= _VIVID
@@ -132,11 +133,16 @@ def _accent_uses(scene: Scene, inks: list[Rgb]) -> Iterator[tuple[Rgb, float]]:
             yield surface.colour, 6 * min(contrast / 170, 1) ** 2 if vivid else 1.5
         elif vivid:
             yield surface.colour, (2 if width * height > 20_000 else 0.8) * (1 if strong else 0.3)
+
+
+def _accent_words(scene: Scene, inks: list[Rgb]) -> dict[tuple[Rgb, float], float]:
+    uses: dict[tuple[Rgb, float], float] = defaultdict(float)
     for line in scene.lines:
         colour = over(line.text.colour, line.on.colour)
         plain = colour in inks and _chroma(colour) < 3 * _VIVID
-        if _chroma(colour) >= 1.5 * _VIVID and not (plain or line.is_symbol or _is_chip_or_avatar(line.on)):
-            yield colour, 1.5 if line.text.size >= 24 else 0.5
+        if _chroma(colour) >= 1.5 * _VIVID and not (plain or _is_chip_or_avatar(line.on)):
+            uses[colour, 1.5 if line.text.size >= 24 else 0.5] += line.letters / 12
+    return uses
 
 
 def _is_chip_or_avatar(surface: Surface) -> bool:

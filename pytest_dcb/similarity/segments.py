@@ -83,7 +83,7 @@ def layout_of(scene: Scene) -> Layout:
                 node.height,
             )
         )
-        if not node.children:
+        if not (node.children or node.loose):
             return
         entry = None
         if parent < 0 or (wanted and _is_segment(node)):
@@ -102,7 +102,7 @@ def layout_of(scene: Scene) -> Layout:
 
 def _is_segment(node: Node) -> bool:
     area = node.width * node.extent
-    if area < MIN_AREA or len(node.children) + len(node.loose) < 2 or node.kind is Kind.CONTROL:
+    if area < MIN_AREA or len(node.children) + len(node.loose) < 2 or node.kind in (Kind.CONTROL, Kind.MEDIA):
         return False
     return max(child.width * child.extent * child.squeeze for child in node.children) < _FILLED * area
 

@@ -39,6 +39,11 @@ class Line:
     on: Surface
 
     @property
+    def letters(self) -> float:
+        """Its share of its run's. Unlike widths, these add up the same however the markup cuts a line into runs."""
+        return sum(map(str.isalnum, self.text.text)) / len(self.text.lines)
+
+    @property
     def is_symbol(self) -> bool:
         return len(self.text.text) <= 4 and not _WORD.search(self.text.text)
 

@@ -57,6 +57,12 @@ def test_avatars_and_status_chips_are_not_the_accent(sign, accent):
     assert sign(html).palette["accent"] == accent
 
 
+def test_cutting_coloured_words_into_spans_does_not_move_the_accent(sign):
+    page = "<p>Plain words, and many more of them</p><p style='color: #d00'>{}</p><p style='color: #00d'>A much longer blue link</p>"
+    cut = "<span>a</span> <span>red</span> <span>one</span>"
+    assert {sign(page.format(words)).palette["accent"] for words in ("a red one", cut)} == {"#0000dd"}
+
+
 def test_a_missing_role_takes_the_published_default(sign):
     assert list(sign("<p>Plain words").palette.values()) == [
         "#ffffff",

@@ -100,6 +100,7 @@ def page_checks(pages: list[Studied], scorer: Scorer) -> Iterator[Check]:
     yield from (summary(f"Layout after {family}, median", layouts[family], np.median, 0.9) for family in NUISANCES)
     yield summary("Layout after structural edits, median", layouts["structure"], np.median)
     yield summary("S after edits that change no pixel, least", unseen, np.min, 0.99)
+    yield summary("S after edits that change no pixel, share at 0.99 or more", unseen, lambda s: (s >= 0.99).mean())
 
 
 def prompt_checks(designs: list[tuple[Origin, Signature]]) -> Iterator[Check]:
