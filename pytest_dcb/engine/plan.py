@@ -60,6 +60,10 @@ class Plan:
     @cached_property
     def camera(self) -> Camera:
         """Not looked for until it is needed, so that collecting works without a browser."""
+        return self.new_camera()
+
+    def new_camera(self) -> Camera:
+        """A camera serves one event loop."""
         settings = self.settings
         return Camera(
             self.store, browser=settings.browser, allow_hosts=settings.allow_host, page_seconds=settings.page_timeout

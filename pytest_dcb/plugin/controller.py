@@ -45,7 +45,13 @@ class Controller:
             # There is nothing for xdist's workers to do.
             config.option.dist, config.option.tx = "no", []
         self._outputs = Outputs(
-            plan.store, settings.save, settings.json, settings.markdown, settings.report, settings.usage
+            plan.store,
+            settings.save,
+            settings.json,
+            settings.markdown,
+            settings.report,
+            settings.usage,
+            plan.new_camera,
         )
         self._outputs.require_writable(settings.baseline, settings.panel)
         self.sheet = CaseSheet(

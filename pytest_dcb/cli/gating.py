@@ -1,0 +1,35 @@
+"""Gating a saved run, for the commands that do."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from pytest_dcb.report.blocks import Block, Line, as_text
+from pytest_dcb.report.outcome import Outcome
+from pytest_dcb.report.outputs import Outputs
+from pytest_dcb.run import Run, load_run
+from pytest_dcb.scores.gate import DEFAULT_ALPHA, DEFAULT_TOLERANCE, Gate, parse_minimums
+
+
+def add_gate_options(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Each option means what pytest's --dcb- option of that name does. A failed gate exits 1."
+    parser.add_argument("--json", type=Path, metavar="PATH", help="write the results as JSON")
+    parser.add_argument("--usage", action="append", default=[], metavar="NAME=SHARE", help="how much you use a model")
+    gate = parser.add_argument_group("the gate")
+    gate.add_argument("--baseline", type=Path, metavar="RUN")
+    gate.add_argument("--min", action="append", default=[], metavar="MEASURE=VALUE")
+    gate.add_argument("--max-broken", type=int, metavar="N")
+    gate.add_argument("--alpha", type=float, default=DEFAULT_ALPHA, metavar="RATE")
+    gate.add_argument("--tolerance", type=float, default=DEFAULT_TOLERANCE, metavar="DROP")
+
+
+def conclude(run: Run, args: argparse.Namespace, outputs: Outputs, say: Callable[[Outcome], list[Block]]) -> bool:
+    """Gate the run, write the outputs and print what `say` makes of it. Returns whether all went well."""
+    baseline = load_run(args.baseline) if args.baseline else None
+    gate = Gate(parse_minimums(args.min), baseline, args.alpha, args.tolerance, args.max_broken)
+    if run.complete:
+        gate.require_usable(run)
+    outcome = Outcome.of(run, gate)
+    written, problems = outputs.write(outcome)
+    print(as_text([*say(outcome), *(Line(f"Wrote {path}") for path in written), *map(Line, problems)]))
+    return not problems and (outcome.gate is None or outcome.gate.passed)
