@@ -36,7 +36,7 @@ def _no_overall(run: Run, field: int) -> str:
     if run.panel_caveat:
         return run.panel_caveat
     if field >= MIN_MODELS:
-        return "the models do not differ in diversity or appropriateness, so there is no scale. Add models or tasks."
+        return "the models tie in appropriateness or diversity, which leaves no scale. Add models, tasks or a judge."
     if run.in_role("panel"):
         return (
             f"it needs a panel of {MIN_MODELS} models with all measures. Add models to the panel, or set --dcb-judge."

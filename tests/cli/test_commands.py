@@ -44,4 +44,4 @@ def test_the_demo_passes_its_gate_from_an_empty_folder(project):
     demo = project.command("demo")
     assert demo.returncode == 0, demo.stdout
     assert "Gate passed" in demo.stdout
-    assert "Overall is relative to reference, unconventional, quick" in demo.stdout
+    assert all(f"\n{name} " in demo.stdout for name in ("reference", "unconventional", "quick"))

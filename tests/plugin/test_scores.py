@@ -86,3 +86,10 @@ def test_a_worker_that_dies_counts_nothing_twice_and_a_gap_is_incomplete(project
     # Some modes run the lost case again on the new worker.
     assert result.json["complete"] == result.json["gate"]["passed"] == ("C01" in design["met"])
     assert mode != "load" or result.json["gaps"] == ["1 of the 36 selected cases did not finish"]
+
+
+def test_overall_is_null_when_the_models_tie(project):
+    project.suite(2)
+    scores = project.run(*(project.model(name, *layouts) for name, layouts in LAYOUTS.items())).json["models"]
+    assert [own["overall"] for own in scores.values()] == [None] * 3
+    assert "tie in appropriateness" in scores["a"]["missing"]["overall"]
