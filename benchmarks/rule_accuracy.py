@@ -50,7 +50,8 @@ def spellings(value):
     """A plain pattern for a value, which owes nothing to the rules' reading of values."""
     if date := re.fullmatch(rf"(?i)(\d+) ({'|'.join(MONTHS)})( \d{{4}})?", value):
         day, month = rf"0?{date[1]}(?:st|nd|rd|th)?", rf"{date[2][:3]}[a-z]*"
-        body = rf"{day}\s{month}|{month}\s{day}"
+        in_a_date_field = rf"(?<=\d{{4}}-){MONTHS.index(date[2].lower()) + 1:02}-{int(date[1]):02}"
+        body = rf"{day}\s{month}|{month}\s{day}|{in_a_date_field}"
     elif time := re.fullmatch(r"(\d+):(\d\d) ([ap])m", value):
         body = rf"(?:0?{time[1]}|{int(time[1]) % 12 + 12 * (time[3] == 'p')}):{time[2]}"
         body += rf"|{time[1]}\s?{time[3]}m" if time[2] == "00" else ""
@@ -65,7 +66,7 @@ def spellings(value):
 def patterns_for(kind, check, chance):
     if kind == "control removed":
         purposes = [word for leaf in leaves(check) for word in listed(leaf.control) + listed(leaf.field)]
-        return [spellings(word.removesuffix("e")) for word in purposes]
+        return [re.sub(r"(?<=[^aeo])y$", "(?:y|ies)", spellings(word.removesuffix("e"))) for word in purposes]
     return [
         spellings(value)
         for leaf in leaves(check)

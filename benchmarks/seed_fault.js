@@ -21,6 +21,10 @@
       if (heading.textContent.trim().split(/\s+/).length > 4 || !heading.textContent.match(pattern)) continue;
       doomed.push(...heading.parentElement.querySelectorAll("input, select, textarea, label"));
     }
+    // The other options of a set would still offer the workflow.
+    for (const option of doomed.filter((control) => control.matches("[aria-pressed]"))) {
+      doomed.push(...option.parentElement.querySelectorAll(":scope > [aria-pressed]"));
+    }
     for (const control of doomed) control.remove();
     return doomed.length;
   }

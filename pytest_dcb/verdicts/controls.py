@@ -9,7 +9,7 @@ from pytest_dcb.browser.capture import Control
 from pytest_dcb.verdicts.nearness import gaps, on_one_line
 from pytest_dcb.verdicts.reading import MAX_PLACES, Reading
 from pytest_dcb.verdicts.verdict import Verdict
-from pytest_dcb.verdicts.words import Words, fold, phrase
+from pytest_dcb.verdicts.words import Span, Words, fold, phrase
 
 _FIELDS = ("input", "select", "choice", "slider")
 # More words than this on something clickable are a row's or a card's content, not the name of an action.
@@ -55,9 +55,9 @@ def _is_a_section(control: Control, name: Words, purposes: list[str]) -> bool:
 
 
 def _names(name: Words, purposes: list[str]) -> bool:
-    """A past participle is a status: "Approved" offers no way to approve."""
+    """A past participle is a status: "Approved" offers no way to approve, and "Approve" is no status filter."""
     return any(
-        not name.text[start:end].endswith("ed") or fold(purpose).endswith("ed")
+        name.text[start:end].endswith("ed") == fold(purpose).endswith("ed")
         for purpose in purposes
         for start, end in name.find(phrase(purpose), inflected=True)
     )
@@ -108,16 +108,28 @@ class Controls:
                 yield control, control.group
             holders = [page.extents[box] for box in page.ancestors(control.box)]
             for label in labels:
-                group = next((extent for extent in holders if extent[0] <= label[0] < extent[1]), holders[-1])
-                close = max(gaps(page.place(label), page.capture.boxes[control.box].rect)) <= 32
-                line = page.line_around(label)
-                is_title = page.words.count(line) <= _TITLE_WORDS or page.text[line[1] - 1] == "?"
-                heads = is_title and line[0] == group[0] and control.role in ("select", "choice", "slider")
-                near = close or page.words.count(group) <= (_SECTION_WORDS if heads else _CAPTION_WORDS)
-                # A sentence that happens to be near does not rename a field that has a label.
-                in_sentence = close and on_one_line(page.place(label), page.capture.boxes[control.box].rect)
-                if near and (is_title or in_sentence or not control.names):
+                if self._is_label_of(control, holders, label):
                     yield control, page.quote(label).strip('"')
+
+    def _is_label_of(self, control: Control, holders: list[Span], label: Span) -> bool:
+        page = self._page
+        place, rect, line = page.place(label), page.capture.boxes[control.box].rect, page.line_around(label)
+        close = max(gaps(place, rect)) <= 32
+        if close and on_one_line(place, rect):
+            return True
+        group = next((extent for extent in holders if extent[0] <= label[0] < extent[1]), holders[-1])
+        is_title = page.words.count(line) <= _TITLE_WORDS or page.text[line[1] - 1] == "?"
+        heads = is_title and line[0] == group[0]
+        reach = _SECTION_WORDS if heads and control.role in ("select", "choice", "slider") else _CAPTION_WORDS
+        if not close and page.words.count(group) > reach:
+            return False
+        is_unnamed = control.role in _FIELDS and not (control.names or control.group)
+        if heads or (is_unnamed and (is_title or control.role != "choice")):
+            return True
+        # Words that happen to be near do not rename what has a name: they must lead straight to it.
+        leads = any(line[1] <= start <= line[1] + 1 for start, _ in holders)
+        is_over = close and place[1] < rect[1] and gaps(place, rect)[0] < 0
+        return (leads or is_over) and (is_title or not control.names)
 
     @cached_property
     def _worded_boxes(self) -> set[int]:

@@ -1,6 +1,8 @@
 """The rule for a value that follows from the brief: it need not be shown, but must be right if it is."""
 
+import re
 from decimal import Decimal
+from itertools import permutations
 
 from pytest_dcb.suite.model import Check, listed
 from pytest_dcb.verdicts.mentions import Mention
@@ -8,10 +10,13 @@ from pytest_dcb.verdicts.nearness import is_captioned
 from pytest_dcb.verdicts.reading import MAX_PLACES, Reading
 from pytest_dcb.verdicts.values import figure_of
 from pytest_dcb.verdicts.verdict import Verdict
-from pytest_dcb.verdicts.words import Span, phrase
+from pytest_dcb.verdicts.words import Span, phrase, stem
 
-_NEAR_MISS = Decimal("1.25")
+# How far out a figure may be and still be meant as the value: beside a whole label, and beside one word of it.
+_MISS, _NEAR_MISS = Decimal(4) / 3, Decimal("1.25")
 _CAPTION_WORDS = 20
+# Below this, some two numbers nearby add up to a figure by chance.
+_COINCIDENCE = 100
 _FILLER = frozenset("a an and at by for in of on or over per than the this to with".split())
 
 
@@ -20,10 +25,34 @@ def _rounds(figure: Mention, wanted: Mention) -> bool:
 
 
 def _is_beside(page: Reading, value: Span, word: Span) -> bool:
-    return (
-        page.line_around(value) == page.line_around(word)
-        or page.words.count(page.group_of(value, word)) <= _CAPTION_WORDS
-    )
+    """In one line or one small box, or alone on the line after the word's."""
+    line, words_line = page.line_around(value), page.line_around(word)
+    follows = line[0] == words_line[1] + 1 and page.words.count(line) <= page.words.count(value) + 1
+    return line == words_line or follows or page.words.count(page.group_of(value, word)) <= _CAPTION_WORDS
+
+
+def _is_worked_out(page: Reading, figure: Mention) -> bool:
+    """Two figures near it give it, as in 6 nights at €245 or 25 of 30, so it answers another question."""
+    near = [
+        other
+        for other in page.mentions_around(figure.span)
+        if other.value > 1 and other.value != figure.value and other.kind in ("number", figure.kind)
+    ]
+    for a, b in permutations(near, 2):
+        results = [a.value * b.value] if (a.kind, b.kind) == (figure.kind, "number") else []
+        if a.kind == b.kind == figure.kind and figure.value >= _COINCIDENCE * figure.step:
+            results += [a.value + b.value, a.value - b.value]
+        if figure.kind == "percent" and a.kind == b.kind == "number" and 0 < b.span[0] - a.span[1] <= len(" out of "):
+            results.append(100 * a.value / b.value)
+        if any(abs(result - figure.value) <= figure.step / 2 for result in results):
+            return True
+    return False
+
+
+def _counts_something_else(page: Reading, figure: Mention, words: list[str]) -> bool:
+    """A number with a noun of its own, as in "14 minutes", or a part, as in "5 of the remaining lessons"."""
+    after = re.match(r" (of the\b|[a-z]{3,})", page.text[figure.span[1] : figure.span[1] + 30])
+    return figure.kind == "number" and after is not None and stem(after[1]) not in map(stem, words)
 
 
 def derived(page: Reading, value: str, check: Check) -> Verdict:
@@ -44,9 +73,10 @@ def derived(page: Reading, value: str, check: Check) -> Verdict:
     words = [word for label in labels for word in phrase(label).tokens if word.isalpha() and word not in _FILLER]
     close = [
         (word, figure)
-        for word, figure in figures_around(words + listed(check.about))
+        for names, factor in ((labels, _MISS), (words + listed(check.about), _NEAR_MISS))
+        for word, figure in figures_around(names)
         if wanted
-        and wanted.value / _NEAR_MISS <= figure.value <= wanted.value * _NEAR_MISS
+        and wanted.value / factor <= figure.value <= wanted.value * factor
         and _is_beside(page, figure.span, word)
     ]
     right = [
@@ -63,7 +93,13 @@ def derived(page: Reading, value: str, check: Check) -> Verdict:
         return Verdict(True, f"{value} is shown in {page.quote(place)}", place=page.place(place))
     if right:
         return Verdict(True, f"{value} is rounded in {page.quote(right[0].span)}", place=page.place(right[0].span))
-    for label, figure in stated + close:
+    # A label that captions several figures belongs to a list of records, most of which are not the one asked about.
+    suspects = [*stated] if len({figure.value for _, figure in stated}) == 1 else []
+    suspects += [pair for pair in close if pair in stated or not _is_worked_out(page, pair[1])]
+    own_words = phrase(" ".join([value, *labels, *listed(check.about)])).tokens
+    for label, figure in suspects:
+        if _counts_something_else(page, figure, own_words):
+            continue
         evidence = f"{page.quote(label)} has {page.text[slice(*figure.span)]}, not {value}"
         return Verdict(False, evidence, place=page.place(figure.span))
     return Verdict(True, f"no value stands by {' or '.join(labels)}")

@@ -140,3 +140,37 @@ def test_rules_combine_and_give_their_evidence(decide):
     assert not decide(page, lacks=["NaN", "overdue"])
     assert decide(page, any=[Check(shows="Rex"), Check(shows="Miso")])
     assert not decide(page, all=[Check(shows="Rex"), Check(shows="Miso")])
+
+
+@pytest.mark.parametrize(
+    ("body", "value", "met"),
+    [
+        ("<p>6 nights at €245 come to €1,470 for the lodge", "€1,600", True),
+        ("<p>6 nights at €245 come to €1,570 for the lodge", "€1,600", False),
+        ("<p>The lodge has 25 of 30 beds taken, or 83%", "85%", True),
+        ("<p>The lodge has 25 of 30 beds taken, or 88%", "85%", False),
+        ("<p>The lodge is 14 minutes away", "16", True),
+        ("<p>Total: €400</p><p>Total: €700", "€1,600", True),
+        ("<p>Total: €400", "€1,600", False),
+        ("<p>" + "News. " * 30 + "<p>Total for your whole stay<p>€2,100", "€1,600", False),
+    ],
+)
+def test_a_figure_that_answers_another_question_is_no_wrong_answer(decide, body, value, met):
+    assert decide(body, derived=value, by="total", about="lodge").met is met
+
+
+def test_a_word_in_a_row_does_not_name_its_buttons(decide):
+    row = "<tr><td>Ada Moss<td>Type Rating<td width=300>Expires soon<td><button>Remind</button><button>Open</button>"
+    assert not decide(f"<table>{row}</table>", field="type")
+
+
+def test_an_action_is_not_a_status(decide):
+    assert not decide("<button>Send and resolve</button>", control="resolved")
+    assert decide("<button>Resolved</button>", control="resolved")
+
+
+@pytest.mark.parametrize(("style", "met"), [("", False), ("text-shadow:0 0 1px red", True), ("color:#fff", True)])
+def test_words_on_a_picture_need_ink(decide, style, met):
+    picture = "<svg width=400 height=200 style='position:absolute'><circle r=500 /></svg>"
+    title = f"<h1 style='position:relative;width:300px;color:transparent;{style}'>Salt Road</h1>"
+    assert decide(picture + title, shows="Salt Road").met is met

@@ -78,8 +78,9 @@ function contrasts(rect, text, nearby) {
       backdrops = share < 0.7 || shaped || turned ? [...painted, ...under] : painted;
     }
   }
-  if (!backdrops) return true;
-  const visible = (shades) => shades.some((shade) => backdrops.some((backdrop) => standsOut(faded(shade, text.context.opacity), backdrop)));
+  // On a picture, whose colours are unknown, any ink counts.
+  const shows = (ink) => (backdrops ? backdrops.some((backdrop) => standsOut(ink, backdrop)) : ink[3] > 0);
+  const visible = (shades) => shades.some((shade) => shows(faded(shade, text.context.opacity)));
   if (visible(text.shades)) return true;
   const { style } = text;
   const stroke = parseFloat(style.webkitTextStrokeWidth) ? style.webkitTextStrokeColor : text.context.svg ? style.stroke : "";
