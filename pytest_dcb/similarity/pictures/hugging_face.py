@@ -1,5 +1,7 @@
 """Any vision model on Hugging Face, or in a local folder, run on this machine."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from importlib.util import find_spec
 from typing import Any
@@ -22,6 +24,7 @@ class HuggingFaceEncoder(PictureEncoder):
             raise UsageError(f"the encoder hf:{model} needs torch and transformers: pip install 'pytest-dcb[vision]'")
         super().__init__(f"hf:{model}", store)
         self._name = model
+        self._worker = ThreadPoolExecutor(1)
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
@@ -34,6 +37,10 @@ class HuggingFaceEncoder(PictureEncoder):
             raise FatalError(f"cannot load the vision model {self._name}: {str(error).splitlines()[0]}") from error
 
     async def embed(self, pictures: list[Image.Image]) -> Floats:
+        # On the event loop, the model would use up the time limit of the pages that are loading.
+        return await asyncio.get_running_loop().run_in_executor(self._worker, self._embed, pictures)
+
+    def _embed(self, pictures: list[Image.Image]) -> Floats:
         import torch
 
         processor, model = self._loaded
