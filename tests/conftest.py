@@ -9,8 +9,10 @@ from tests.project import Project
 
 
 @pytest.fixture(autouse=True)
-def _outside_ci(monkeypatch):
-    monkeypatch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+def _outside_this_run(monkeypatch):
+    """A pytest that a test starts is no worker of this one, and no step of its CI job."""
+    for name in ("GITHUB_STEP_SUMMARY", "PYTEST_XDIST_WORKER", "PYTEST_XDIST_WORKER_COUNT"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture(scope="session")

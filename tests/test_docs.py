@@ -32,7 +32,7 @@ def reply(request):
     return Answer(text=f'{{"verdicts": [{verdicts}]}}') if asked else Answer(PAGE)
 
 
-@pytest.mark.parametrize("page", filter(commands_in, PAGES), ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [page for page in PAGES if commands_in(page)], ids=lambda page: page.stem)
 def test_a_pages_commands_run_in_order(page, project, server, monkeypatch):  # noqa: F811
     """In a project with designs in out/, an agent and a stand-in provider. A whole suite is cut to its first task."""
     server.says(reply)

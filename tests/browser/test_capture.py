@@ -71,6 +71,7 @@ HIDDEN = {
     "a shut drawer": "<div style='position:fixed;inset:0 0 0 auto;transform:translateX(100%)'>needle</div>",
     "below a page that cannot scroll": f"<style>body{{overflow:hidden}}</style>{TALL}needle",
     "tiny": "<p style='font-size:1px'>needle",
+    "zoomed to a speck": "<p style='zoom:.2'>needle",
     "scaled to nothing": "<p style='transform:scale(0)'>needle",
     "blurred": "<p style='filter:blur(12px)'>needle",
     "the back of a card": "<p style='transform:rotateY(180deg);backface-visibility:hidden'>needle",

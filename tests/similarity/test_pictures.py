@@ -10,6 +10,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from pytest_dcb.engine.plan import Plan
+from pytest_dcb.engine.settings import Settings
 from pytest_dcb.errors import FatalError, IncompleteError, UsageError
 from pytest_dcb.similarity import compare, load_scorer
 from pytest_dcb.similarity.encoders import encoders_for
@@ -104,6 +106,8 @@ def test_a_blend_puts_the_second_encoder_on_the_scale_of_the_first(gemini, look,
         )
     (tmp_path / "map").write_bytes(trained.to_bytes())
     assert load_scorer(str(tmp_path / "map"), Store(tmp_path)).name == scorer.name
+    with pytest.raises(UsageError, match="--dcb-budget cannot count"):
+        Plan(Settings(tmp_path, tmp_path, encoder=str(tmp_path / "map"), budget=5))
     one, same, other = map(scorer.signature_of, (*held[0].readings, held[1].readings[0]))
     assert compare(one, one).layout == 1
     assert compare(one, same).layout > 0.9 > compare(one, other).layout

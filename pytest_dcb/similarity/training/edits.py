@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
+import numpy as np
 from msgspec import Struct
+from PIL import Image
 
 from pytest_dcb.browser.camera import Camera, Shot
 from pytest_dcb.browser.capture import VIEWPORT_WIDTH, Capture
@@ -27,6 +30,9 @@ _FILES = ("session", "unseen", "nuisance", "structural", "editor")
 _SOURCE = "\n".join((Path(__file__).with_name("js") / f"{name}.js").read_text("utf-8") for name in _FILES)
 _EDITOR = f"(() => {{\n{_SOURCE}\n}})()"
 _EDITS_A_LOAD = 6
+_UNSEEN_LEVELS = 12
+# The DOM cannot tell whether an edit shows, so screenshots decide, and one that is not as it should be is discarded.
+_MUST_SHOW: dict[tuple[str, ...], bool] = {("markup",): False, ("rearrange",): True}
 
 
 class Edit(Struct, frozen=True):
@@ -74,7 +80,7 @@ async def variants_of(page: Page, edits: list[Edit], camera: Camera, *, screensh
         loads[-1].append(edit)
     variants = []
     for batch in loads:
-        key = key_of(camera.known_keys(page)[0], _EDITOR, batch, screenshots)
+        key = key_of(camera.known_keys(page)[0], _EDITOR, _UNSEEN_LEVELS, batch, screenshots)
         if (results := camera.store.get("edits", key, list[Edited])) is None:
             results = await camera.chromium.use(partial(_edit, camera, page, batch, screenshots))
             camera.store.put("edits", key, results)
@@ -88,14 +94,31 @@ async def variants_of(page: Page, edits: list[Edit], camera: Camera, *, screensh
 async def _edit(camera: Camera, page: Page, edits: list[Edit], screenshots: bool, tab: Tab) -> list[Edited]:
     await tab.load(camera.router(page))
     await tab.run(_EDITOR)
-    results = []
+    results, before = [], b""
     for edit in edits:
         await tab.resize(_WIDTHS[edit.seed % len(_WIDTHS)] if "viewport" in edit.steps else VIEWPORT_WIDTH)
+        must_show = _MUST_SHOW.get(edit.steps)
+        if must_show is not None and not edit.rung:
+            before = await _unedited_screenshot(tab)
         applied = await tab.run(f"dcbEditor.apply({json.dumps(edit.steps)}, {edit.seed}, {edit.rung})")
         result = msgspec.convert(applied, Edited)
         result.capture = await tab.measure()
         result.landmarks = msgspec.json.decode(await tab.run("JSON.stringify(dcbEditor.landmarks())"))
-        if screenshots and not result.capture.excess:
-            result.screenshot = await tab.screenshot(result.capture)
+        if (screenshots or must_show is not None) and not result.capture.excess:
+            after = await tab.screenshot(result.capture)
+            if must_show is not None and _look_alike(before, after) == must_show:
+                result.changed, result.targets = False, []
+            before, result.screenshot = after, after if screenshots else None
         results.append(result)
     return results
+
+
+async def _unedited_screenshot(tab: Tab) -> bytes:
+    await tab.run("dcbEditor.apply([], 0, 0)")
+    return await tab.screenshot(await tab.measure())
+
+
+def _look_alike(*screenshots: bytes) -> bool:
+    """Averaged over small squares, since words in spans are smoothed a little differently."""
+    first, second = (np.asarray(Image.open(io.BytesIO(jpeg)).reduce(8), np.int16) for jpeg in screenshots)
+    return first.shape == second.shape and bool(np.abs(first - second).max() <= _UNSEEN_LEVELS)

@@ -25,7 +25,7 @@ function pageContext() {
   return {
     box: -1, block: -1, control: null, pin: null, overlay: false, svg: null,
     clip: page, absoluteClip: page, fixedClip: bothClips(screen), page, anchor: screen, transformed: false,
-    opacity: 1, scale: 1, turned: false, flipped: false, tinted: false, shaped: false, clippedFill: null,
+    opacity: 1, scale: 1, zoom: 1, turned: false, flipped: false, tinted: false, shaped: false, clippedFill: null,
     stack: [], group: [], layer: LAYER.block, laysOutItems: false, cursor: "auto",
   };
 }
@@ -96,6 +96,7 @@ function enter(outer, style, rect, element) {
   const onTop = outOfFlow && element?.matches(":modal, :popover-open");
 
   context.opacity *= opacity;
+  if (element) context.zoom = element.currentCSSZoom;
   if (transformed) applyTransform(context, style);
   if (filter !== "none") applyFilter(context, filter);
   context.tinted ||= style.mixBlendMode !== "normal";

@@ -61,7 +61,7 @@ function inkOf(style, context) {
 }
 
 function addText(context, style, content, lines, source) {
-  const size = parseFloat(style.fontSize) * context.scale;
+  const size = parseFloat(style.fontSize) * context.scale * context.zoom;
   if (size < MIN_FONT_PX || (context.blur ?? 0) > size / 4 || !lines.length) return;
   const key = paintKey(context.group, LAYER.inline);
   texts.push({ context, style, content, lines, size, key, weight: Number(style.fontWeight), ...inkOf(style, context), ...source });
