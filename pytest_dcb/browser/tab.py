@@ -94,7 +94,9 @@ class Tab:
         height = min(capture.height, MAX_SCREENSHOT_HEIGHT)
         clip = {"x": 0, "y": 0, "width": self._width, "height": height, "scale": 1}
         await self._emulate(scale=1)
-        shot = await self._session.send("Page.captureScreenshot", {"format": "jpeg", "quality": 80, "clip": clip})
+        shot = await self._session.send(
+            "Page.captureScreenshot", {"format": "jpeg", "quality": 80, "optimizeForSpeed": True, "clip": clip}
+        )
         await self._emulate(scale=0.02)
         return base64.b64decode(shot["data"])
 

@@ -1,5 +1,9 @@
 """From a page to its verdicts and signature."""
 
+import threading
+from functools import cache
+from importlib import import_module
+
 from msgspec import Struct
 
 from pytest_dcb.browser.camera import Camera
@@ -21,6 +25,12 @@ class Findings(Struct):
     losses: list[str]
 
 
+@cache
+def _import_the_solver() -> None:
+    """Matching will need it, and its slow import can pass while the browser starts."""
+    threading.Thread(target=import_module, args=["scipy.optimize"]).start()
+
+
 async def examine(camera: Camera, scorer: Scorer, page: Page, brief: Brief | None, *, screenshot: bool) -> Findings:
     """Raises `BrokenDesignError` or `IncompleteError` for a page that cannot be scored."""
     store, shot_key = camera.store, camera.known_keys(page)[0]
@@ -28,6 +38,7 @@ async def examine(camera: Camera, scorer: Scorer, page: Page, brief: Brief | Non
     known = store.get("findings", key_of(shot_key, stage), Findings)
     if known and (not screenshot or store.path("screenshots", shot_key).is_file()):
         return known
+    _import_the_solver()
     shot = await camera.shoot(page, screenshot=screenshot or scorer.needs_screenshot)
     shot.require_scorable()
     checks = {criterion.id: rule for criterion in (brief.criteria if brief else []) if (rule := criterion.rule)}

@@ -9,7 +9,7 @@ from pytest_dcb.browser.camera import Shot
 from pytest_dcb.browser.capture import VIEWPORT_WIDTH
 from pytest_dcb.similarity.marks import Kind
 from pytest_dcb.similarity.segments import Layout
-from pytest_dcb.similarity.signature import Floats, Indices
+from pytest_dcb.similarity.signature import Floats, Indices, product
 
 _UNIT = 256
 _FINE, _COARSE, _SLOTS = 6, 3, 4
@@ -96,7 +96,7 @@ def _grids(nodes: _Nodes, starts: Indices, ends: Indices) -> Floats:
     along, down = (cover[:, 1] - cover[:, 0]).swapaxes(0, 1)
     channels = _whole(np.column_stack([nodes.channels[inner], nodes.parent[inner] == frame]))
     rows = (channels[:, :, None] * down[:, None]).reshape(len(inner), -1)
-    grids = np.array([rows[a : a + n].T @ along[a : a + n] for a, n in zip(firsts, counts, strict=True)])
+    grids = np.array([product(rows[a : a + n].T, along[a : a + n]) for a, n in zip(firsts, counts, strict=True)])
     grids = np.sqrt(np.minimum(grids / _UNIT**3, 1)).reshape(len(starts), channels.shape[1], _FINE + _COARSE, -1)
     fine, coarse = grids[..., :_FINE, :_FINE], grids[..., _FINE:, _FINE:]
     return np.hstack([fine.reshape(len(starts), -1), coarse.reshape(len(starts), -1)])
@@ -117,10 +117,10 @@ def _arrangement(nodes: _Nodes, starts: Indices) -> Floats:
     length = np.where(across, fractions[:, 0], fractions[:, 1])
     traits = np.column_stack([nodes.traits[parts], _bells(length, 0.05, 0.8, 4)])
     placed = np.hstack([order * across[:, None], order * (1 - across[:, None])])
-    by_order = owner @ _whole(
-        (placed[:, :, None] * traits[:, None]).reshape(len(parts), placed.shape[1] * traits.shape[1])
+    by_order = product(
+        owner, _whole((placed[:, :, None] * traits[:, None]).reshape(len(parts), placed.shape[1] * traits.shape[1]))
     )
-    by_length = owner @ _whole(traits * length[:, None])
+    by_length = product(owner, _whole(traits * length[:, None]))
     scale = np.maximum(nodes.parts[starts, None] / _SLOTS, 1) * _UNIT
     return np.hstack([np.sqrt(by_order / scale) / 2, np.sqrt(by_length / _UNIT)])
 

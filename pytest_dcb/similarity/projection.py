@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
 from pytest_dcb.errors import UsageError
-from pytest_dcb.similarity.signature import DIMENSIONS, Floats
+from pytest_dcb.similarity.signature import DIMENSIONS, Floats, product
 
 _FEATURE_STEPS = 4096
 
@@ -39,7 +39,8 @@ class Projection(Struct, frozen=True):
                 f"{self.encoder} now gives {features.shape[1]} numbers, and its map was trained on {len(mean)}. "
                 "Train the map again with pytest-dcb train."
             )
-        vectors = (np.rint(features * _FEATURE_STEPS).astype(np.float64) - mean) @ matrix.astype(np.float64)
+        centred = np.rint(features * _FEATURE_STEPS).astype(np.float64) - mean
+        vectors = product(centred, matrix.astype(np.float64))
         return np.asarray(np.rint(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True).clip(1)), np.int8)
 
 

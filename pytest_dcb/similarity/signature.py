@@ -67,6 +67,11 @@ class Signature(Struct, frozen=True):
         return unit(self.codes.astype(np.float64))
 
 
+def product(a: Floats, b: Floats) -> Floats:
+    """`a @ b` without BLAS, whose idle threads would spin on the cores that the browser needs."""
+    return np.asarray(np.einsum("ij,jk->ik", a, b))
+
+
 def unit(rows: Floats) -> Floats:
     return np.asarray(rows / np.maximum(np.sqrt((rows * rows).sum(axis=-1, keepdims=True)), 1e-12))
 

@@ -43,6 +43,7 @@ SHOWN = {
     "a chosen option": "<select><option>other<option selected>needle</select>",
     "generated content": "<style>p::after{content:attr(data-x)}</style><p data-x=needle></p>",
     "SVG text": "<svg><rect width=200 height=60 /><text y=30 fill=white>needle</text></svg>",
+    "SVG text over a transformed group": "<svg><g style='transform:translateY(1px)'><rect width=200 height=60 /></g><text y=30 fill=white>needle</text></svg>",
     "beyond a sideways scroll": "<div style='width:300px;overflow:auto'><p style='margin-left:2000px'>needle</div>",
     "gradient text": "<h1 style='background:linear-gradient(red,blue);background-clip:text;color:transparent'>needle",
     "white on a sibling's dark": f"<div style='{COVER};background:#000'></div><p style='position:relative;color:#fff'>needle",

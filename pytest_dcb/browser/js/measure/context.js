@@ -119,7 +119,8 @@ function enter(outer, style, rect, element) {
 
   const raised = zIndex !== "auto" && (positioned || outer.laysOutItems);
   const stacks = raised || contains || opacity < 1 || clipPath !== "none" || position === "fixed" || position === "sticky" || style.isolation === "isolate";
-  if (stacks || positioned) {
+  // A drawing is painted in document order, whatever is transformed or faded in it.
+  if ((stacks || positioned) && !(outer.svg && !outer.foreign)) {
     context.group = onTop ? paintKey([], LAYER.top) : paintKey(outer.stack, raised ? Number(zIndex) : 0);
     if (stacks) context.stack = context.group;
     context.layer = LAYER.block;
