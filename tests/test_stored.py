@@ -1,0 +1,33 @@
+"""What a release saved opens, whole, in every later one."""
+
+import gzip
+import json
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from pytest_dcb.run import load_run
+from pytest_dcb.scores.measures import score_run
+
+STORED = Path(__file__).with_name("stored")
+
+
+def holds(now, then):
+    """Later releases may add fields, and may lose none."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) >= len(then) and all(map(holds, now, then))
+    return now == then
+
+
+def test_a_run_of_format_1_opens_whole_and_scores_as_it_did():
+    path = STORED / "run-format-1.dcb"
+    run = load_run(path)
+    assert holds(json.loads(msgspec.json.encode(run)), json.loads(gzip.decompress(path.read_bytes()))["run"])
+    assert len(run.pages) == len(run.designs) == 8
+    scores = score_run(run).models
+    for name, measures in json.loads((STORED / "run-format-1.json").read_text()).items():
+        for measure, estimate in measures.items():
+            assert msgspec.to_builtins(scores[name].estimate(measure)) == pytest.approx(estimate, abs=1e-9)
