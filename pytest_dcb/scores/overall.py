@@ -25,9 +25,13 @@ class Standard:
 
     @classmethod
     def of(cls, values: Floats) -> "Standard":
-        """Over the first axis, with the sample deviation. NaN where there is no spread."""
-        deviation = values.std(axis=0, ddof=1)
-        return cls(values.mean(axis=0), np.where(deviation > _NO_SPREAD, deviation, np.nan))
+        """Over the first axis, with the sample deviation. With no spread there is no scale, and z is NaN.
+
+        In a resample, a tie gives every model a z of 0 instead. Dropping such resamples would make a ranking that
+        hangs on one task look certain.
+        """
+        deviation, tied = values.std(axis=0, ddof=1), np.inf if values.ndim > 1 else np.nan
+        return cls(values.mean(axis=0), np.where(deviation > _NO_SPREAD, deviation, tied))
 
     def z(self, values: Floats | float) -> Floats:
         return np.asarray((values - self.mean) / self.deviation)

@@ -5,6 +5,8 @@ import json
 import numpy as np
 import pytest
 
+from tests.project import design
+
 LAYOUTS = {"a": ("cards", "table"), "b": ("cards", "form"), "c": ("split", "split")}
 
 
@@ -93,3 +95,12 @@ def test_overall_is_null_when_the_models_tie(project):
     scores = project.run(*(project.model(name, *layouts) for name, layouts in LAYOUTS.items())).json["models"]
     assert [own["overall"] for own in scores.values()] == [None] * 3
     assert "tie in appropriateness" in scores["a"]["missing"]["overall"]
+
+
+def test_an_overall_that_hangs_on_one_slip_has_a_wide_interval(project):
+    project.suite(4)
+    models = [project.model(name, *layouts) for name, layouts in LAYOUTS.items()]
+    project.write("c/t0a.html", design("split", button="Share"))
+    overall = project.run(*models).json["models"]["c"]["overall"]
+    # The most original model comes first in every resample that misses its one slip.
+    assert overall["value"] + 3 < 58 < overall["high"]
