@@ -2,7 +2,8 @@
 
 The patient reader uses the browser's own clock, observers and frames. It waits, scrolls half a screen at a time, and
 returns to the top. Two captures agree when each has 98% of the other's words and S is at least 0.98.
-Digits are left out of the words, since a live clock never reads the same twice.
+Digits are left out of the words, since a live clock never reads the same twice. Where they disagree, two
+more patient readers wait a little longer, to show whether the page ever holds still.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from pytest_dcb.store import Store
 READER = Path(__file__).with_name("patient.js").read_text("utf-8")
 PATIENT = f"(() => {{\n{joined('settle', 'fixed')}\n{READER}}})()"
 AGREEMENT = 0.98
+LATER_MS = (3000, 6000)
 
 
 def words_of(capture):
@@ -32,8 +34,8 @@ def shared_share(a, b):
     return (a & b).total() / max(a.total(), b.total(), 1)
 
 
-async def patient_capture(camera, page):
-    tab = await Tab.open(await camera.chromium.browser(), PATIENT)
+async def patient_capture(camera, page, extra_ms=0):
+    tab = await Tab.open(await camera.chromium.browser(), PATIENT.replace("EXTRA_MS", str(extra_ms)))
     try:
         await tab.load(camera.router(page))
         return await tab.measure()
@@ -46,20 +48,22 @@ async def measure(paths, at_once):
         async with Camera(Store(Path(scratch))) as camera:
             scorer, slots = load_scorer(None, camera.store), asyncio.Semaphore(at_once)
 
-            async def agrees(path):
-                async with slots:
-                    fast = await camera.shoot(read_page(path))
-                    slow = Shot("patient", await patient_capture(camera, read_page(path)))
-                ours, theirs = words_of(fast.capture), words_of(slow.capture)
+            async def difference(first, second):
+                ours, theirs = words_of(first), words_of(second)
                 words = shared_share(ours, theirs)
-                similarity = compare(await scorer.sign(fast), await scorer.sign(slow)).similarity
-                if min(words, similarity) < AGREEMENT:
-                    extra, lacking = (" ".join(list(part)[:8]) for part in (ours - theirs, theirs - ours))
-                    print(
-                        f"{path}: words {words:.3f}, S {similarity:.3f}; only fast: {extra}; only patient: {lacking}",
-                        flush=True,
-                    )
-                return min(words, similarity) >= AGREEMENT
+                similarity = compare(*[await scorer.sign(Shot("", one)) for one in (first, second)]).similarity
+                return f"words {words:.3f}, S {similarity:.3f}" if min(words, similarity) < AGREEMENT else ""
+
+            async def agrees(path):
+                page = read_page(path)
+                async with slots:
+                    slow = await patient_capture(camera, page)
+                    if not (differs := await difference((await camera.shoot(page)).capture, slow)):
+                        return True
+                    later = await asyncio.gather(*(patient_capture(camera, page, wait) for wait in LATER_MS))
+                moves = any([await difference(slow, capture) for capture in later])
+                print(f"{path}: {differs}; patient readers {'differ too' if moves else 'agree'}", flush=True)
+                return False
 
             return await asyncio.gather(*map(agrees, paths))
 

@@ -31,7 +31,7 @@ window.__dcbSettle = async () => {
     (element) => element.scrollHeight > element.clientHeight + 8 && element.clientHeight > 40 && /auto|scroll/.test(getComputedStyle(element).overflowY),
   );
   for (const scroller of [...inner, document.scrollingElement]) await scrollThrough(scroller);
-  await sleep(5000);
+  await sleep(5000 + EXTRA_MS);
   await lull();
   await frame();
   // What never ends has no right moment, so both captures drop it.
