@@ -2,7 +2,6 @@
 
 const FRAME_MS = 16;
 const IDLE_MS = 250;
-const TYPING_MS = 500;
 // A chain is a timer and the timers that it schedules. It runs at full rate until it has spent this much,
 // which lets a count-up finish while an endless loop that draws or nudges a style soon slows down.
 const CHAIN_BUDGET = 900;
@@ -78,11 +77,8 @@ async function fire(id, timer) {
     // A slow timer is no loop worth throttling, and what it starts deserves a budget of its own.
     next.spent = timer.wait >= IDLE_MS && next !== timer ? 0 : chain.spent + costOf(chain, timer);
     next.due = dueAfter(next.wait, next.spent);
-    next.writes = chain.writes > 0;
   }
 }
-
-const isTyping = () => [...timers.values()].some((timer) => timer.writes && timer.wait < TYPING_MS && timer.spent <= CHAIN_BUDGET);
 
 function nextTimer(until) {
   let first = null;

@@ -5,6 +5,7 @@ const SCROLL_STEP_MS = 300;
 const WIND_DOWN_STEPS_MS = [500, 2500, 2000];
 const MAX_SCROLL_STEPS = 60;
 const TYPING_STEP_MS = 100;
+const PAUSE_STEPS = 5;
 const MAX_TYPING_STEPS = 150;
 
 const loading = new Set();
@@ -99,12 +100,11 @@ async function scrollThrough(scroller, looks) {
 
 // A typewriter that loops has no end, so it is read at a pause, with its words written and not rubbed out.
 async function awaitWholeWords() {
-  let erased = false;
-  for (let step = 0; step < MAX_TYPING_STEPS && (erased || isTyping()); step++) {
+  for (let step = 0, still = 0, erased = false; timers.size && step < MAX_TYPING_STEPS && (erased || still < PAUSE_STEPS); step++) {
     const before = document.documentElement.textContent.length;
     await advance(TYPING_STEP_MS);
     const growth = document.documentElement.textContent.length - before;
-    if (growth) erased = growth < 0;
+    [still, erased] = growth ? [0, growth < 0] : [still + 1, erased];
   }
 }
 
