@@ -1,4 +1,5 @@
 import json
+import signal
 import subprocess
 import sys
 
@@ -60,6 +61,11 @@ def run(plan):
     return run_for
 
 
+def _hear_ctrl_c():
+    """A shell's background job ignores it, and so would that job's children."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.fixture
 def start(project):
     """pytest in the background."""
@@ -68,7 +74,7 @@ def start(project):
     def start_with(*arguments):
         line = [sys.executable, "-m", "pytest", *project.arguments(*arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-        started.append(subprocess.Popen(line, cwd=project.path, **pipes))
+        started.append(subprocess.Popen(line, preexec_fn=_hear_ctrl_c, cwd=project.path, **pipes))
         return started[-1]
 
     yield start_with
