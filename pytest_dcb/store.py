@@ -1,9 +1,8 @@
-"""Content-addressed results, written atomically and computed once under a lock."""
+"""Content-addressed results, written atomically, and locks for work that must be done once."""
 
 import hashlib
 import uuid
 import zlib
-from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -68,16 +67,6 @@ class Store:
         """Excludes other tasks, processes and machines on this store. A killed holder's lock is free at once."""
         self._create()
         return AsyncFileLock(self.path("locks", f"{kind}-{key}"), run_in_executor=False)
-
-    async def once(self, kind: str, key: str, shape: type[T], compute: Callable[[], Awaitable[T]]) -> T:
-        """The stored entry, computed and stored first if nobody has done so."""
-        if (found := self.get(kind, key, shape)) is not None:
-            return found
-        async with self.lock(kind, key):
-            if (found := self.get(kind, key, shape)) is None:
-                found = await compute()
-                self.put(kind, key, found)
-            return found
 
     def _create(self) -> None:
         # A CI cache or a mount makes the folder first. One with the user's own files in it is not ours to hide.

@@ -16,6 +16,7 @@ from pytest_dcb.report.outputs import Outputs
 from pytest_dcb.report.summary import summary_of
 from pytest_dcb.run import ModelInfo, Run, load_run, save_run
 from pytest_dcb.run.combine import members_of, merge_runs
+from pytest_dcb.sources.folder import stem_of
 from pytest_dcb.store import Store
 
 
@@ -39,7 +40,7 @@ def _unpacked(run: Run, model: ModelInfo, folder: Path) -> Path:
     for design in run.designs_of[model.name]:
         if design.status == "ok" and design.digest not in run.pages:
             raise UsageError(f"the pages of {model.name} were not kept. Save runs with --dcb-save-pages.")
-        stem = design.brief if design.sample == 1 else f"{design.brief}.{design.sample}"
+        stem = stem_of(design.brief, design.sample)
         (folder / f"{stem}.html").write_text(run.pages.get(design.digest, ""), "utf-8-sig")
     return folder
 

@@ -10,6 +10,11 @@ from pytest_dcb.sources.base import Design, Order
 EXAMPLES = Path(__file__).with_name("examples")
 
 
+def stem_of(brief_id: str, sample: int) -> str:
+    """A design's file name in a folder, less its suffix."""
+    return brief_id if sample == 1 else f"{brief_id}.{sample}"
+
+
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
@@ -43,7 +48,7 @@ class FolderSource:
         return bool(self._pages.get(_folded(brief_id)))
 
     async def design(self, order: Order) -> Design:
-        stem = order.brief.id if order.sample == 1 else f"{order.brief.id}.{order.sample}"
+        stem = stem_of(order.brief.id, order.sample)
         paths = self._pages.get(_folded(stem))
         if not paths:
             hint = " This example set covers the first six tasks: add --dcb-tasks=6." * (self.folder.parent == EXAMPLES)
