@@ -20,6 +20,7 @@ class Findings(Struct):
     """All that is free to know about a design. Stored whole, so a cached run reads one small entry a design."""
 
     shot: str
+    content_key: str
     signature: Signature
     verdicts: dict[str, Verdict]
     losses: list[str]
@@ -44,6 +45,6 @@ async def examine(camera: Camera, scorer: Scorer, page: Page, brief: Brief | Non
     checks = {criterion.id: rule for criterion in (brief.criteria if brief else []) if (rule := criterion.rule)}
     rules = Rules(shot.capture) if checks else None
     verdicts = {id: rules.decide(check) for id, check in checks.items() if rules}
-    findings = Findings(shot.key, await scorer.sign(shot), verdicts, minor_losses(shot.capture))
+    findings = Findings(shot.key, shot.content_key, await scorer.sign(shot), verdicts, minor_losses(shot.capture))
     store.put("findings", key_of(shot.key, stage), findings)
     return findings

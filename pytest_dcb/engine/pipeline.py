@@ -59,15 +59,15 @@ class Pipeline:
         result.shot, result.signature, result.losses = findings.shot, findings.signature, findings.losses
         result.verdicts = {c.id: findings.verdicts[c.id] for c in job.criteria if c.id in findings.verdicts}
         if plan.judge:
-            await self._add_judgement(plan.judge, result, job, page)
+            await self._add_judgement(plan.judge, result, job, page, findings.content_key)
 
-    async def _add_judgement(self, judge: Judge, result: DesignResult, job: Job, page: Page) -> None:
+    async def _add_judgement(self, judge: Judge, result: DesignResult, job: Job, page: Page, content_key: str) -> None:
         plan, brief, ruled = self._plan, job.order.brief, result.verdicts
         # A rule's no gets a second look, since the design may be right in a way that the rule does not know.
         criteria = [c for c in job.criteria if plan.settings.judge_all or not ruled.get(c.id)]
         if not criteria:
             return
-        ruling = judge.recall(plan.camera.known_keys(page)[1], brief, criteria)
+        ruling = judge.recall(content_key, brief, criteria)
         if ruling.unanswered:
             if plan.workshop.rehearsing:
                 raise UnpaidError(judge.need(key_of(job.key)))
