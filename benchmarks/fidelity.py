@@ -21,7 +21,7 @@ from pytest_dcb.similarity import compare, load_scorer
 from pytest_dcb.store import Store
 
 READER = Path(__file__).with_name("patient.js").read_text("utf-8")
-PATIENT = f"(() => {{\n{joined('settle', 'fixed')}\n{READER}}})()"
+PATIENT = f"(() => {{\n{joined('settle', 'fixed lettering')}\n{READER}}})()"
 AGREEMENT = 0.98
 LATER_MS = (3000, 6000)
 

@@ -36,4 +36,5 @@ window.__dcbSettle = async () => {
   await frame();
   // What never ends has no right moment, so both captures drop it.
   for (const animation of document.getAnimations()) if (animation.effect.getComputedTiming().endTime === Infinity) animation.cancel();
+  publishLettering();
 };

@@ -46,7 +46,7 @@ class Box(Struct, array_like=True, frozen=True, gc=False):
 
 
 class Text(Struct, array_like=True, frozen=True, gc=False):
-    """A run of legible text: a text node, a field's value or generated content. Runs are in document order."""
+    """A run of legible text: a text node, a field's value, generated content or words on a canvas."""
 
     box: int
     joint: Literal["", " ", "\n"]
@@ -54,7 +54,7 @@ class Text(Struct, array_like=True, frozen=True, gc=False):
     text: str
     rect: Rect
     lines: list[Rect]
-    """Its lines, less any that wait out of sight in an area that scrolls sideways."""
+    """Its lines, less any that wait out of sight in an area that scrolls sideways. On a canvas it has none."""
     size: float
     weight: float
     colour: Colour
@@ -88,6 +88,7 @@ class Capture(Struct):
     """The colour behind everything."""
     boxes: list[Box] = []
     texts: list[Text] = []
+    """In document order."""
     controls: list[Control] = []
     scrambled: bool = False
     """Most of its text is printed over other text."""

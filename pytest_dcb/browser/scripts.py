@@ -15,11 +15,11 @@ def joined(folder: str, names: str) -> str:
     return "\n".join((_FOLDER / folder / f"{name}.js").read_text("utf-8") for name in names.split())
 
 
-SETTLE = f"(() => {{\n{joined('settle', 'fixed clock observers animations read')}\n}})()"
+SETTLE = f"(() => {{\n{joined('settle', 'fixed clock observers animations lettering read')}\n}})()"
 """Runs before the page's own scripts, in their world, and defines `__dcbSettle`."""
 
 _LIMITS = json.dumps({"elements": MAX_ELEMENTS, "height": MAX_HEIGHT_PX})
-_MEASURE_FILES = "geometry colour unroll context generated controls walk legibility capture"
+_MEASURE_FILES = "geometry colour unroll context generated controls lettering walk legibility capture"
 MEASURE = f"((LIMITS) => {{\n{joined('measure', _MEASURE_FILES)}\nreturn JSON.stringify(measure());\n}})({_LIMITS})"
 """Runs in a world of its own, where the page's globals and patched prototypes do not exist."""
 

@@ -11,6 +11,13 @@ TALL = "<div style='height:3000px'></div>"
 COVER = "position:absolute;left:0;top:0;width:600px;height:90px;background:#fff"
 OBSERVE = "<script>new IntersectionObserver(es => es.forEach(e => {})).observe(t)</script>"
 
+
+def canvas(drawing, style=""):
+    return f"<canvas id=t style='{style}'></canvas><script>const c = t.getContext('2d'); {drawing}</script>"
+
+
+NEEDLE = "c.fillText('needle', 40, 40);"
+
 SHOWN = {
     "revealed by an observer": f"{TALL}<p id=t style='opacity:0;transition:1s'>needle</p>"
     + OBSERVE.format("t.style.opacity = +e.isIntersecting"),
@@ -52,6 +59,19 @@ SHOWN = {
     "under a translucent sheet": f"<p>needle<div style='{COVER};opacity:.4'></div>",
     "over a watermark": "<p style='position:absolute;top:-90px;font-size:120px;color:#eee'>2027<p style='position:relative'>needle",
     "content-visibility: auto": f"{TALL}<section style='content-visibility:auto'>needle</section>",
+    "on a canvas": canvas(NEEDLE, "font-size:0"),
+    "on a canvas, turned and over a gradient": canvas(
+        "const g = c.createLinearGradient(0, 0, 300, 150); g.addColorStop(0, 'navy'); g.addColorStop(1, 'teal');"
+        "c.fillStyle = g; c.fillRect(0, 0, 300, 150); c.scale(2, 2); c.translate(60, 40); c.rotate(-1.2);"
+        "c.font = 'bold 12px serif'; c.textAlign = 'center'; c.fillStyle = '#fffa'; c.fillText('needle', 0, 0, 30)"
+    ),
+    "on a canvas, across a grid line": canvas(
+        f"c.fillStyle = '#ccc'; c.fillRect(0, 36, 300, 1); c.fillStyle = '#555'; {NEEDLE}"
+    ),
+    "on a canvas that is drawn for ever": canvas(
+        f"(function draw() {{ c.clearRect(0, 0, 300, 150); {NEEDLE} requestAnimationFrame(draw) }})()"
+    ),
+    "beside a canvas with spoilt hints": "<canvas data-dcb-lettering='[7'></canvas><canvas data-dcb-lettering='[{}]'></canvas>needle",
     "letters in spans": "".join(f"<span style='display:inline-block'>{letter}</span>" for letter in "needle"),
 }
 
@@ -86,6 +106,16 @@ HIDDEN = {
     "the colour of its panel": "<p style='color:oklch(.5 .2 20);background:oklch(.5 .2 20)'>needle",
     "transparent": "<p style='color:transparent'>needle",
     "an option that is not chosen": "<select><option>other<option>needle</select>",
+    "wiped off a canvas": canvas(f"{NEEDLE} c.clearRect(0, 0, 300, 150)"),
+    "painted over on a canvas": canvas(f"{NEEDLE} c.fillRect(0, 0, 300, 150)"),
+    "an earlier frame of a canvas": canvas(f"{NEEDLE} t.width = 300; c.fillText('needlo', 40.1, 40)"),
+    "the colour of its canvas": canvas(f"c.fillRect(0, 0, 300, 150); c.fillStyle = '#080808'; {NEEDLE}"),
+    "off the edge of a canvas": canvas("c.fillText('needle', 285, 40)"),
+    "on a canvas shrunk to a speck": canvas(NEEDLE, "width:60px"),
+    "on a covered canvas": f"{canvas(NEEDLE)}<div style='{COVER}'></div>",
+    "claimed for a canvas, and not drawn": canvas(
+        f"c.globalAlpha = 0; {NEEDLE} c.globalAlpha = 1; c.fillText('Haystack', 20, 43)"
+    ),
     "a password": "<input type=password value=needle>",
     "a toast that has gone": "<p id=t>needle</p><script>setTimeout(() => t.remove(), 3000)</script>",
     "claimed by patched globals": "<p hidden>needle</p><script>getComputedStyle = () => ({display: 'block'});"
@@ -118,6 +148,17 @@ def test_text_that_a_reader_does_not_see(shoot, body):
 def test_a_count_up_reaches_its_end(shoot, loop):
     start = OBSERVE.format(f"{{ if (e.isIntersecting) {{ {loop} }} }}")
     assert shoot(f"<!doctype html>{TALL}<p id=t>0</p>{start}").capture.text == "1250"
+
+
+def test_a_canvas_is_read_in_place_and_stays_one_picture_to_the_pair_score(shoot):
+    count_up = (
+        "let n = 0; (function draw() { t.width = 300; c.fillText('Sales', 10, 20); c.fillText(`$${n += 50}`, 100, 120);"
+    )
+    page = canvas(f"{count_up} if (n < 1250) requestAnimationFrame(draw) }})()", "width:600px")
+    capture = shoot(f"<body style='margin:0'>{page}").capture
+    assert capture.text == "Sales\n$1250"
+    assert capture.texts[1].rect[:2] == pytest.approx((200, 224), abs=4)
+    assert [run.lines for run in capture.texts] == [[], []]
 
 
 def test_the_clock_the_dice_the_locale_and_the_zone_are_fixed(shoot):

@@ -57,7 +57,8 @@ function packBox(box, order) {
 function packText(text) {
   const { box, clip, opacity, overlay } = text.context;
   const lines = text.kept ?? text.lines;
-  const inSight = lines.map((line) => overlap(line, clip.sight)).filter(areaOf);
+  // To the pair score, a canvas is one picture.
+  const inSight = (text.pictured ? [] : lines).map((line) => overlap(line, clip.sight)).filter(areaOf);
   const bounds = lines.reduce((a, b) => ({ l: Math.min(a.l, b.l), t: Math.min(a.t, b.t), r: Math.max(a.r, b.r), b: Math.max(a.b, b.b) }));
   const colour = packColour(faded(text.colour, opacity)) ?? [0, 0, 0, 0];
   return [box, text.joint, tidy(text.content), packRect(bounds), inSight.map(packRect), tenth(text.size), text.weight, colour, overlay];

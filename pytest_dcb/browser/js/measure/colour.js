@@ -2,6 +2,8 @@
 
 const CLEAR = [0, 0, 0, 0];
 const COLOUR_FUNCTION = /(?:rgba?|oklch|oklab|lab|lch|color)\([^()]*\)/g;
+// Far below any accessibility threshold: this finds text that cannot be seen, not text that is hard to read.
+const MIN_CONTRAST = 28;
 const parsedColours = new Map();
 let swatch;
 
@@ -41,10 +43,9 @@ function meanColour(colours) {
   return alpha ? [mean(0), mean(1), mean(2), alpha / colours.length] : CLEAR;
 }
 
-// Far below any accessibility threshold: this finds text that cannot be seen, not text that is hard to read.
 function standsOut(ink, backdrop) {
   const seen = over(ink, backdrop);
-  return Math.hypot(seen[0] - backdrop[0], seen[1] - backdrop[1], seen[2] - backdrop[2]) > 28;
+  return Math.hypot(seen[0] - backdrop[0], seen[1] - backdrop[1], seen[2] - backdrop[2]) > MIN_CONTRAST;
 }
 
 function gradientsOf(image) {

@@ -55,8 +55,7 @@ function placedRect(style, context) {
   const top = frame.t + parseFloat(style.top) + parseFloat(style.marginTop) + originY;
   const matrix = new DOMMatrix(style.transform);
   const corners = [[0, 0], [width, 0], [0, height], [width, height]].map(([x, y]) => matrix.transformPoint({ x: x - originX, y: y - originY }));
-  const [xs, ys] = [corners.map((corner) => left + corner.x), corners.map((corner) => top + corner.y)];
-  const rect = { l: Math.min(...xs), t: Math.min(...ys), r: Math.max(...xs), b: Math.max(...ys) };
+  const rect = boundsOf(corners.map(({ x, y }) => ({ x: left + x, y: top + y })));
   return Number.isFinite(widthOf(rect) + heightOf(rect)) ? rect : null;
 }
 

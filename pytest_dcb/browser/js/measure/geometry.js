@@ -14,6 +14,11 @@ const isSpeck = (rect) => widthOf(rect) <= 2 || heightOf(rect) <= 2;
 const tenth = (value) => Math.round(value * 10) / 10;
 const packRect = (rect) => [tenth(rect.l), tenth(rect.t), tenth(Math.max(0, widthOf(rect))), tenth(Math.max(0, heightOf(rect)))];
 
+function boundsOf(points) {
+  const [xs, ys] = [points.map((point) => point.x), points.map((point) => point.y)];
+  return { l: Math.min(...xs), t: Math.min(...ys), r: Math.max(...xs), b: Math.max(...ys) };
+}
+
 function shrunk(rect, keepX, keepY) {
   const [x, y] = [(widthOf(rect) * (1 - keepX)) / 2, (heightOf(rect) * (1 - keepY)) / 2];
   return { l: rect.l + x, t: rect.t + y, r: rect.r - x, b: rect.b - y };

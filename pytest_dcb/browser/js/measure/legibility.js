@@ -51,9 +51,9 @@ function coveredShare(rect, context, key, nearby) {
   let share = 0;
   for (const surface of nearby) {
     if (!surface.cover || comparePaint(surface.key, key) <= 0) continue;
-    // A cover pinned over the whole height of the screen follows the reader down the page.
     if (!scrollsClear(rect, context, surface.cover, surface.context)) share += shareInside(rect, surface.cover);
   }
+  // A cover pinned over the whole height of the screen follows the reader down the page.
   for (const surface of pinnedSurfaces) {
     if (rect.t >= surface.cover.b && comparePaint(surface.key, key) > 0 && context.pin !== surface.context.pin) {
       share += shareInside(rect, { ...surface.cover, b: Infinity });

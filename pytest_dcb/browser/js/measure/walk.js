@@ -61,7 +61,7 @@ function inkOf(style, context) {
 }
 
 function addText(context, style, content, lines, source) {
-  const size = parseFloat(style.fontSize) * context.scale * context.zoom;
+  const size = source.size ?? parseFloat(style.fontSize) * context.scale * context.zoom;
   if (size < MIN_FONT_PX || (context.blur ?? 0) > size / 4 || !lines.length) return;
   const key = paintKey(context.group, LAYER.inline);
   texts.push({ context, style, content, lines, size, key, weight: Number(style.fontWeight), ...inkOf(style, context), ...source });
@@ -99,6 +99,12 @@ function visitField(element, tag, context, style, rect) {
   const line = overlap(rect, { l: left, t: top, r: left + 0.55 * size * content.length, b: top + 1.2 * size });
   const inkStyle = element.value || tag === "select" ? style : getComputedStyle(element, "::placeholder");
   addText(context, inkStyle, content, [line], { estimated: true });
+}
+
+function visitCanvas(canvas, context, style, rect) {
+  for (const { words, line, size } of letteringOn(canvas, rect)) {
+    addText({ ...context, block: -2 - texts.length }, style, words, [line], { size, shades: null, estimated: true, pictured: true });
+  }
 }
 
 function childrenOf(element, tag) {
@@ -163,6 +169,7 @@ function visit(element, outer) {
 
   const firstText = texts.length;
   if (kind === "field") shown && visitField(element, tag, context, style, rect);
+  else if (tag === "canvas") shown && visitCanvas(element, context, style, rect);
   else if ((kind === "plain" || tag === "svg") && style.contentVisibility !== "hidden") visitContent(element, tag, context, style, rect);
   textSpans.set(element, [firstText, texts.length, boxes.length]);
 }

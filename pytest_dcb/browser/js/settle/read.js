@@ -128,6 +128,7 @@ async function settle() {
   restoreLooks(looks);
   for (let round = 0; round < 5 && finishAnimations(); round++) await nextTask();
   stopEndlessAnimations();
+  publishLettering();
   await Promise.all([...document.fonts].filter((font) => font.status === "loading").map((font) => font.loaded.catch(() => {})));
 }
 
