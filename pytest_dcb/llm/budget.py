@@ -1,12 +1,15 @@
 """A limit on spending that is never passed: each request first reserves the most that it could cost."""
 
 import asyncio
+import math
 
-from pytest_dcb.errors import IncompleteError
+from pytest_dcb.errors import IncompleteError, UsageError
 
 
 class Budget:
     def __init__(self, limit: float) -> None:
+        if not 0 <= limit < math.inf:
+            raise UsageError(f"the budget is {limit}. Give a number of dollars, 0 or more.")
         self.limit = limit
         self.spent = 0.0
         self._reserved: list[float] = []
@@ -21,7 +24,7 @@ class Budget:
                 if self.spent + dollars > self.limit:
                     raise IncompleteError(
                         f"the budget of ${self.limit:g} has no room for a request that could cost ${dollars:,.2f}. "
-                        "Run again to resume, with a higher --dcb-budget if nothing fits"
+                        "Run again to resume, with a higher budget if nothing fits"
                     )
                 self._settled.clear()
                 await self._settled.wait()

@@ -23,6 +23,7 @@ from pytest_dcb.llm.messages import Ask, Reply, Usage
 from pytest_dcb.llm.prices import dollars_for, require_price
 from pytest_dcb.llm.secrets import quotable
 from pytest_dcb.llm.wires import wire_for
+from pytest_dcb.llm.wires.base import Wire
 
 if TYPE_CHECKING:
     from tenacity import RetryCallState
@@ -44,9 +45,9 @@ _REMEDIES = {
 }
 
 
-def _most_usage(endpoint: Endpoint, ask: Ask) -> Usage:
+def _most_usage(endpoint: Endpoint, ask: Ask, wire: Callable[[Endpoint, Ask], Wire]) -> Usage:
     """No token is shorter than a byte."""
-    text = json.dumps(wire_for(endpoint, replace(ask, images=[])).body(), default=str)
+    text = json.dumps(wire(endpoint, replace(ask, images=[])).body(), default=str)
     # This model counts an image as many times the tokens that any other does.
     images = len(ask.images) * _MOST_IMAGE_TOKENS * (10 if "gpt-4o-mini" in endpoint.model else 1)
     resumed = ask.paused.cost.output_tokens if ask.paused else 0
@@ -63,10 +64,16 @@ def _wait_before_retry(state: RetryCallState) -> float:
 
 
 class Client:
-    def __init__(self, concurrency: int = DEFAULT_CONCURRENCY, budget: float | None = None) -> None:
+    def __init__(
+        self,
+        concurrency: int = DEFAULT_CONCURRENCY,
+        budget: float | None = None,
+        wire: Callable[[Endpoint, Ask], Wire] = wire_for,
+    ) -> None:
         self.budget = None if budget is None else Budget(budget)
         self.spent: Cost | None = None
         """On the replies of this run."""
+        self._wire = wire
         self._slots = asyncio.Semaphore(concurrency)
         self._transport: Transport | None = None
         self._fatal = ""
@@ -145,7 +152,7 @@ class Client:
                 if error.kind != "refused":
                     remedy = _REMEDIES[error.kind].format(key=" or ".join(endpoint.key_variables))
                     raise FatalError(f"{message}. {remedy}") from None
-                reply = Reply("refused", detail=quotable(str(error), endpoint.key()))
+                reply = Reply("refused", detail=quotable(str(error), *endpoint.secrets))
             if ask.paused:
                 reply = structs.replace(reply, cost=ask.paused.cost + reply.cost)
             keep(reply)
@@ -155,7 +162,7 @@ class Client:
         if self.budget is None:
             return await self._send(endpoint, ask)
         # What is not known to cost less is counted at the most: a broken stream may be billed in full.
-        spent = reserved = require_price(endpoint, _most_usage(endpoint, ask))
+        spent = reserved = require_price(endpoint, _most_usage(endpoint, ask, self._wire))
         await self.budget.reserve(reserved)
         try:
             self._require_no_fatal()
@@ -170,7 +177,7 @@ class Client:
 
     async def _send(self, endpoint: Endpoint, ask: Ask) -> Reply:
         transport, start = self.transport, time.monotonic()
-        reply = await transport.send(wire_for(endpoint, ask))
+        reply = await transport.send(self._wire(endpoint, ask))
         seconds = time.monotonic() - start
         if (usage := reply.usage) and (usage.input or usage.output or usage.dollars):
             cost = Cost(usage.input, usage.output, dollars_for(endpoint, usage), seconds)
@@ -184,4 +191,4 @@ class Client:
         return self._strikes[endpoint.identity] >= _STRIKES and endpoint.identity not in self.transport.answering
 
     def _describe(self, endpoint: Endpoint, error: RequestError) -> str:
-        return f"{endpoint}: {quotable(str(error), endpoint.key()).rstrip('.')}"
+        return f"{endpoint}: {quotable(str(error), *endpoint.secrets).rstrip('.')}"

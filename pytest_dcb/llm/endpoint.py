@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from msgspec import Meta, Struct, to_builtins
 
@@ -51,6 +51,14 @@ _OUR_FIELDS = {
     *("model", "stream", "messages", "input", "contents", "tools", "n", "candidateCount", "candidate_count"),
     *("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens"),
 }
+
+
+def header_value(variable: str) -> str:
+    """Empty if it is not set. Raises `UsageError` if no header could hold it."""
+    value = os.environ.get(variable, "").strip()
+    if not (value.isascii() and value.isprintable()):
+        raise UsageError(f"{variable} holds a character that no key has. Copy it again.")
+    return value
 
 
 class Price(Struct, frozen=True, forbid_unknown_fields=True):
@@ -122,6 +130,13 @@ class Endpoint:
         """The part of the address that is safe to show."""
         return urlsplit(self.address).netloc.rpartition("@")[2]
 
+    @property
+    def secrets(self) -> list[str]:
+        """What a server's message must not quote: the key, and whatever may be one in the address."""
+        parts = urlsplit(self.address)
+        written = [parts.password or "", *(pair.partition("=")[2] for pair in parts.query.split("&"))]
+        return [self.key(), *written, *map(unquote, written)]
+
     @cached_property
     def tuning(self) -> dict[str, Any]:
         """What its user chose. Our defaults are left out, so that a new release finds what an old one paid for."""
@@ -139,9 +154,7 @@ class Endpoint:
     def key(self) -> str:
         """Empty if the server needs none. Raises `UsageError` if it does."""
         for name in self.key_variables:
-            if key := os.environ.get(name, "").strip():
-                if not (key.isascii() and key.isprintable()):
-                    raise UsageError(f"{name} holds a character that no key has. Copy the key again.")
+            if key := header_value(name):
                 return key
         if self.key_variable or PROVIDERS[self.provider].needs_key:
             raise UsageError(f"{self} needs a key. Set {' or '.join(self.key_variables)}.")

@@ -26,6 +26,8 @@ _CODES: dict[Kind, set[str]] = {
 }
 _STATUSES: dict[int, Kind] = {401: "key", 402: "quota", 403: "key", 404: "model", 413: "final", 429: "limited"}
 _LONGEST_WAIT_SECONDS = 900
+# A gateway that stops waiting does not stop the model behind it.
+_MAYBE_BILLED = (200, 504, 524)
 
 
 class RequestError(Exception):
@@ -85,4 +87,4 @@ def error_from(body: Any, status: int = 200, headers: Mapping[str, str] | None =
     elif kind == "rejected" and advice == "true":
         kind = "passing"
     label = "an error in the stream" if status == 200 else f"HTTP {status}"
-    return RequestError(kind, f"{label}: {message}", wait=wait, billed=status == 200)
+    return RequestError(kind, f"{label}: {message}", wait=wait, billed=status in _MAYBE_BILLED)

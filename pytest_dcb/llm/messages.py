@@ -61,3 +61,11 @@ class Ask:
 def whole_characters(text: str) -> str:
     """JSON can spell half of a character, which no file can hold."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def without_thinking(text: str) -> str:
+    """Some servers leave a model's thinking in its text. The opening tag is missing if the chat template wrote it."""
+    if text.lstrip().startswith("<think>"):
+        return text.partition("</think>")[2]
+    thought, closed, answer = text.partition("\n</think>")
+    return answer if closed and "<think>" not in thought and not thought.lstrip().startswith("<") else text

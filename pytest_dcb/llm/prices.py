@@ -37,7 +37,7 @@ def dollars_for(endpoint: Endpoint, usage: Usage) -> float | None:
 def require_price(endpoint: Endpoint, usage: Usage) -> float:
     if (dollars := dollars_for(endpoint, usage)) is None:
         raise UsageError(
-            f"--dcb-budget cannot be kept, because the price of {endpoint} is unknown. Set it in pyproject.toml, in "
+            f"the budget cannot be kept, because the price of {endpoint} is unknown. Set it in pyproject.toml, in "
             f'dollars a million tokens, and use the variant\'s name:\n[tool.dcb.models.NAME]\nsource = "{endpoint}"\n'
             "price = { input = 3.0, output = 15.0 }"
         )

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 import httpx
 from httpx_sse import EventSource
 
+from pytest_dcb.errors import FatalError
 from pytest_dcb.llm.failures import RequestError, error_from
 from pytest_dcb.llm.messages import Reply
 from pytest_dcb.llm.wires.base import Wire
@@ -41,6 +42,10 @@ def _keep_alive(response: httpx.Response) -> None:
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE, 60)
 
 
+def _says_html(response: httpx.Response) -> bool:
+    return "html" in response.headers.get("content-type", "")
+
+
 async def _read(wire: Wire, response: httpx.Response) -> None:
     if response.status_code != 200 or "json" in response.headers.get("content-type", ""):
         await response.aread()
@@ -50,9 +55,12 @@ async def _read(wire: Wire, response: httpx.Response) -> None:
         _feed(wire, _parsed(response.text))
         return
     _keep_alive(response)
+    # Some servers call their stream HTML too, so only a lack of events tells.
+    web_page = _says_html(response)
     response.headers["content-type"] = "text/event-stream"
     async with aclosing(EventSource(response).aiter_sse()) as events:
         async for event in events:
+            web_page = False
             if event.data.strip() == "[DONE]":
                 return
             # An event that is broken, and not merely unknown, may have held a part of the page.
@@ -61,12 +69,21 @@ async def _read(wire: Wire, response: httpx.Response) -> None:
                 return
             if response.num_bytes_downloaded > _MAX_STREAM_BYTES:
                 raise RequestError("final", f"the stream is longer than {_MAX_STREAM_BYTES:,} bytes")
+    if web_page:
+        raise RequestError("passing", "the answer is a web page. Check the base URL", billed=False)
 
 
 class Transport:
     def __init__(self) -> None:
         timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
-        self._http = httpx.AsyncClient(timeout=timeout, limits=httpx.Limits(max_connections=None))
+        try:
+            self._http = httpx.AsyncClient(timeout=timeout, limits=httpx.Limits(max_connections=None))
+        except OSError as error:
+            raise FatalError(f"cannot load certificates: {error}. Check SSL_CERT_FILE and SSL_CERT_DIR.") from None
+        except (ImportError, ValueError, httpx.InvalidURL) as error:
+            # Only the first kind's message is sure not to quote a proxy's password.
+            cause = str(error) if isinstance(error, ImportError) else "An address in them is not valid."
+            raise FatalError(f"cannot use HTTPS_PROXY, HTTP_PROXY, ALL_PROXY or NO_PROXY. {cause}") from None
         self.answering: set[str] = set()
         """The identities of the endpoints that have accepted a request."""
 
@@ -85,17 +102,21 @@ class Transport:
             try:
                 # Keep-alive events would put off a read timeout for ever.
                 async with asyncio.timeout(endpoint.timeout), request as response:
-                    if response.status_code == 200:
+                    if response.status_code == 200 and not _says_html(response):
                         self.answering.add(endpoint.identity)
                     await _read(wire, response)
             except httpx.RequestError as error:
                 if not wire.reason:
                     what = f"the connection to {endpoint.host} failed ({type(error).__name__}: {error})"
                     raise RequestError("passing", what, billed=not isinstance(error, _NEVER_SENT)) from None
+            except httpx.InvalidURL:
+                raise RequestError("model", f"its address at {endpoint.host} is not valid", billed=False) from None
             except TimeoutError:
                 if not wire.reason:
                     late = f"no answer within {endpoint.timeout:g} s. Raise the variant's `timeout`"
                     raise RequestError("final", late) from None
-            return wire.reply()
+            reply = wire.reply()
+            self.answering.add(endpoint.identity)
+            return reply
         except (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError) as error:
             raise RequestError("passing", f"the stream cannot be read ({type(error).__name__}: {error})") from None

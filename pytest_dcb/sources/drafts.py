@@ -5,13 +5,17 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from pytest_dcb.llm.messages import Reply, whole_characters
+from msgspec.structs import replace
+
+from pytest_dcb.llm.messages import Reply, whole_characters, without_thinking
 from pytest_dcb.llm.secrets import quotable
 from pytest_dcb.page import MAX_PAGE_BYTES, html_in
+from pytest_dcb.sources.prompt import TOOL_NAME
 
 _OPEN_ARGUMENT = re.compile(r'"html"\s*:\s*"((?:[^"\\]++|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])*+)')
 _HALF_CHARACTER = re.compile(r"[\ud800-\udbff]\Z")
-_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
+_BARE_ARGUMENTS = re.compile(r"\s*+(?:```\w*)?\s*\{\s*")
+_PART_OF_A_PAGE = re.compile(r"<(?:!doctype|html|/\w)", re.IGNORECASE)
 _FENCE = re.compile(r"^```\w*[ \t]*\r?\n(.*?)(?:\r?\n```|\Z)", re.DOTALL | re.MULTILINE)
 _CLOSING_FENCE = re.compile(r"(</html\s*>)\s*```.*", re.DOTALL | re.IGNORECASE)
 _START = re.compile(r"\s*(?:<!doctype\s+html|<html[\s>])", re.IGNORECASE)
@@ -29,10 +33,23 @@ class Draft:
     """What the last reply added."""
 
 
+def _call_in(text: str) -> str | None:
+    """The arguments of a call that the server left as text. Read as a page, they would keep JSON's escapes."""
+    if not (begun := _OPEN_ARGUMENT.search(text)):
+        return None
+    lead, arguments = text[: begun.start()], "{" + text[begun.start() :]
+    if not (_BARE_ARGUMENTS.fullmatch(lead) or (TOOL_NAME in lead and not _PART_OF_A_PAGE.search(lead))):
+        return None
+    try:
+        return json.dumps(json.JSONDecoder(strict=False).raw_decode(arguments)[0])
+    except (ValueError, RecursionError):
+        return arguments
+
+
 def _piece_of(reply: Reply) -> str | None:
     """None if its call cannot be read."""
     if reply.arguments is None:
-        return _THINKING.sub("", reply.text)
+        return reply.text
     if reply.stop == "cut":
         begun = _OPEN_ARGUMENT.search(reply.arguments)
         return whole_characters(_HALF_CHARACTER.sub("", json.loads(f'"{begun[1]}"', strict=False))) if begun else ""
@@ -55,6 +72,9 @@ def draft_of(reply: Reply, start: str = "") -> Draft:
     """`start` is the document that the reply was asked to continue."""
     if reply.stop == "refused":
         return Draft("failed", f"the model refused: {quotable(reply.text or reply.detail)}")
+    if reply.arguments is None:
+        answer = without_thinking(reply.text)
+        reply = replace(reply, text=answer, arguments=_call_in(answer))
     if reply.stop == "malformed" or (piece := _piece_of(reply)) is None:
         return Draft("malformed", "the model's tool call cannot be read")
     in_prose = reply.arguments is None

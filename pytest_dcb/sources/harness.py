@@ -8,13 +8,13 @@ from pytest_dcb.page import Page
 from pytest_dcb.sources.base import Order
 from pytest_dcb.sources.drafts import Draft, draft_of
 from pytest_dcb.sources.generated import GeneratedSource, Generation, Round, Workshop
-from pytest_dcb.sources.prompt import AS_TEXT, BY_TOOL
+from pytest_dcb.sources.prompt import AS_TEXT, BY_TOOL, TOOL_NAME
 
 MAX_CONTINUATIONS, MAX_REPAIRS = 4, 3
 TYPICAL_OUTPUT_TOKENS = 20_000
 
 TOOL = Tool(
-    "submit_design",
+    TOOL_NAME,
     "Hand over the finished design.",
     {
         "type": "object",

@@ -22,7 +22,8 @@ You made the design below for another product with the same goal. Make the new o
 
 """
 
-BY_TOOL = "Hand over the whole document in one call to the `submit_design` tool."
+TOOL_NAME = "submit_design"
+BY_TOOL = f"Hand over the whole document in one call to the `{TOOL_NAME}` tool."
 AS_TEXT = "Answer with the whole document and nothing else."
 
 

@@ -60,6 +60,13 @@ def test_how_the_rounds_end_and_that_the_end_is_paid_for_once(server, run, scrip
         assert len(server.requests) == requests
 
 
+def test_an_answer_of_no_tokens_is_an_outage_unless_it_declines_a_repair(server, run):
+    server.says(Answer(tokens=(1000, 0)))
+    assert run("openrouter:made-up").designs[0].status == "error"
+    server.says(Answer(THROWS), Answer(tokens=(1000, 0)))
+    assert run("openrouter:made-up").designs[0].digest == Page(THROWS).digest
+
+
 def test_an_outage_between_rounds_loses_none_of_them(server, run):
     server.says(Answer(THROWS[:300], stop="cut"), Answer(THROWS[300:]), Status(400), Answer(PAGE))
     assert run("openai:made-up").designs[0].status == "error"
@@ -90,6 +97,46 @@ def test_a_call_cut_anywhere_gives_the_start_of_its_document(words, escaped, dat
 )
 def test_a_continuation_in_prose_may_repeat_restart_or_be_fenced(rest):
     assert draft_of(Reply("done", rest), f"Sure:\n```html\n{DOCUMENT[:70]}").text == DOCUMENT
+
+
+QUOTED = '<!doctype html>\n<html lang="en"><body><h1 class="title">Café</h1>\n<p>The rest.</p></body></html>'
+CALLS_AS_TEXT = [
+    '<tool_call>\n{"name": "submit_design", "arguments": ARGUMENTS}\n</tool_call>',
+    '{"name": "submit_design", "parameters": ARGUMENTS}',
+    "Here it is:\n```\nsubmit_design(ARGUMENTS)\n```",
+    "```json\nARGUMENTS\n```",
+    "ARGUMENTS",
+]
+
+
+@pytest.mark.parametrize("form", CALLS_AS_TEXT)
+def test_a_call_that_the_server_left_as_text_is_read_as_a_call(form):
+    def call(html):
+        return form.replace("ARGUMENTS", json.dumps({"html": html}))
+
+    assert draft_of(Reply("done", call(QUOTED))).text == QUOTED
+    start = draft_of(Reply("cut", call(QUOTED).partition("<p>")[0])).text
+    assert draft_of(Reply("done", call(QUOTED[len(start) :])), start).text == QUOTED
+    assert draft_of(Reply("done", call(QUOTED).replace('\\"', '"'))).state == "malformed"
+
+
+def test_a_page_that_quotes_a_call_is_a_page():
+    page = QUOTED.replace("<p>", """<script>submit_design({"html": "<b>Hi</b>"})</script><p>""")
+    assert draft_of(Reply("done", f"For submit_design:\n```html\n{page}\n```")).text == page
+    start, rest = page.split("Café")
+    assert draft_of(Reply("done", f"Café{rest}"), start).text == page
+
+
+@pytest.mark.parametrize("opening", ["<think>\n", ""], ids=["opened by the model", "opened by its template"])
+def test_thinking_is_no_part_of_the_page(opening):
+    assert (
+        draft_of(Reply("done", f"{opening}I begin with <!doctype html>, then...\n</think>\n\n{QUOTED}")).text == QUOTED
+    )
+
+
+def test_a_page_about_thinking_is_whole():
+    page = QUOTED.replace("<p>", "<pre><think>\n</think>\n</pre><p>")
+    assert draft_of(Reply("done", page)).text == draft_of(Reply("done", f"Here:\n```html\n{page}\n```")).text == page
 
 
 def test_samples_are_independent_requests(server, run):

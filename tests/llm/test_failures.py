@@ -3,6 +3,7 @@
 import itertools
 import time
 from email.utils import formatdate
+from urllib.parse import unquote
 
 import pytest
 
@@ -133,6 +134,50 @@ def test_a_server_that_is_down_is_named_without_its_password(server, ask):
     server.__exit__()
     with pytest.raises(IncompleteError, match=rf"connection to 127.0.0.1:{server.server_port} failed") as raised:
         ask("compatible", base_url=server.url.replace("//", "//me:hunter2@"), retries=1)
+    assert "hunter2" not in str(raised.value)
+
+
+def test_a_key_in_the_address_is_hidden_when_the_server_quotes_it(server, ask):
+    server.says(lambda request: Status(404, f"Cannot POST {request.path}, or {unquote(request.path)}"))
+    with pytest.raises(FatalError, match="Cannot POST") as raised:
+        ask("compatible", base_url=f"{server.url}?v=1&code=hunter2%2Bhunter2")
+    assert "hunter2" not in str(raised.value)
+
+
+def test_an_address_that_cannot_be_one_is_named(ask):
+    with pytest.raises(FatalError, match=r"127\.0\.0\.256 is not valid.*base URL"):
+        ask("compatible", base_url="http://127.0.0.256/v1")
+
+
+def test_an_organisation_is_read_as_a_key_is(server, ask, monkeypatch):
+    server.says(Answer(HTML))
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-1\r")
+    ask("openai")
+    assert server.requests[0].headers["openai-organization"] == "org-1"
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "“ours”")
+    with pytest.raises(FatalError, match="OPENAI_PROJECT_ID holds a character"):
+        ask("openai")
+
+
+def test_an_address_that_serves_a_web_page_is_named(server, ask):
+    server.says(Status(200, "<h1>Welcome</h1>", {"content-type": "text/html; charset=utf-8"}))
+    with pytest.raises(IncompleteError, match=r"web page.*base URL"):
+        ask("compatible", retries=0)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("all_proxy", "socks4://me:hunter2@127.0.0.1:PORT"), ("SSL_CERT_FILE", "/absent.pem")],
+)
+def test_a_network_setting_that_cannot_be_used_is_named(server, ask, monkeypatch, name, value):
+    def absent(*_, **__):
+        if name == "SSL_CERT_FILE":
+            raise FileNotFoundError(2, "No such file or directory")
+
+    monkeypatch.setattr("ssl.SSLContext.load_verify_locations", absent)
+    monkeypatch.setenv(name, value.replace("PORT", str(server.server_port)))
+    with pytest.raises(FatalError, match=name.upper()) as raised:
+        ask("compatible")
     assert "hunter2" not in str(raised.value)
 
 

@@ -78,6 +78,13 @@ def test_a_broken_stream_counts_at_the_most_and_a_refused_request_at_nothing(ser
     assert len(server.requests) == 4
 
 
+@pytest.mark.parametrize("status", [504, 524])
+def test_a_gateway_that_stops_waiting_counts_at_the_most(server, status):
+    server.says(busy(status))
+    assert many(Client(budget=2.5), 1) == ["IncompleteError"]
+    assert len(server.requests) == 2
+
+
 def test_requests_in_flight_reach_the_limit_and_stay_under_it(server):
     together = threading.Barrier(3, timeout=30)
     server.says(lambda _: (together.wait(), Answer(text="x"))[1])
@@ -87,7 +94,12 @@ def test_requests_in_flight_reach_the_limit_and_stay_under_it(server):
 
 @pytest.mark.parametrize(
     ("reply", "requests", "last"),
-    [(Status(401), 1, FatalError), (Status(400), 3, FatalError), (busy(), 3, IncompleteError)],
+    [
+        (Status(401), 1, FatalError),
+        (Status(400), 3, FatalError),
+        (busy(), 3, IncompleteError),
+        (Status(200, "<h1>Welcome</h1>", {"content-type": "text/html"}), 3, IncompleteError),
+    ],
 )
 def test_an_endpoint_that_accepts_nothing_is_not_asked_for_ever(server, reply, requests, last):
     server.says(reply)
@@ -115,6 +127,8 @@ def test_one_structured_answer(server):
     assert (answer, cost.output_tokens) == (Items([Item("a")]), 4000)
     item = server.requests[0].body["output_config"]["format"]["schema"]["properties"]["items"]["items"]
     assert (item["required"], item["additionalProperties"]) == (["kind", "note"], False)
+    server.says(Answer(text='None, I think.\n</think>\n{"items": []}'))
+    assert ask_for(Endpoint("anthropic", "m", Parameters()), Items, "List them.")[0] == Items([])
     server.says(Answer(text='{"items": []}', stop="cut"))
     with pytest.raises(IncompleteError, match="3 times, and its answer was cut off"):
         ask_for(Endpoint("anthropic", "m", Parameters()), Items, "List them.")

@@ -206,6 +206,34 @@ def test_compatible_servers_are_read_liberally(server, ask, reply):
     assert (json.loads(answer.arguments), answer.cost.dollars, len(server.requests)) == ({"html": HTML}, None, 1)
 
 
+def piece(arguments, **name):
+    return {"index": 0, "function": {**name, "arguments": arguments}}
+
+
+SHORT, LONG = (json.dumps({"html": html}) for html in ("<p>", HTML))
+
+
+@pytest.mark.parametrize(
+    "chunks",
+    [
+        [[piece(LONG[:9], name="submit_design"), piece(LONG[9:20])], [piece(LONG[20:])]],
+        [[piece(SHORT, name="submit_design")], [piece(LONG, name="submit_design")]],
+        [[piece(SHORT, name="submit_design"), piece(LONG, name="submit_design")]],
+        [[piece(part, name="submit_design")] for part in (LONG[:9], LONG[9:], "")],
+    ],
+    ids=["two pieces in a chunk", "two calls at one index", "both in one chunk", "the name on every piece"],
+)
+def test_a_calls_pieces_are_joined_however_they_are_sent(server, ask, chunks):
+    server.says(Stream([*(choice(tool_calls=pieces) for pieces in chunks), choice("tool_calls")]))
+    assert ask("compatible").arguments == LONG
+
+
+def test_reasoning_that_only_the_total_counts_is_output(server, ask):
+    usage = {"prompt_tokens": 10, "completion_tokens": 100, "total_tokens": 5110}
+    server.says(Stream([choice("stop", content="x"), {"choices": [], "usage": usage}]))
+    assert ask("compatible").cost.output_tokens == 5100
+
+
 def test_a_character_split_between_chunks_is_joined_and_a_half_is_replaced(server, ask):
     server.says(Stream([json.dumps(choice(content="\ud83d")), json.dumps(choice("stop", content="\ude00 \ud83d"))]))
     assert ask("compatible").text == "😀 \ufffd"

@@ -86,6 +86,12 @@ def test_a_missing_key_is_found_before_any_work(monkeypatch, tmp_path):
         encoders_for(GEMINI, Store(tmp_path))
 
 
+def test_an_unusable_address_is_found_before_any_work(monkeypatch, tmp_path):
+    monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", "127.0.0.1")
+    with pytest.raises(UsageError, match="Set GOOGLE_GEMINI_BASE_URL"):
+        encoders_for(GEMINI, Store(tmp_path))
+
+
 def test_a_blend_puts_the_second_encoder_on_the_scale_of_the_first(gemini, look, tmp_path):
     spec, pages = f"geometry+{GEMINI}", []
     for number in range(10):

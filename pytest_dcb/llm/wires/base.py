@@ -92,4 +92,7 @@ class Wire(ABC):
             raise RequestError("final", f"the answer stopped for an unknown reason, `{self.reason}`")
         arguments = max(map(whole_characters, calls), key=len, default=None)
         text, detail = whole_characters("".join(texts)), whole_characters(self.reason)
+        # A model that chose to say nothing would have spent a token on ending. It may well ignore our feedback.
+        if stop == "done" and not (text or arguments or self.ask.exchanges) and self.usage and not self.usage.output:
+            raise RequestError("passing", "the server answered with no token at all")
         return Reply(stop, text, arguments, json.dumps(turn), detail, usage=self.usage)

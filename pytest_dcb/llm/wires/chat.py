@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from dataclasses import dataclass, field
 from typing import Any
 
 from pytest_dcb.llm.endpoint import Endpoint
@@ -10,6 +11,20 @@ from pytest_dcb.llm.messages import Ask, Json, Reply, Usage
 from pytest_dcb.llm.wires.base import JPEG, Wire, count, present
 
 _TEXTS = ("content", "refusal", "reasoning", "reasoning_content")
+
+
+@dataclass
+class _Call:
+    fields: Json
+    pieces: list[str] = field(default_factory=list)
+    """Of its arguments."""
+
+    @property
+    def whole(self) -> bool:
+        try:
+            return self.pieces[-1].rstrip().endswith("}") and isinstance(json.loads("".join(self.pieces)), dict)
+        except ValueError:
+            return False
 
 
 class Chat(Wire):
@@ -22,8 +37,9 @@ class Chat(Wire):
     def __init__(self, endpoint: Endpoint, ask: Ask) -> None:
         super().__init__(endpoint, ask)
         self._texts: dict[str, list[str]] = defaultdict(list)
-        self._calls: dict[int, Json] = {}
-        self._arguments: dict[int, list[str]] = defaultdict(list)
+        self._calls: list[_Call] = []
+        self._latest: dict[int, _Call] = {}
+        """By the index that the server gave it."""
         self._reasoning: list[Json] = []
 
     def path(self) -> str:
@@ -59,7 +75,9 @@ class Chat(Wire):
     def feed(self, event: Json) -> None:
         if usage := event.get("usage"):
             details = usage.get("prompt_tokens_details")
-            tokens = count(usage, "prompt_tokens"), count(usage, "completion_tokens")
+            # Some servers leave reasoning out of the completion's tokens, and bill it all the same.
+            given = count(usage, "prompt_tokens")
+            tokens = given, max(count(usage, "completion_tokens"), given and count(usage, "total_tokens") - given)
             # With a key of the user's own behind it, OpenRouter's figure is only its fee.
             charged = usage.get("cost") if self.endpoint.provider == "openrouter" and not usage.get("is_byok") else None
             cached = count(details, "cached_tokens"), count(details, "cache_write_tokens")
@@ -82,18 +100,25 @@ class Chat(Wire):
                 joined = {name: (last.get(name) or "") + (piece.get(name) or "") for name in ("text", "summary")}
                 last.update(present(**{**piece, **joined}))
         for position, piece in enumerate(delta.get("tool_calls") or []):
-            index, function = piece.pop("index", None) or position, piece.pop("function", None) or {}
-            call = self._calls.setdefault(index, {"id": f"call_{index}", "type": "function", "function": {}})
-            call.update(present(**piece))
-            call["function"].update(present(name=function.get("name")))
-            arguments = function.get("arguments") or ""
-            self._arguments[index].append(arguments if isinstance(arguments, str) else json.dumps(arguments))
+            self._add_to_call(position if (index := piece.pop("index", None)) is None else index, piece)
+
+    def _add_to_call(self, index: int, piece: Json) -> None:
+        function = piece.pop("function", None) or {}
+        name, arguments = function.get("name"), function.get("arguments") or ""
+        # Some servers give every call the index 0, and some repeat the name on every piece.
+        if index not in self._latest or (name and arguments and self._latest[index].whole):
+            self._latest[index] = _Call({"id": f"call_{len(self._calls)}", "type": "function", "function": {}})
+            self._calls.append(self._latest[index])
+        call = self._latest[index]
+        call.fields.update(present(**piece))
+        call.fields["function"].update(present(name=name))
+        call.pieces.append(arguments if isinstance(arguments, str) else json.dumps(arguments))
 
     def reply(self) -> Reply:
         texts = {name: "".join(self._texts[name]) for name in _TEXTS}
-        for index, call in self._calls.items():
-            call["function"]["arguments"] = "".join(self._arguments[index])
-        calls = list(self._calls.values())
+        for call in self._calls:
+            call.fields["function"]["arguments"] = "".join(call.pieces)
+        calls = [call.fields for call in self._calls]
         turn = {"role": "assistant", "content": ""}
         turn |= present(**texts, tool_calls=calls, reasoning_details=self._reasoning)
         if texts["refusal"]:

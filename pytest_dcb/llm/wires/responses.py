@@ -1,10 +1,9 @@
 """OpenAI's Responses API."""
 
-import os
 from collections import defaultdict
 from typing import Any
 
-from pytest_dcb.llm.endpoint import Endpoint
+from pytest_dcb.llm.endpoint import Endpoint, header_value
 from pytest_dcb.llm.failures import error_from
 from pytest_dcb.llm.messages import Ask, Json, Reply, Usage
 from pytest_dcb.llm.wires.base import JPEG, Wire, count, present
@@ -24,8 +23,8 @@ class Responses(Wire):
         return "/responses"
 
     def headers(self, key: str) -> dict[str, str]:
-        scopes = {"openai-organization": os.getenv("OPENAI_ORG_ID"), "openai-project": os.getenv("OPENAI_PROJECT_ID")}
-        return super().headers(key) | present(**scopes)
+        scopes = {"openai-organization": "OPENAI_ORG_ID", "openai-project": "OPENAI_PROJECT_ID"}
+        return super().headers(key) | present(**{name: header_value(variable) for name, variable in scopes.items()})
 
     def fields(self) -> Json:
         ask = self.ask

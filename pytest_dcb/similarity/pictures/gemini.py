@@ -48,11 +48,6 @@ class _EmbeddingWire(Gemini):
         return Reply("done", json.dumps(vectors.tolist()))
 
 
-class _EmbeddingClient(Client):
-    async def _send(self, endpoint: Endpoint, ask: Ask) -> Reply:
-        return await self.transport.send(_EmbeddingWire(endpoint, ask))
-
-
 class GeminiEncoder(PictureEncoder):
     side = 448
     batch = 6
@@ -60,13 +55,13 @@ class GeminiEncoder(PictureEncoder):
     def __init__(self, model: str, store: Store) -> None:
         self._endpoint = Endpoint("gemini", model, Parameters(), timeout=_TIMEOUT_SECONDS)
         super().__init__(f"gemini:{model}", store, self._endpoint.address)
-        self._endpoint.key()
+        self._endpoint.require_usable()
 
     async def embed(self, pictures: list[Image.Image]) -> Floats:
         files = [io.BytesIO() for _ in pictures]
         for picture, file in zip(pictures, files, strict=True):
             picture.save(file, "PNG")
-        async with _EmbeddingClient() as client:
+        async with Client(wire=_EmbeddingWire) as client:
             reply = await client.ask(self._endpoint, Ask("", images=[file.getvalue() for file in files]))
         if reply.stop != "done":
             raise IncompleteError(f"{self.spec} refused a picture: {reply.detail}")
