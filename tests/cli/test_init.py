@@ -4,6 +4,7 @@ import pytest
 
 from pytest_dcb.cli import main
 from pytest_dcb.suite import Check, load_suite
+from tests.generation.conftest import variant
 from tests.llm.conftest import server  # noqa: F401
 from tests.llm.streams import Answer
 
@@ -71,3 +72,48 @@ def test_an_empty_answer_writes_nothing(server, bare, capsys):  # noqa: F811
 def test_a_mistake_is_refused_before_anything_is_written(project, arguments):
     project.write("file", "")
     assert (main(["init", *arguments]), (project.path / "new").exists()) == (2, False)
+
+
+@pytest.fixture
+def three(project):
+    """A request reserves $1, and costs $0.20."""
+    for task in "abc":
+        project.write(f"s/briefs/{task}.toml", f'archetype = "x"\n[briefs.{task}]\nprompt = "Brief {task}."')
+    variant(project, source="compatible:m", price="{ input = 0, output = 100 }", max_output_tokens=10_000)
+    return lambda: len(list(project.path.glob("s/criteria/*")))
+
+
+def test_one_budget_covers_every_draft_and_the_next_call_resumes(server, three, capsys):  # noqa: F811
+    server.says(answer(proposal("scope")))
+    assert (main(["init", "s", "--model=mine", "--budget=1.3"]), len(server.requests), three()) == (1, 2, 2)
+    said = capsys.readouterr()
+    assert "Drafts to review: 2. Cost: about $0.40." in said.out
+    assert "c: the budget of $1.3 has no room" in said.err
+    assert (main(["init", "s", "--model=mine", "--budget=1"]), len(server.requests), three()) == (0, 3, 3)
+
+
+def test_unreadable_answers_are_in_the_budget_and_in_the_cost(server, three, capsys):  # noqa: F811
+    server.says(Answer(text="No."))
+    assert (main(["init", "s", "--model=mine", "--budget=1.3"]), len(server.requests)) == (1, 2)
+    assert "Drafts to review: 0. Cost: about $0.40." in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("model", "budget", "message"),
+    [
+        ("compatible:m", "5", "price of compatible:m is unknown"),
+        ("mine", "-1", "0 or more"),
+        ("mine", "nan", "0 or more"),
+    ],
+)
+def test_a_budget_that_cannot_be_kept_is_refused(server, three, capsys, model, budget, message):  # noqa: F811
+    assert (main(["init", "s", f"--model={model}", f"--budget={budget}"]), server.requests) == (2, [])
+    assert message in capsys.readouterr().err
+
+
+def test_a_stored_draft_needs_no_key_and_no_budget(server, bare, monkeypatch):  # noqa: F811
+    server.says(answer(proposal("scope")))
+    main(["init", "s", "--model=openai:m"])
+    bare.unlink()
+    monkeypatch.delenv("OPENAI_API_KEY")
+    assert (main(["init", "s", "--model=openai:m", "--budget=0"]), bare.exists()) == (0, True)

@@ -1,6 +1,5 @@
 """A model's draft of one brief's criteria."""
 
-import asyncio
 import json
 from typing import Any, Literal
 
@@ -10,10 +9,10 @@ from msgspec import Struct, structs
 from pytest_dcb.cli.authoring.criteria import rule_findings
 from pytest_dcb.errors import IncompleteError, UsageError
 from pytest_dcb.files import convert
-from pytest_dcb.llm.cost import Cost
+from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.endpoint import Endpoint
 from pytest_dcb.llm.ledger import Entry, Paid
-from pytest_dcb.llm.structured import ask_for
+from pytest_dcb.llm.structured import ask_through
 from pytest_dcb.store import Store, key_of
 from pytest_dcb.suite.model import Brief, Category, Check, Criterion, Priority
 
@@ -67,17 +66,17 @@ class _Stored(Paid):
     proposals: Proposals
 
 
-async def _proposals(brief: Brief, endpoint: Endpoint, store: Store) -> tuple[Proposals, Cost]:
+async def _proposals(brief: Brief, endpoint: Endpoint, client: Client, store: Store) -> Proposals:
     prompt = _INSTRUCTIONS + brief.prompt
-    entry, cost = Entry(store, KIND, key_of(endpoint.identity, prompt)), Cost()
+    entry = Entry(store, KIND, key_of(endpoint.identity, prompt))
     async with entry.claimed():
         if (stored := entry.read(_Stored)) is None:
             try:
-                proposals, cost = await asyncio.to_thread(ask_for, endpoint, Proposals, prompt)
+                proposals = await ask_through(client, endpoint, Proposals, prompt)
             except IncompleteError as error:
                 raise type(error)(f"{brief.id}: {error}") from None
             entry.write(stored := _Stored(proposals))
-    return stored.proposals, cost
+    return stored.proposals
 
 
 def _criterion(id: str, proposal: Proposal, brief: Brief) -> tuple[Criterion, str]:
@@ -104,12 +103,12 @@ def _toml(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
-def draft_for(brief: Brief, endpoint: Endpoint, store: Store) -> tuple[str, Cost]:
-    """The text of a criteria file, and what this call paid for it."""
-    proposals, cost = asyncio.run(_proposals(brief, endpoint, store))
+async def draft_for(brief: Brief, endpoint: Endpoint, client: Client, store: Store) -> str:
+    """The text of a criteria file."""
+    proposals = await _proposals(brief, endpoint, client, store)
     lines = [DRAFT_MARK]
     for number, proposal in enumerate(proposals.criteria, 1):
         criterion, dropped = _criterion(f"C{number:02}", proposal, brief)
         lines += ["", "[[criteria]]", *(f"{k} = {_toml(v)}" for k, v in msgspec.to_builtins(criterion).items())]
         lines += [f"# Left to the judge. The drafted rule was dropped: {_toml(dropped)}"] * bool(dropped)
-    return "\n".join([*lines, ""]), cost
+    return "\n".join([*lines, ""])
