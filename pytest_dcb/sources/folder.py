@@ -47,12 +47,18 @@ class FolderSource:
     def has(self, brief_id: str) -> bool:
         return bool(self._pages.get(_folded(brief_id)))
 
+    def _hint(self, order: Order) -> str:
+        if self.folder.parent != EXAMPLES or order.sample > 1:
+            return ""
+        if example_source("reference").has(order.brief.id):
+            return " This example set covers the first six tasks: add --dcb-tasks=6."
+        return " The example sets are for the built-in suite only."
+
     async def design(self, order: Order) -> Design:
         stem = stem_of(order.brief.id, order.sample)
         paths = self._pages.get(_folded(stem))
         if not paths:
-            hint = " This example set covers the first six tasks: add --dcb-tasks=6." * (self.folder.parent == EXAMPLES)
-            raise IncompleteError(f"{self.folder / stem}.html is missing.{hint * (order.sample == 1)}")
+            raise IncompleteError(f"{self.folder / stem}.html is missing.{self._hint(order)}")
         if len(paths) > 1:
             raise IncompleteError(f"both {paths[0]} and {paths[1]} could be this design. Remove one.")
         try:

@@ -1,5 +1,6 @@
 """From `--dcb-model=[NAME=]SOURCE` to models."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -51,7 +52,7 @@ class Resolver:
         if kind == "example":
             return example_source(target), target
         if kind == "dir" and target:
-            folder /= Path(target).expanduser()
+            folder /= os.path.expanduser(target)  # noqa: PTH111 (Path's raises for an unknown user)
             return FolderSource(folder), folder.resolve().name
         if kind in PROVIDERS:
             endpoint = variant.endpoint(self.project)

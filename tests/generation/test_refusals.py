@@ -1,5 +1,7 @@
 """What is refused before any request."""
 
+import shutil
+
 import pytest
 
 from pytest_dcb.errors import DcbError, UsageError
@@ -12,6 +14,7 @@ from tests.llm.stand_in import KEY
     [
         ({"temprature": 1}, "Did you mean `temperature`"),
         ({"source": "opnai:m"}, "is no source"),
+        ({"source": "dir:~designs.old"}, "cannot read the folder"),
         ({"source": "openai:"}, "with a model id"),
         ({"source": "py:absent_module:f"}, "No module named"),
         ({"source": "cmd:true", "effort": "low"}, "`effort` has no effect"),
@@ -63,6 +66,13 @@ def test_an_estimate_above_ten_dollars_needs_a_budget_and_counts_only_what_is_no
     assert run(dear, budget=6).designs[0].cost.dollars == pytest.approx(0.6)
     assert "has no room" in run(dear, briefs=2, budget=5.99).gaps[0]
     assert run(dear, briefs=2).complete
+
+
+def test_a_missing_example_says_why(run, project):
+    assert "built-in suite only" in run("example:reference").gaps[0]
+    project.write("suite/briefs/t0.toml", 'archetype = "x"\n[briefs.bakery-shift]\nprompt = "A shift."')
+    shutil.rmtree(project.path / "suite/criteria")
+    assert "--dcb-tasks=6" in run("example:quick").gaps[0]
 
 
 def test_names_and_labs(plan, project):
