@@ -12,7 +12,7 @@ from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_tex
 from pytest_dcb.report.changes import comparison_blocks, flip_lines
 from pytest_dcb.run import DesignResult, load_run
 from pytest_dcb.run.combine import differences
-from pytest_dcb.scores.baseline import Comparison, compare_model, pair_models
+from pytest_dcb.scores.baseline import Comparison, Sides, compare_model, pair_models
 from pytest_dcb.scores.gate import DEFAULT_ALPHA
 from pytest_dcb.scores.movement import Movement, movements
 from pytest_dcb.scores.pairs import Distances
@@ -57,16 +57,18 @@ def run(args: argparse.Namespace) -> int:
     old, new, distances = load_run(args.old), load_run(args.new), Distances()
     for difference in differences(old, new).values():
         raise UsageError(f"{args.old} has {difference}. Only runs that were made in the same way can be compared.")
-    pairs = pair_models(new.in_role("subject"), old)
-    level = DEFAULT_ALPHA / (len(BASE_MEASURES) * len(pairs))
+    pairing = pair_models(new.in_role("subject"), old)
+    level = DEFAULT_ALPHA / (len(BASE_MEASURES) * len(pairing.pairs))
     found = []
-    for earlier, model in pairs:
+    for earlier, model in pairing.pairs:
         before, after = old.designs_of[earlier.name], new.designs_of[model.name]
-        comparison = compare_model(old, earlier, new, model, level, distances)
+        comparison = compare_model(old, new, Sides.of(old, earlier, new, model), level, distances)
         found.append(_Difference(comparison, movements(new, before, after, distances), _status_changes(before, after)))
     gaps = [f"{path} is incomplete: {run.gaps[0]}" for path, run in ((args.old, old), (args.new, new)) if run.gaps]
     if args.json:
-        print_json({"gaps": gaps, "models": {difference.comparison.model: difference for difference in found}})
+        models = {difference.comparison.model: difference for difference in found}
+        print_json({"gaps": gaps, "notes": pairing.notes, "models": models})
     else:
-        print(as_text([*map(Line, gaps), *(block for difference in found for block in _blocks(difference, args.most))]))
+        blocks = [block for difference in found for block in _blocks(difference, args.most)]
+        print(as_text([*map(Line, gaps + pairing.notes), *blocks]))
     return 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -56,21 +57,40 @@ class Comparison(Struct):
     """Scaled to this run's number of samples."""
 
 
-def pair_models(now: Sequence[ModelInfo], baseline: Run) -> list[tuple[ModelInfo, ModelInfo]]:
-    """(earlier, present): by name, or one with one whatever their names."""
-    before = baseline.in_role("subject")
-    if len(now) == len(before) == 1:
-        return [(before[0], now[0])]
-    by_name = {model.name: model for model in before}
-    if pairs := [(by_name[model.name], model) for model in now if model.name in by_name]:
-        return pairs
-    raise UsageError(f"the baseline has none of these models. Name one as it does ({', '.join(by_name)}): NAME=SOURCE.")
+class Pairing(NamedTuple):
+    pairs: list[tuple[ModelInfo, ModelInfo]]
+    """(earlier, present)"""
+    added: list[str]
+    dropped: list[str]
+
+    @property
+    def notes(self) -> list[str]:
+        return [
+            *(f"{name} is not in the baseline, and was compared with nothing." for name in self.added),
+            *(f"The baseline's {name} is not in this run." for name in self.dropped),
+        ]
+
+
+def pair_models(now: Sequence[ModelInfo], baseline: Run) -> Pairing:
+    """By name, and then the two that are left if each side has just one."""
+    before = {model.name: model for model in baseline.in_role("subject")}
+    if not before:
+        raise UsageError("the baseline has no model: its run selected no case. Save it again.")
+    added = [model.name for model in now if model.name not in before]
+    dropped = [name for name in before if all(model.name != name for model in now)]
+    if len(added) == len(dropped) == 1:
+        before[added.pop()] = before[dropped.pop()]
+    if pairs := [(before[model.name], model) for model in now if model.name in before]:
+        return Pairing(pairs, added, dropped)
+    raise UsageError(f"the baseline has none of these models. Name one as it does ({', '.join(before)}): NAME=SOURCE.")
 
 
 @dataclass(frozen=True)
 class Sides:
     """One model's designs in two runs, cut down to the briefs and criteria of both, and the rivals that both face."""
 
+    earlier: ModelInfo
+    model: ModelInfo
     before: list[DesignResult]
     after: list[DesignResult]
     rivals: list[DesignResult]
@@ -83,7 +103,7 @@ class Sides:
             for rival in rivals_of(earlier, baseline.models, baseline.same_lab)
             for d in baseline.designs_of[rival.name]
         ]
-        return cls(_shared_with(before, after), _shared_with(after, before), rivals)
+        return cls(earlier, model, _shared_with(before, after), _shared_with(after, before), rivals)
 
 
 def _shared_with(designs: list[DesignResult], others: list[DesignResult]) -> list[DesignResult]:
@@ -142,15 +162,12 @@ def _changes(run: Run, sides: Sides, level: float, distances: Distances) -> list
     return changes
 
 
-def compare_model(
-    baseline: Run, earlier: ModelInfo, run: Run, model: ModelInfo, level: float, distances: Distances
-) -> Comparison:
+def compare_model(baseline: Run, run: Run, sides: Sides, level: float, distances: Distances) -> Comparison:
     """`level` is the false-alarm rate of each single test."""
-    sides = Sides.of(baseline, earlier, run, model)
     known = {(design.brief, design.digest) for design in sides.before if design.digest}
     return Comparison(
-        model.name,
-        earlier.name,
+        sides.model.name,
+        sides.earlier.name,
         _changes(run, sides, level, distances),
         _flips(run, sides),
         designs=len(sides.after),

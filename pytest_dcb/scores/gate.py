@@ -6,7 +6,7 @@ from math import ceil, isfinite
 from msgspec import Struct
 
 from pytest_dcb.errors import UsageError
-from pytest_dcb.run import ModelInfo, Run
+from pytest_dcb.run import Run
 from pytest_dcb.run.combine import differences
 from pytest_dcb.scores.baseline import Comparison, Sides, compare_model, pair_models
 from pytest_dcb.scores.measures import MEASURES, Scores
@@ -59,6 +59,10 @@ def _testable_tasks(run: Run, sides: Sides) -> dict[str, int]:
     return {measure: len(found) for measure, found in tasks.items() if found}
 
 
+def _tests(run: Run, compared: list[Sides]) -> dict[str, dict[str, int]]:
+    return {sides.model.name: _testable_tasks(run, sides) for sides in compared}
+
+
 @dataclass(frozen=True)
 class Gate:
     minimums: dict[str, float] = field(default_factory=dict)
@@ -85,7 +89,12 @@ class Gate:
             raise UsageError(f"the baseline is incomplete ({baseline.gaps[0]}). Save one from a complete run.")
         for difference in differences(baseline, planned).values():
             raise UsageError(f"the baseline has {difference}. Run as it was run, or save a new baseline.")
-        pairs = pair_models(planned.in_role("subject"), baseline)
+        pairs, added, dropped = pair_models(planned.in_role("subject"), baseline)
+        if added and dropped:
+            raise UsageError(
+                f"the baseline lacks {', '.join(added)} and this run lacks {', '.join(dropped)}, so it is unclear "
+                "which replaces which. Give each new model the name of the one that it replaces: NAME=SOURCE."
+            )
         for earlier, model in pairs:
             known = {d.brief: d.verdicts for d in baseline.designs_of[earlier.name]}
             for design in planned.designs_of[model.name]:
@@ -94,7 +103,7 @@ class Gate:
                         f"the baseline lacks cases of the brief {design.brief}, which would go ungated. "
                         "Select what it selected, or save a baseline that covers this selection."
                     )
-        tests = self._tests(baseline, planned, pairs)
+        tests = _tests(planned, [Sides.of(baseline, earlier, planned, model) for earlier, model in pairs])
         needed = tasks_needed(self._level(tests))
         for name, tasks in tests.items():
             if (most := max(tasks.values(), default=0)) < needed:
@@ -131,19 +140,17 @@ class Gate:
     def is_regression(self, drop: float, p: float, level: float) -> bool:
         return p <= level and drop >= self.tolerance
 
-    def _tests(self, baseline: Run, run: Run, pairs: list[tuple[ModelInfo, ModelInfo]]) -> dict[str, dict[str, int]]:
-        return {model.name: _testable_tasks(run, Sides.of(baseline, earlier, run, model)) for earlier, model in pairs}
-
     def _level(self, tests: dict[str, dict[str, int]]) -> float:
         """Bonferroni's split of the false-alarm rate."""
         return max(self.alpha / max(sum(map(len, tests.values())), 1), smallest_level())
 
     def _test_against(self, baseline: Run, run: Run, distances: Distances, verdict: GateVerdict) -> None:
-        pairs = pair_models(run.in_role("subject"), baseline)
-        tests = self._tests(baseline, run, pairs)
+        pairing = pair_models(run.in_role("subject"), baseline)
+        compared = [Sides.of(baseline, earlier, run, model) for earlier, model in pairing.pairs]
+        tests = _tests(run, compared)
         level = self._level(tests)
-        for earlier, model in pairs:
-            comparison = compare_model(baseline, earlier, run, model, level, distances)
+        for sides in compared:
+            model, comparison = sides.model, compare_model(baseline, run, sides, level, distances)
             verdict.comparisons.append(comparison)
             for measure in sorted(tests[model.name].keys() - {change.measure for change in comparison.changes}):
                 verdict.failures.append(f"{model.name}: {measure} is null, and the baseline has it")
@@ -156,9 +163,7 @@ class Gate:
                 elif change.change.n < tasks_needed(level):
                     change.detectable = 1.0
                     verdict.notes.append(f"{model.name}: {change.measure} has too few tasks ever to fail.")
-        for model in run.in_role("subject"):
-            if model.name not in tests:
-                verdict.notes.append(f"{model.name} is not in the baseline, and was compared with nothing.")
+        verdict.notes += pairing.notes
         if baseline.browser != run.browser:
             verdict.notes.append(f"The baseline's browser was {baseline.browser}; this run's is {run.browser}.")
         if baseline.rules != run.rules:

@@ -96,6 +96,28 @@ def test_one_model_pairs_with_one_whatever_their_names(project):
     assert failed_measures(result) == ["appropriateness", "critical"]
 
 
+def test_a_swapped_model_is_tested_against_the_one_that_it_replaced(project, gated):
+    kept, newer = "--dcb-model=dir:rival", project.model("newer", price="$9")
+    result = project.run(kept, newer, "--dcb-baseline=main.dcb", "--dcb-save=new.dcb")
+    assert (result.ret, failed_measures(result)) == (1, ["appropriateness", "critical"])
+    assert "newer against the baseline's m" in result.text
+    assert "Flipped criteria: 16 lost" in project.command("diff", "main.dcb", "new.dcb").stdout
+
+
+def test_models_left_over_on_both_sides_are_refused_and_on_one_side_noted(project, gated):
+    kept, x, y = "--dcb-model=dir:rival", project.model("x"), project.model("y")
+    unclear = project.run(kept, x, y, "--dcb-baseline=main.dcb")
+    assert unclear.ret == pytest.ExitCode.USAGE_ERROR
+    assert "the baseline lacks x, y and this run lacks m" in unclear.text
+    added, dropped = gated(x), project.run(kept, "--dcb-baseline=main.dcb")
+    assert (added.ret, dropped.ret) == (0, 0)
+    assert added.json["gate"]["notes"] == ["x is not in the baseline, and was compared with nothing."]
+    assert dropped.json["gate"]["notes"] == ["The baseline's m is not in this run."]
+    project.run(kept, x, y, "--dcb-save=new.dcb")
+    diff = project.command("diff", "main.dcb", "new.dcb")
+    assert (diff.returncode, "y is not in the baseline" in diff.stdout) == (0, True)
+
+
 def test_a_baseline_that_cannot_gate_is_a_usage_error(project, gated):
     def refusal(*arguments):
         result = gated(*arguments)
@@ -111,6 +133,7 @@ def test_a_baseline_that_cannot_gate_is_a_usage_error(project, gated):
         "another scorer": lambda saved: saved["run"].update(scorer="other"),
         "another judge": lambda saved: saved["run"].update(judge="openai:x"),
         "is incomplete": lambda saved: saved["run"].update(gaps=["an outage"]),
+        "has no model": lambda saved: saved["run"].update(models=[], designs=[]),
         "lacks cases of the brief": lambda saved: saved["run"]["designs"].pop(0),
     }
     for message, edit in edits.items():
