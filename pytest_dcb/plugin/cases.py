@@ -91,6 +91,7 @@ class Cases:
     ) -> None:
         self.sheet, self._on_selection = sheet, on_selection
         self.result = cache(result)
+        self._selected = False
         self._briefs = {brief.id: brief for brief in sheet.briefs}
         register_marks(config, {brief.archetype for brief in sheet.briefs})
         if sheet.snapshot:
@@ -133,13 +134,19 @@ class Cases:
             report.result.insert(0, Benchmark.from_parent(collector, name="dcb", nodeid="dcb", cases=self))
         return report
 
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(self) -> Generator[None, None, None]:
+        yield
+        self._selected = True
+
     # Before xdist's hook, which tells the controller that the selection is there to read.
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         criteria: dict[DesignKey, list[str]] = {}
         wanted: dict[DesignKey, None] = {}
         scored, cases = set(), 0
-        for item in session.items:
+        # pytest calls this after a mistake in -k or -m too, with nothing deselected.
+        for item in session.items if self._selected else []:
             if isinstance(item, SnapshotCase):
                 wanted[item.key] = None
             elif isinstance(item, Case):

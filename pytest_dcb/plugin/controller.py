@@ -70,6 +70,7 @@ class Controller:
             alone=config.args_source is not pytest.Config.ArgsSource.ARGS,
         )
         self._mailbox: Mailbox | None = None
+        self._selection: Selection | None = None
         self._started: tuple[Selection, Work, Scheduler] | None = None
         self._answered: set[tuple[str, str, int, str]] = set()
         self._summary: list[Block] = []
@@ -77,7 +78,11 @@ class Controller:
         # While a test runs, pytest redirects the original.
         self._stderr = os.dup(2)
 
-    def begin(self, selection: Selection) -> None:
+    def select(self, selection: Selection) -> None:
+        """No work begins yet: pytest also collects for --fixtures, and gives up after an error in collecting."""
+        self._selection = selection
+
+    def _begin(self, selection: Selection) -> None:
         option = self._config.option
         if option.collectonly or option.setupplan or self._started:
             return
@@ -113,7 +118,7 @@ class Controller:
                     f"a worker does not share the store {self._plan.store.root}. Mount it at that path on every "
                     "machine, or split the run with --dcb-shard."
                 )
-            self.begin(selection)
+            self._begin(selection)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if case := getattr(report, "dcb_case", None):
@@ -128,7 +133,10 @@ class Controller:
         return True if self._started and self._plan.settings.dry_run else None
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtestloop(self) -> Generator[None, object, object]:
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        if self._selection and (not session.testsfailed or self._config.option.continue_on_collection_errors):
+            with as_usage_error():
+                self._begin(self._selection)
         finished = yield
         if self._started:
             # Rivals have no cases, and may still be under way.
@@ -141,7 +149,11 @@ class Controller:
         if self._started is None:
             return
         selection, work, scheduler = self._started
-        scheduler.conclude(interrupted=self._interrupted or self._plan.settings.dry_run)
+        # xdist reports a worker's usage error only after the run has begun.
+        refused = session.exitstatus == pytest.ExitCode.USAGE_ERROR
+        scheduler.conclude(interrupted=refused or self._interrupted or self._plan.settings.dry_run)
+        if refused:
+            return
         if self._plan.settings.dry_run:
             self._conclude_dry_run(session, scheduler)
             return

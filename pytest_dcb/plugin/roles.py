@@ -7,7 +7,7 @@ import pytest
 
 from pytest_dcb.engine.mailbox import Mailbox
 from pytest_dcb.plugin.cases import Cases, CaseSheet
-from pytest_dcb.plugin.usage import as_usage_error
+from pytest_dcb.plugin.usage import as_usage_error, require_own_settings
 from pytest_dcb.store import Store
 
 
@@ -21,7 +21,8 @@ def register_role(config: pytest.Config) -> None:
         else:
             from pytest_dcb.plugin.controller import Controller
 
+            require_own_settings(config)
             controller = Controller(config)
             config.pluginmanager.register(controller, "dcb-controller")
-            cases = Cases(config, controller.sheet, controller.begin, controller.result)
+            cases = Cases(config, controller.sheet, controller.select, controller.result)
     config.pluginmanager.register(cases, "dcb-cases")

@@ -1,11 +1,13 @@
-"""Our errors, as pytest reports a mistake in how it was called."""
+"""Mistakes in how pytest was called, and our errors reported as such."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 import pytest
+from _pytest.config.findpaths import get_common_ancestor, get_dirs_from_args, locate_config
 
-from pytest_dcb.errors import DcbError
+from pytest_dcb.errors import DcbError, UsageError
 from pytest_dcb.report.blocks import printable
 
 
@@ -15,3 +17,20 @@ def as_usage_error() -> Iterator[None]:
         yield
     except DcbError as error:
         raise pytest.UsageError(printable(str(error))) from None
+
+
+def require_own_settings(config: pytest.Config) -> None:
+    """pytest looks for its configuration before it knows our options, and so beside the PATH of `--dcb-save PATH`."""
+    arguments, cwd = config.invocation_params.args, config.invocation_params.dir
+    apart = [
+        (option, value)
+        for option, value in pairwise(arguments)
+        if option.startswith("--dcb-") and "=" not in option
+        if value not in config.option.file_or_dir and get_dirs_from_args([value])
+    ]
+    if not apart or config.option.inifilename:
+        return
+    tests = get_dirs_from_args([path for path in config.option.file_or_dir if path in arguments])
+    if (own := locate_config(cwd, [get_common_ancestor(cwd, tests)])[1]) and own != config.inipath:
+        joined = " ".join(f"{option}={value}" for option, value in apart)
+        raise UsageError(f"pytest took an option's value for a test path, and did not read {own}. Write {joined}")

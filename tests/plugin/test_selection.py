@@ -107,3 +107,32 @@ def test_with_no_browser_the_one_command_is_named(project, monkeypatch):
     result = project.run(project.suite().model("m"))
     assert result.ret == pytest.ExitCode.USAGE_ERROR
     assert "no Chromium was found. Get one with: pytest-dcb install-browser" in result.text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        (["-k", "t0a or"], pytest.ExitCode.USAGE_ERROR),
+        (["-m", "(critical", "-n1"], pytest.ExitCode.USAGE_ERROR),
+        (["nowhere.py"], pytest.ExitCode.USAGE_ERROR),
+        (["test_faulty.py"], pytest.ExitCode.INTERRUPTED),
+        (["--fixtures"], pytest.ExitCode.OK),
+    ],
+)
+def test_a_call_that_runs_no_case_asks_for_no_design_and_overwrites_nothing(project, arguments, code):
+    project.suite().write("test_faulty.py", "import nothing_of_this_name")
+    # Lets any work that has begun reach the agent.
+    project.write("conftest.py", "import time\ndef pytest_keyboard_interrupt(): time.sleep(0.5)")
+    saved = project.write("main.dcb", "an earlier run")
+    result = project.run("--dcb-model=agent=cmd:touch asked", "--dcb-save=main.dcb", *arguments)
+    assert (result.ret, result.json) == (code, None)
+    assert (saved.read_bytes(), (project.path / "asked").exists()) == (b"an earlier run", False)
+
+
+def test_a_path_apart_from_its_option_cannot_hide_a_gate_in_the_configuration(project, tmp_path):
+    project.write("pyproject.toml", '[tool.pytest.ini_options]\ndcb_min = ["originality=1"]\n')
+    model, outside = project.suite().model("m"), tmp_path / "main.dcb"
+    outside.touch()
+    result = project.run(model, "--dcb-save", outside)
+    assert (result.ret, f"Write --dcb-save={outside}" in result.text) == (pytest.ExitCode.USAGE_ERROR, True)
+    assert project.run(model, "--dcb-suite", "suite").json["gate"]["minimums"] == {"originality": 1}
