@@ -50,4 +50,5 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:
-        return 0
+        # As if by SIGPIPE. The verdict is lost, and 0 would pass a failed gate.
+        return 141

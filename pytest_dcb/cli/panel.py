@@ -38,6 +38,9 @@ def _unpacked(run: Run, model: ModelInfo, folder: Path) -> Path:
     """A model's kept pages, as a folder of designs."""
     folder.mkdir(parents=True)
     for design in run.designs_of[model.name]:
+        # An empty file would be scored as the model's own failure.
+        if design.status in ("error", "stopped") and design.digest not in run.pages:
+            raise IncompleteError(f"a panel needs complete runs: {model.name}/{design.brief}: {design.reason}")
         if design.status == "ok" and design.digest not in run.pages:
             raise UsageError(f"the pages of {model.name} were not kept. Save runs with --dcb-save-pages.")
         stem = stem_of(design.brief, design.sample)
@@ -59,7 +62,7 @@ def _rescored(run: Run, settings: Settings) -> Run:
     for design in rescored.designs:
         if known := earlier.get(design.key):
             design.path, design.cost = known.path, known.cost
-    rescored.models = run.models
+    rescored.models, rescored.shard = run.models, run.shard
     return rescored
 
 

@@ -121,6 +121,9 @@ def notes_on(run: Run, scores: Scores) -> Iterator[str]:
     for (measure, reason), names in missing.items():
         whose = "" if len(names) == len(subjects) else f" of {', '.join(names)}"
         yield f"No {measure.replace('_', ' ')}{whose}: {reason}"
+    for name in subjects if run.complete else []:
+        if (count := len({design.brief for design in run.designs_of[name]})) < len(run.briefs):
+            yield f"{name} has only {count} of the run's {len(run.briefs)} briefs, and is scored on those alone."
     if shares := [own.decided for own in subjects.values() if own.decided is not None and own.decided < 1]:
         yield f"Rules decided {min(shares):.0%} of the criteria. The rest were skipped for all models: set --dcb-judge."
     if scores.overall_relative_to:

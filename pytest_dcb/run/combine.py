@@ -35,6 +35,7 @@ def _united(runs: Sequence[tuple[str, Run]]) -> Run:
         first,
         samples=max(run.samples for _, run in runs),
         gaps=[f"{name}: {gap}" for name, run in runs for gap in run.gaps],
+        panel_caveat=next((run.panel_caveat for _, run in runs if run.panel_caveat), ""),
         models=list(models.values()),
         briefs=list({brief.id: brief for _, run in runs for brief in run.briefs}.values()),
         designs=list(designs.values()),
@@ -53,10 +54,11 @@ def merge_runs(runs: Sequence[tuple[str, Run]]) -> Run:
     for model in merged.in_role("subject") if count else []:
         present = {run.shard[0] for _, run in runs if run.shard and model in run.models}
         gaps += [f"shard {i}/{count} of {model.name} is missing" for i in range(1, count + 1) if i not in present]
-    whole = len(merged.briefs) == merged.suite.briefs and all(
-        len(design.verdicts) + len(design.skipped) == len(merged.brief[design.brief].criteria)
-        for model in merged.in_role("subject")
-        for design in merged.designs_of[model.name]
+    subjects = [merged.designs_of[model.name] for model in merged.in_role("subject")]
+    whole = bool(subjects) and all(
+        len(designs) == merged.suite.briefs * merged.samples
+        and all(len(d.verdicts) + len(d.skipped) == len(merged.brief[d.brief].criteria) for d in designs)
+        for designs in subjects
     )
     return replace(merged, shard=None, gaps=gaps, subset=not whole)
 

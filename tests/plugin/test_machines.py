@@ -26,6 +26,22 @@ def test_shards_merge_into_the_whole_run(project, models):
     assert project.command("merge", "1.dcb", "1.dcb").returncode == 2
 
 
+def test_a_merged_model_with_fewer_briefs_makes_a_subset(project, models):
+    project.run(models[0], "--dcb-save=a.dcb")
+    project.run(models[1], "--dcb-tasks=1", "--dcb-save=b.dcb")
+    merged = project.command("merge", "a.dcb", "b.dcb", "--json=merged.json")
+    assert "b has only 2 of the run's 6 briefs" in merged.stdout
+    assert json.loads((project.path / "merged.json").read_text())["subset"]
+
+
+def test_a_failed_gate_does_not_pass_when_its_reader_leaves(project, models):
+    project.run(models[1], "--dcb-save=b.dcb")
+    command = [sys.executable, "-u", "-m", "pytest_dcb", "merge", "b.dcb", "--min=appropriateness=1"]
+    with subprocess.Popen(command, cwd=project.path, stdout=subprocess.PIPE) as merging:
+        merging.stdout.close()
+    assert merging.returncode == 141
+
+
 def test_a_remote_worker_on_a_shared_store(project, models):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pytest_dcb.run import load_run
+from pytest_dcb.run import load_run, save_run
 from tests.project import design
 
 MEMBERS = {"a": ("cards", "table"), "b": ("cards", "form"), "c": ("split", "split")}
@@ -55,6 +55,28 @@ def test_kept_pages_are_rescored_on_changed_criteria(project, panel):
     old, new = (load_run(project.path / name) for name in ("panel.dcb", "new.dcb"))
     assert [d.signature for d in new.designs_of["b"]] == [d.signature for d in old.designs_of["b"]]
     assert project.run(panel[0], "--dcb-panel=new.dcb").json["models"]["a"]["overall"]
+
+
+def test_rescoring_does_not_make_an_incomplete_run_whole(project):
+    model = project.suite(2).model("m")
+    project.run(model, "--dcb-shard=1/2", "--dcb-save=shard.dcb", "--dcb-save-pages")
+    (project.path / "m/t0a.html").unlink()
+    project.run(model, "--dcb-save=outage.dcb", "--dcb-save-pages")
+    for saved, cause in {"shard.dcb": "shard 2/2 of m is missing", "outage.dcb": "t0a.html is missing"}.items():
+        built = project.command("panel", saved, "--rescore", "--suite=suite", "--store", project.store)
+        assert (built.returncode, cause in built.stderr) == (1, True)
+
+
+def test_a_merge_keeps_the_caveat_of_any_runs_panel(project, panel):
+    judged = load_run(project.path / "panel.dcb")
+    judged.judge = "openai:x"
+    save_run(judged, project.path / "panel.dcb")
+    project.run(project.model("x", "form", "table"), "--dcb-save=x.dcb")
+    project.run(project.model("y"), "--dcb-panel=panel.dcb", "--dcb-save=y.dcb")
+    project.command("merge", "x.dcb", "y.dcb", "--json=merged.json")
+    merged = json.loads((project.path / "merged.json").read_text())["models"]["y"]
+    assert merged["overall"] is None
+    assert "the panel's judge is openai:x" in merged["missing"]["overall"]
 
 
 def test_a_clone_of_the_authors_repository_is_a_suite_and_a_panel(project):
