@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from pytest_dcb.cli.common import print_json
+from pytest_dcb.errors import UsageError
 from pytest_dcb.report.blocks import Table, as_text
 from pytest_dcb.sources.prompt import generation_prompt
 from pytest_dcb.suite import load_suite
@@ -19,6 +20,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.tasks is not None and args.tasks < 1:
+        raise UsageError(f"--tasks is {args.tasks}. Give a number of 1 or more.")
     tasks = list(load_suite(args.suite or args.folder).tasks.values())[: args.tasks]
     briefs = [brief for task in tasks for brief in task]
     if args.json:

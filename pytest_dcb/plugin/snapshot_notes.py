@@ -16,7 +16,7 @@ def add_note(item: pytest.Item, outcome: str, differences: list[str]) -> None:
 
 class SnapshotNotes:
     def __init__(self) -> None:
-        self._notes: list[tuple[str, str, list[str]]] = []
+        self._notes: dict[str, list[tuple[str, list[str]]]] = {}
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
@@ -24,17 +24,21 @@ class SnapshotNotes:
         if report.when == "call" and _NOTES in item.stash:
             # Plain values, which xdist can send.
             report.dcb_snapshots = item.stash[_NOTES]  # type: ignore[attr-defined]
+            del item.stash[_NOTES]
         return report
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._notes += [(report.nodeid, outcome, lines) for outcome, lines in getattr(report, "dcb_snapshots", [])]
+        # Of a test that is run again, the last try counts.
+        if notes := getattr(report, "dcb_snapshots", None):
+            self._notes[report.nodeid] = notes
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if not self._notes:
             return
         terminalreporter.section("design snapshots", "-")
-        for test, _, differences in sorted(self._notes):
+        notes = sorted((test, outcome, lines) for test, own in self._notes.items() for outcome, lines in own)
+        for test, _, differences in notes:
             if differences:
                 terminalreporter.line(printable("\n  ".join([test, *differences])))
-        counts = Counter(f"{outcome} with differences" if lines else outcome for _, outcome, lines in self._notes)
+        counts = Counter(f"{outcome} with differences" if lines else outcome for _, outcome, lines in notes)
         terminalreporter.line(f"Snapshots: {', '.join(f'{n} {outcome}' for outcome, n in sorted(counts.items()))}.")

@@ -49,8 +49,10 @@ class Outputs:
         taken = [path.resolve() for path in inputs if path]
         for path in filter(None, (self.save, self.json, self.markdown, self.report)):
             folder = next(parent for parent in path.absolute().parents if parent.exists())
-            if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
-                raise UsageError(f"cannot write {path}. Name a file in a folder that can be written to.")
+            # Writing replaces what is there, and root could replace /dev/null or the link /dev/stdout.
+            special = (path.exists() and not path.is_file()) or folder == Path("/dev")
+            if special or not folder.is_dir() or not os.access(folder, os.W_OK):
+                raise UsageError(f"cannot write {path}. Name a regular file in a folder that can be written to.")
             if path.resolve() in taken:
                 # A failed run saved over its baseline would pass the next time.
                 raise UsageError(f"{path} is named twice, and would be overwritten. Write to another file.")

@@ -40,6 +40,11 @@ def test_briefs_as_json(project):
     assert [criterion["check"] for criterion in first["criteria"]] == [{"shows": "$85"}, {"control": "export"}, None]
 
 
+def test_briefs_refuses_a_count_of_tasks_under_one(project):
+    refused = project.command("briefs", "--tasks=-1")
+    assert (refused.returncode, refused.stdout) == (2, "")
+
+
 def test_the_demo_passes_its_gate_from_an_empty_folder(project):
     demo = project.command("demo")
     assert demo.returncode == 0, demo.stdout

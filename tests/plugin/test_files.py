@@ -1,5 +1,6 @@
 """Designs as people save them, and a store that has been through something."""
 
+import os
 import shutil
 
 import pytest
@@ -90,3 +91,9 @@ def test_a_cached_run_starts_no_browser(project):
     (project.path / "starts").unlink()
     assert project.run(*arguments).json == cold
     assert not (project.path / "starts").exists()
+
+
+def test_an_output_never_replaces_what_is_not_a_regular_file(project):
+    os.mkfifo(project.path / "pipe")
+    result = project.run(project.suite().model("m"), "--dcb-markdown=pipe")
+    assert (result.ret, (project.path / "pipe").is_fifo()) == (pytest.ExitCode.USAGE_ERROR, True)

@@ -115,3 +115,12 @@ def test_the_fixture_leaves_the_users_other_snapshots_to_syrupy(project, uses_sy
     result = project.run(model, "test_it.py")
     assert result.parseoutcomes()["failed"] == 1
     result.stdout.fnmatch_lines_random(["E * Similarity to the snapshot 0.*", "*1 snapshot unused*"])
+
+
+def test_a_case_that_is_run_again_counts_once(project):
+    project.write(
+        "conftest.py",
+        "from _pytest.runner import runtestprotocol\n"
+        "def pytest_runtest_protocol(item, nextitem):\n    runtestprotocol(item, nextitem=nextitem)\n",
+    )
+    assert "Snapshots: 2 failed." in project.run(project.suite().model("m"), *ONLY).text
