@@ -24,6 +24,8 @@ SHOWN = {
     "revealed by a scroll listener, and hidden again": f"{TALL}<p id=t style='opacity:0'>needle</p>{TALL}<script>"
     "addEventListener('scroll', () => { const y = t.getBoundingClientRect().top; t.style.opacity = +(y > 0 && y < 720) })"
     "</script>",
+    "revealed in a band of the screen": f"<p id=t style='opacity:0;position:absolute;top:1200px'>needle</p>{TALL}<script>"
+    "onscroll = () => { const y = t.getBoundingClientRect().top; if (y > 150 && y < 550) t.style.opacity = 1 }</script>",
     "revealed inside a scroll area": f"<div style='height:99vh;overflow:auto'>{TALL}<p id=t style='opacity:0'>needle</div>"
     + OBSERVE.format("e.isIntersecting && (t.style.opacity = 1)"),
     "a hero that fades as the page scrolls": f"<p id=t>needle</p>{TALL}"
@@ -159,6 +161,15 @@ def test_a_canvas_is_read_in_place_and_stays_one_picture_to_the_pair_score(shoot
     assert capture.text == "Sales\n$1250"
     assert capture.texts[1].rect[:2] == pytest.approx((200, 224), abs=4)
     assert [run.lines for run in capture.texts] == [[], []]
+
+
+@pytest.mark.parametrize("listener", ["", "onscroll = () => {};"])
+@pytest.mark.parametrize("css", ["", "html,body{height:100%} body{overflow-x:hidden}"])
+def test_a_page_ages_as_it_is_read_whether_or_not_it_notices_the_scrolling(shoot, listener, css):
+    """Five seconds, four to scroll twelve screens, five more and two short pauses."""
+    ticker = f"<script>{listener} let n = 0; setInterval(() => t.textContent = n += 2, 2000)</script>"
+    page = f"<!doctype html><style>body{{margin:0}}{css}</style><div id=t style='height:1300vh'></div>{ticker}"
+    assert shoot(page).capture.text == "14"
 
 
 def test_the_clock_the_dice_the_locale_and_the_zone_are_fixed(shoot):

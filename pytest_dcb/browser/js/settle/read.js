@@ -1,9 +1,11 @@
 // Reads the page as a person would: waits for it to start, scrolls through it, and returns to the top.
 
 const START_UP_STEPS_MS = [50, 450, 1000, 1500, 2000];
-const SCROLL_STEP_MS = 300;
+// Three screens a second, and a pause at the end.
+const HALF_SCREEN_MS = 1000 / 6;
+const BOTTOM_MS = 300;
 const WIND_DOWN_STEPS_MS = [500, 2500, 2000];
-const MAX_SCROLL_STEPS = 60;
+const MAX_SCREENS = 48;
 const TYPING_STEP_MS = 100;
 const PAUSE_STEPS = 5;
 const MAX_TYPING_STEPS = 150;
@@ -88,13 +90,19 @@ function restoreLooks(looks) {
 
 async function scrollThrough(scroller, looks) {
   const range = scroller.scrollHeight - scroller.clientHeight;
-  const steps = Math.min(MAX_SCROLL_STEPS, Math.ceil(range / (0.8 * scroller.clientHeight)));
+  const screens = Math.min(MAX_SCREENS, range / scroller.clientHeight || 0);
+  const duration = Math.ceil(2 * screens) * HALF_SCREEN_MS;
+  // A page that cannot tell that it is scrolled still ages while it is read, and its carousel turns.
+  if (!listensToScroll && !observers.size) return pass(duration + BOTTOM_MS);
   if (scroller !== document.scrollingElement) scroller.scrollIntoView({ block: "nearest", behavior: "instant" });
-  for (let step = 1; step <= steps; step++) {
-    scrollTo(scroller, (range * step) / steps);
-    await pass(SCROLL_STEP_MS);
+  // An observer needs only to see each part once. A listener may act in a narrow band of the screen, or move things away.
+  const stride = listensToScroll ? 0.5 : 0.8;
+  for (let step = 1, steps = Math.ceil(screens / stride); step <= steps; step++) {
+    scrollTo(scroller, (range * step * stride) / screens);
+    await pass(duration / steps);
     if (listensToScroll) noteLooks(looks);
   }
+  await advance(BOTTOM_MS);
   scrollTo(scroller, 0);
 }
 
@@ -118,9 +126,11 @@ async function settle() {
   const looks = new Map();
   listensToScroll ||= Boolean(window.onscroll || document.onscroll || document.querySelector("[onscroll]"));
   const page = document.scrollingElement ?? document.documentElement;
-  if (listensToScroll || observers.size) {
+  if (listensToScroll || observers.size || timers.size) {
+    // The body's overflow belongs to the viewport unless the root has one of its own.
+    const isPage = (element) => element === page || (element === document.body && getComputedStyle(document.documentElement).overflow === "visible");
     const scrollsInside = (element) =>
-      element !== page && element.scrollHeight > element.clientHeight + 8 && element.clientHeight > 40 && /auto|scroll/.test(getComputedStyle(element).overflowY);
+      !isPage(element) && element.scrollHeight > element.clientHeight + 8 && element.clientHeight > 40 && /auto|scroll/.test(getComputedStyle(element).overflowY);
     for (const scroller of [...allElements().filter(scrollsInside).slice(0, 8), page]) await scrollThrough(scroller, looks);
   }
   for (const duration of WIND_DOWN_STEPS_MS) await pass(duration);
