@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
+from itertools import takewhile
 
 from pytest_dcb.engine.forecast import Forecast
 from pytest_dcb.engine.jobs import Job
@@ -100,7 +101,7 @@ class Scheduler:
                 made = [job for job in self._jobs if job.model.name in plan.generated]
                 await self._work_through(list({job.key: job for job in [*made, *judged]}.values()))
                 plan.workshop.rehearsing = False
-            if self._stopping.is_set():
+            if self._stopping.is_set() or self.fatal:
                 return
             if plan.settings.dry_run:
                 self._approval.set_result(None)
@@ -119,14 +120,16 @@ class Scheduler:
         workers = [asyncio.create_task(self._work(queue)) for _ in range(hands)]
         done, stopped = asyncio.ensure_future(asyncio.wait(workers)), asyncio.ensure_future(self._stopping.wait())
         while not (await asyncio.wait([done, stopped], timeout=1, return_when=asyncio.FIRST_COMPLETED))[0]:
-            self._progress.show_if_due(self._spending())
+            self._progress.show_if_due(
+                "stopping once the requests in flight arrive" if self.fatal else self._spending()
+            )
         for task in [*workers, stopped]:
             task.cancel()
         await done
 
     async def _work(self, queue: Iterator[Job]) -> None:
         try:
-            for job in queue:
+            for job in takewhile(lambda _: not self.fatal, queue):
                 try:
                     result = await self.pipeline.result_of(job)
                 except UnpaidError as unpaid:
@@ -141,7 +144,8 @@ class Scheduler:
                 await asyncio.sleep(0)
         except Exception as error:
             self._fail(error)
-            self._stopping.set()
+            # The requests in flight are paid for, so they may still arrive.
+            self._plan.client.halt(self.fatal)
 
     def _spending(self) -> str:
         if (spent := self._plan.client.spent) is None:

@@ -105,8 +105,12 @@ class Client:
             try:
                 yield
             except (FatalError, UsageError) as error:
-                self._fatal = self._fatal or str(error)
+                self.halt(str(error))
                 raise FatalError(self._fatal) from None
+
+    def halt(self, reason: str) -> None:
+        """Requests in flight go on. Any other raises `FatalError`."""
+        self._fatal = self._fatal or reason
 
     async def ask(self, endpoint: Endpoint, ask: Ask, keep: Callable[[Reply], None] = lambda _: None) -> Reply:
         """`keep` gets each reply, paused ones too, the moment it arrives. Raises `IncompleteError`."""

@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import time
 import zlib
 from contextlib import suppress
 
@@ -74,6 +75,25 @@ def test_a_bad_key_is_one_message_and_the_key_is_nowhere(server, project):
         with suppress(zlib.error):
             data = zlib.decompress(data, zlib.MAX_WBITS | 32)
         assert KEY.encode() not in data, path
+
+
+def test_a_request_in_flight_is_kept_when_another_models_key_is_refused(server, run):
+    asked, refused = threading.Event(), threading.Event()
+
+    def answer(request):
+        if request.body["model"] == "bad":
+            asked.wait(60)
+            refused.set()
+            return Status(401, "Wrong key")
+        asked.set()
+        refused.wait(60)
+        time.sleep(0.5)
+        return Answer(PAGE)
+
+    server.says(answer)
+    assert "Wrong key" in run("openai:good", "compatible:bad", briefs=2, concurrency=2).gaps[0]
+    assert run("openai:good").complete
+    assert sorted(request.body["model"] for request in server.requests) == ["bad", "good"]
 
 
 def test_a_dry_run_needs_no_key_runs_no_case_and_passes_no_gate(server, project, run, monkeypatch):
