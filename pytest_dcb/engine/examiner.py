@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from pytest_dcb.browser.camera import Camera
 from pytest_dcb.browser.losses import minor_losses
+from pytest_dcb.llm.unpaid import UnpaidError
 from pytest_dcb.page import Page
 from pytest_dcb.similarity import Scorer, Signature
 from pytest_dcb.store import key_of
@@ -32,7 +33,9 @@ def _import_the_solver() -> None:
     threading.Thread(target=import_module, args=["scipy.optimize"]).start()
 
 
-async def examine(camera: Camera, scorer: Scorer, page: Page, brief: Brief | None, *, screenshot: bool) -> Findings:
+async def examine(
+    camera: Camera, scorer: Scorer, page: Page, brief: Brief | None, *, screenshot: bool, rehearsing: bool = False
+) -> Findings:
     """Raises `BrokenDesignError` or `IncompleteError` for a page that cannot be scored."""
     store, shot_key = camera.store, camera.known_keys(page)[0]
     stage = (scorer.name, RULES_VERSION, brief.digest if brief else None)
@@ -42,6 +45,8 @@ async def examine(camera: Camera, scorer: Scorer, page: Page, brief: Brief | Non
     _import_the_solver()
     shot = await camera.shoot(page, screenshot=screenshot or scorer.needs_screenshot)
     shot.require_scorable()
+    if rehearsing and scorer.paid:
+        raise UnpaidError
     checks = {criterion.id: rule for criterion in (brief.criteria if brief else []) if (rule := criterion.rule)}
     rules = Rules(shot.capture) if checks else None
     verdicts = {id: rules.decide(check) for id, check in checks.items() if rules}

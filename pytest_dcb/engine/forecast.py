@@ -91,6 +91,8 @@ class Forecast:
             if source.resumed:
                 anew = "" if self._plan.settings.refresh else " If its code has changed since, add --dcb-refresh."
                 yield f"Resuming an interrupted run: {len(source.resumed)} designs of {name} are reused.{anew}"
+        if self._plan.scorer.paid and (self._needs or self._plan.settings.dry_run):
+            yield "The encoder's requests are not counted here."
         if self._plan.settings.budget is not None and any(need.endpoint is None for need in self._needs):
             yield "--dcb-budget does not cover what your own agent spends."
 

@@ -41,12 +41,18 @@ class Pipeline:
         return result
 
     async def _fill(self, result: DesignResult, job: Job) -> None:
-        plan, settings = self._plan, self._plan.settings
+        judge = self._plan.judge
         try:
-            design = await job.model.source.design(job.order)
+            page, content_key = await self._add_findings(result, job)
         except UnpaidError as unpaid:
-            judging = [plan.judge.need(key_of(job.key))] if plan.judge and job.criteria else []
+            judging = [judge.need(key_of(job.key))] if judge and job.criteria else []
             raise UnpaidError(*unpaid.needs, *judging) from None
+        if judge:
+            await self._add_judgement(judge, result, job, page, content_key)
+
+    async def _add_findings(self, result: DesignResult, job: Job) -> tuple[Page, str]:
+        plan, settings = self._plan, self._plan.settings
+        design = await job.model.source.design(job.order)
         result.cost = design.cost
         if (page := design.page) is None:
             raise BrokenDesignError(design.fault)
@@ -55,11 +61,12 @@ class Pipeline:
             self.pages[page.digest] = page.html
         brief = job.order.brief if job.criteria else None
         screenshot = settings.report is not None or (plan.judged and brief is not None)
-        findings = await examine(plan.camera, plan.scorer, page, brief, screenshot=screenshot)
+        findings = await examine(
+            plan.camera, plan.scorer, page, brief, screenshot=screenshot, rehearsing=plan.workshop.rehearsing
+        )
         result.shot, result.signature, result.losses = findings.shot, findings.signature, findings.losses
         result.verdicts = {c.id: findings.verdicts[c.id] for c in job.criteria if c.id in findings.verdicts}
-        if plan.judge:
-            await self._add_judgement(plan.judge, result, job, page, findings.content_key)
+        return page, findings.content_key
 
     async def _add_judgement(self, judge: Judge, result: DesignResult, job: Job, page: Page, content_key: str) -> None:
         plan, brief, ruled = self._plan, job.order.brief, result.verdicts

@@ -51,7 +51,7 @@ class Plan:
         if settings.judge:
             self.judge = Judge(endpoint_for(settings.judge, settings.project), self.client, self.store)
         self.scorer = load_scorer(settings.encoder, self.store)
-        if settings.budget is not None and "gemini:" in self.scorer.name:
+        if settings.budget is not None and self.scorer.paid:
             raise UsageError("--dcb-budget cannot count a Gemini encoder's requests. Drop the budget or the encoder.")
         baseline = load_run(settings.baseline) if settings.baseline else None
         self.gate = Gate(

@@ -1,6 +1,5 @@
 """What the user asked for. Each field is an option: `max_broken` is `--dcb-max-broken`."""
 
-import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -62,8 +61,6 @@ class Settings:
             raise UsageError(f"--dcb-samples is {self.samples}. The limit is {MAX_SAMPLES}.")
         if not 1 <= self.concurrency <= MAX_CONCURRENCY:
             raise UsageError(f"--dcb-concurrency is {self.concurrency}. Give a number from 1 to {MAX_CONCURRENCY}.")
-        if not 0 <= (self.budget or 0) < math.inf:
-            raise UsageError(f"--dcb-budget is {self.budget}. Give a number of dollars, 0 or more.")
         if self.judge_all and not self.judge:
             raise UsageError("--dcb-judge-all needs a judge. Add --dcb-judge=SOURCE.")
 

@@ -17,6 +17,7 @@ class Encoder(Protocol):
     version: int
     """Changes when the features do, which makes the maps trained on them useless."""
     needs_screenshot: bool
+    paid: bool
 
     async def encode(self, shot: Shot, layout: Layout) -> Floats:
         """A row for each segment, of numbers that are seldom beyond 1 either way."""

@@ -39,7 +39,7 @@ class GeometryEncoder:
     spec = "geometry"
     version = 1
     """Raise it, and train the map again, with any change to the features or to how segments are found."""
-    needs_screenshot = False
+    needs_screenshot = paid = False
 
     async def encode(self, shot: Shot, layout: Layout) -> Floats:
         return encode(layout)

@@ -34,6 +34,7 @@ class Scorer:
         self.name = f"{trained.spec}@{key_of(trained)[:8]}"
         """The digest covers the map and the encoders' versions."""
         self.needs_screenshot = any(encoder.needs_screenshot for encoder in encoders)
+        self.paid = any(encoder.paid for encoder in encoders)
 
     async def sign(self, shot: Shot) -> Signature:
         return self.signature_of(await read(shot, self.encoders))

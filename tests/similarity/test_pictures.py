@@ -10,8 +10,6 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from pytest_dcb.engine.plan import Plan
-from pytest_dcb.engine.settings import Settings
 from pytest_dcb.errors import FatalError, IncompleteError, UsageError
 from pytest_dcb.similarity import compare, load_scorer
 from pytest_dcb.similarity.encoders import encoders_for
@@ -92,7 +90,9 @@ def test_an_unusable_address_is_found_before_any_work(monkeypatch, tmp_path):
         encoders_for(GEMINI, Store(tmp_path))
 
 
-def test_a_blend_puts_the_second_encoder_on_the_scale_of_the_first(gemini, look, tmp_path):
+@pytest.fixture
+def blend(gemini, look, tmp_path):
+    """The pages that it was not trained on, its scorer and its calibration. Its map is `tmp_path / "map"`."""
     spec, pages = f"geometry+{GEMINI}", []
     for number in range(10):
         choices = {
@@ -104,19 +104,32 @@ def test_a_blend_puts_the_second_encoder_on_the_scale_of_the_first(gemini, look,
         pages.append(Studied(tmp_path, str(number), readings, [None, "theme"], pairs))
     encoders = encoders_for(spec, Store(tmp_path))
     trained, held = train(pages, encoders, 0)
-    (slope, offset), scorer = trained.calibration, Scorer(encoders, trained)
+    (tmp_path / "map").write_bytes(trained.to_bytes())
+    return held, Scorer(encoders, trained), trained.calibration
+
+
+def test_a_blend_puts_the_second_encoder_on_the_scale_of_the_first(blend, tmp_path):
+    held, scorer, (slope, offset) = blend
     first, second = (cosines_of(held, scorer, half) for half in (0, 1))
     for kind in ("nuisance", "unrelated"):
         assert slope * np.median(getattr(second, kind)) + offset == pytest.approx(
             np.median(getattr(first, kind)), abs=1e-5
         )
-    (tmp_path / "map").write_bytes(trained.to_bytes())
     assert load_scorer(str(tmp_path / "map"), Store(tmp_path)).name == scorer.name
-    with pytest.raises(UsageError, match="--dcb-budget cannot count"):
-        Plan(Settings(tmp_path, tmp_path, encoder=str(tmp_path / "map"), budget=5))
     one, same, other = map(scorer.signature_of, (*held[0].readings, held[1].readings[0]))
     assert compare(one, one).layout == 1
     assert compare(one, same).layout > 0.9 > compare(one, other).layout
+
+
+def test_a_paid_encoder_spends_nothing_in_a_dry_run_and_nothing_under_a_budget(blend, gemini, project, tmp_path):
+    arguments = [project.suite().model("mine"), f"--dcb-encoder={tmp_path / 'map'}"]
+    sent = len(gemini.requests)
+    assert "--dcb-budget cannot count" in project.run(*arguments, "--dcb-budget=5").text
+    result = project.run(*arguments, "--dcb-judge=compatible:j", "--dcb-dry-run")
+    result.stdout.fnmatch_lines(["judge*up to 2 to request*", "The encoder's requests are not counted here."])
+    assert len(gemini.requests) == sent
+    assert project.run(*arguments).json["complete"]
+    assert len(gemini.requests) > sent
 
 
 @pytest.mark.skipif(find_spec("torch") is not None, reason="torch is installed")

@@ -21,6 +21,7 @@ class PictureEncoder(ABC):
     version = GeometryEncoder.version
     """The segments are the geometric encoder's."""
     needs_screenshot = True
+    paid = False
     side: int
     """Each picture is scaled to a square of this side, so that none of it is cropped away."""
     batch: int

@@ -49,6 +49,7 @@ class _EmbeddingWire(Gemini):
 
 
 class GeminiEncoder(PictureEncoder):
+    paid = True
     side = 448
     batch = 6
 
