@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+import scipy.optimize  # noqa: F401 (pytester forgets what a test imports, and scipy cannot be imported twice)
 
 from pytest_dcb.browser.camera import Camera
 from pytest_dcb.page import Page
