@@ -1,7 +1,6 @@
 """The report's size and the time that it takes to open, at 160 and 2,400 designs: python -m benchmarks.report"""
 
 import argparse
-import shutil
 import tempfile
 import time
 from pathlib import Path
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import COMMAND, PASS_ANYTHING, PYTEST, timed
+from pytest_dcb.browser.camera import stored_screenshot
 from pytest_dcb.browser.executable import find_chromium
 from pytest_dcb.run import ModelInfo, load_run, save_run
 from pytest_dcb.store import Store, key_of
@@ -28,7 +28,7 @@ def with_models(run, count, store):
         for place, design in enumerate(run.designs):
             drawn = run.designs[(place + 2 * model) % len(run.designs)]
             key = key_of(drawn.shot, model)
-            shutil.copy(store.path("screenshots", drawn.shot), store.path("screenshots", key))
+            store.put("screenshots", key, stored_screenshot(store, drawn.shot, half=True))
             designs.append(replace(design, model=f"m{model}", shot=key, signature=drawn.signature))
     return replace(run, models=[ModelInfo(f"m{n}", f"lab{n}", "dir:") for n in range(count)], designs=designs)
 

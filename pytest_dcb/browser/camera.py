@@ -24,6 +24,22 @@ if TYPE_CHECKING:
     from pytest_dcb.browser.tab import Tab
 
 DEFAULT_PAGE_SECONDS = 15.0
+MAX_FULL_SIZE_DESIGNS = 100
+"""A report of more has no room for full-size pictures, and half-size ones take a third of the work to draw."""
+
+
+def _screenshot_keys(key: str, half: bool) -> list[str]:
+    """The entries that would do, the one to take last."""
+    return [key, f"{key}-half"] if half else [key]
+
+
+def has_screenshot(store: Store, key: str, *, half: bool) -> bool:
+    return any(store.path("screenshots", name).is_file() for name in _screenshot_keys(key, half))
+
+
+def stored_screenshot(store: Store, key: str, *, half: bool) -> bytes | None:
+    """`half` says that one of half the size will do."""
+    return next(filter(None, (store.get("screenshots", name, bytes) for name in _screenshot_keys(key, half))), None)
 
 
 @dataclass(frozen=True)
@@ -94,14 +110,14 @@ class Camera:
         needs = self.store.get("needs", self._base_key(page), _Needs)
         return self._keys(page, {name: file_digest(local_file(page, name)) for name in needs.files} if needs else {})
 
-    async def shoot(self, page: Page, *, screenshot: bool = False) -> Shot:
+    async def shoot(self, page: Page, *, screenshot: bool = False, half: bool = False) -> Shot:
         """Load the page, unless the store has it. Raises `BrokenDesignError` if it hangs or crashes."""
         async with self._loading.setdefault(page.digest, asyncio.Lock()):
             key, content_key = self.known_keys(page)
-            picture = self.store.get("screenshots", key, bytes) if screenshot else None
+            picture = stored_screenshot(self.store, key, half=half) if screenshot else None
             if (picture or not screenshot) and (capture := self.store.get("captures", key, Capture)):
                 return Shot(key, capture, picture, content_key)
-            return await self._shoot_anew(page, screenshot)
+            return await self._shoot_anew(page, screenshot, half)
 
     def _base_key(self, page: Page) -> str:
         return key_of(page.digest, self.browser_version, CAPTURE_VERSION, sorted(self._allowed.hosts))
@@ -110,12 +126,13 @@ class Camera:
         found = {name: digest for name, digest in files.items() if digest}
         return key_of(self._base_key(page), files), key_of(page.digest, found, sorted(self._allowed.hosts))
 
-    async def _shoot_anew(self, page: Page, screenshot: bool) -> Shot:
+    async def _shoot_anew(self, page: Page, screenshot: bool, half: bool) -> Shot:
         async def work(tab: Tab) -> tuple[Router, Capture, bytes | None]:
             router = self.router(page)
             await tab.load(router)
             capture = await tab.measure()
-            return router, capture, await tab.screenshot(capture) if screenshot and not capture.excess else None
+            wanted = screenshot and not capture.excess
+            return router, capture, await tab.screenshot(capture, 0.5 if half else 1) if wanted else None
 
         router, capture, picture = await self.chromium.use(work)
         key, content_key = self._keys(page, router.files)
@@ -125,6 +142,6 @@ class Camera:
         elif router.files:
             self.store.put("needs", self._base_key(page), _Needs(sorted(router.files)))
         if picture:
-            self.store.put("screenshots", key, picture)
+            self.store.put("screenshots", _screenshot_keys(key, half)[-1], picture)
         self.store.put("captures", key, capture)
         return Shot(key, capture, picture, content_key)

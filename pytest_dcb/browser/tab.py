@@ -74,9 +74,14 @@ class Tab:
                 break
 
     async def resize(self, width: int) -> None:
-        if width != self._width:
-            self._width = width
-            await self._emulate(scale=0.02)
+        if width == self._width:
+            return
+        self._width = width
+        size = {"width": width, "height": VIEWPORT_HEIGHT, "screenWidth": 1280, "screenHeight": 720}
+        # The layout is full size whatever the scale, and drawing a speck costs far less than drawing the page.
+        await self._session.send(
+            "Emulation.setDeviceMetricsOverride", {**size, "deviceScaleFactor": 1, "mobile": False, "scale": 0.02}
+        )
 
     async def run(self, script: str) -> Any:
         """Evaluate a script where the page's globals cannot reach it."""
@@ -89,23 +94,14 @@ class Tab:
         capture.errors, capture.blocked = list(self._errors), sorted(self._router.blocked)
         return capture
 
-    async def screenshot(self, capture: Capture) -> bytes:
-        """A JPEG of the measured page, one pixel to a CSS pixel, cut at `MAX_SCREENSHOT_HEIGHT`."""
+    async def screenshot(self, capture: Capture, scale: float = 1) -> bytes:
+        """A JPEG of the measured page, `scale` pixels to a CSS pixel, cut at `MAX_SCREENSHOT_HEIGHT`."""
         height = min(capture.height, MAX_SCREENSHOT_HEIGHT)
-        clip = {"x": 0, "y": 0, "width": self._width, "height": height, "scale": 1}
-        await self._emulate(scale=1)
+        clip = {"x": 0, "y": 0, "width": self._width, "height": height, "scale": scale}
         shot = await self._session.send(
             "Page.captureScreenshot", {"format": "jpeg", "quality": 80, "optimizeForSpeed": True, "clip": clip}
         )
-        await self._emulate(scale=0.02)
         return base64.b64decode(shot["data"])
-
-    async def _emulate(self, scale: float) -> None:
-        # The layout is full size whatever the scale, and drawing a speck costs far less than drawing the page.
-        size = {"width": self._width, "height": VIEWPORT_HEIGHT, "screenWidth": 1280, "screenHeight": 720}
-        await self._session.send(
-            "Emulation.setDeviceMetricsOverride", {**size, "deviceScaleFactor": 1, "mobile": False, "scale": scale}
-        )
 
     async def _evaluate(self, expression: str, **options: Any) -> Any:
         answer = await self._session.send(

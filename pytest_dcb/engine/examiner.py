@@ -6,7 +6,7 @@ from importlib import import_module
 
 from msgspec import Struct
 
-from pytest_dcb.browser.camera import Camera
+from pytest_dcb.browser.camera import Camera, has_screenshot
 from pytest_dcb.browser.losses import minor_losses
 from pytest_dcb.llm.unpaid import UnpaidError
 from pytest_dcb.page import Page
@@ -34,16 +34,25 @@ def _import_the_solver() -> None:
 
 
 async def examine(
-    camera: Camera, scorer: Scorer, page: Page, brief: Brief | None, *, screenshot: bool, rehearsing: bool = False
+    camera: Camera,
+    scorer: Scorer,
+    page: Page,
+    brief: Brief | None,
+    *,
+    screenshot: bool,
+    half: bool = False,
+    rehearsing: bool = False,
 ) -> Findings:
     """Raises `BrokenDesignError` or `IncompleteError` for a page that cannot be scored."""
     store, shot_key = camera.store, camera.known_keys(page)[0]
     stage = (scorer.name, RULES_VERSION, brief.digest if brief else None)
     known = store.get("findings", key_of(shot_key, stage), Findings)
-    if known and (not screenshot or store.path("screenshots", shot_key).is_file()):
+    if known and (not screenshot or has_screenshot(store, shot_key, half=half)):
         return known
     _import_the_solver()
-    shot = await camera.shoot(page, screenshot=screenshot or scorer.needs_screenshot)
+    shot = await camera.shoot(
+        page, screenshot=screenshot or scorer.needs_screenshot, half=half and not scorer.needs_screenshot
+    )
     shot.require_scorable()
     if rehearsing and scorer.paid:
         raise UnpaidError

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from pytest_dcb.browser.camera import MAX_FULL_SIZE_DESIGNS
 from pytest_dcb.engine.examiner import examine
 from pytest_dcb.engine.jobs import Job
 from pytest_dcb.engine.plan import Plan
@@ -17,8 +18,8 @@ from pytest_dcb.verdicts.verdict import Verdict
 
 
 class Pipeline:
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+    def __init__(self, plan: Plan, designs: int) -> None:
+        self._plan, self._many = plan, designs > MAX_FULL_SIZE_DESIGNS
         self.pages: dict[str, str] = {}
         """HTML by digest, if the run is to keep it."""
 
@@ -60,9 +61,15 @@ class Pipeline:
         if settings.save_pages and job.role == "subject":
             self.pages[page.digest] = page.html
         brief = job.order.brief if job.criteria else None
-        screenshot = settings.report is not None or (plan.judged and brief is not None)
+        judged = plan.judged and brief is not None
         findings = await examine(
-            plan.camera, plan.scorer, page, brief, screenshot=screenshot, rehearsing=plan.workshop.rehearsing
+            plan.camera,
+            plan.scorer,
+            page,
+            brief,
+            screenshot=judged or settings.report is not None,
+            half=self._many and not judged,
+            rehearsing=plan.workshop.rehearsing,
         )
         result.shot, result.signature, result.losses = findings.shot, findings.signature, findings.losses
         result.verdicts = {c.id: findings.verdicts[c.id] for c in job.criteria if c.id in findings.verdicts}

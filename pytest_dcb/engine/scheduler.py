@@ -36,7 +36,7 @@ class Scheduler:
         self._loop = asyncio.new_event_loop()
         self._stopping = asyncio.Event()
         self._thread = threading.Thread(target=self._run, name="dcb-scheduler", daemon=True)
-        self.pipeline = Pipeline(plan)
+        self.pipeline = Pipeline(plan, len(jobs))
         self.forecast = Forecast(plan)
         self._approval: Future[None] = Future()
         self.fatal = ""

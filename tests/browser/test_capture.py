@@ -228,6 +228,15 @@ def test_a_page_uses_its_own_folder_and_is_captured_again_when_that_changes(shoo
         assert shoot(page).capture.text == word
 
 
+def test_a_screenshot_is_sharp_and_a_half_size_one_serves_only_where_it_will_do(shoot):
+    stripes = "height:40px;will-change:transform;background:repeating-linear-gradient(90deg,#000 0 4px,#fff 0 8px)"
+    page = f"<body style='margin:0'><div style='{stripes}'></div>"
+    shots = [shoot(page, screenshot=True, half=half).screenshot for half in (True, False, True)]
+    pictures = [Image.open(io.BytesIO(jpeg)).convert("L") for jpeg in shots]
+    assert [picture.size for picture in pictures] == [(640, 360), (1280, 720), (1280, 720)]
+    assert [pictures[1].getpixel((x, 20)) for x in (601, 605)] == pytest.approx([0, 255], abs=20)
+
+
 def test_a_screenshot_shows_the_whole_page(shoot):
     shot = shoot(f"<body style='margin:0'>{TALL}<div style='height:100px;background:red'>x</div>", screenshot=True)
     picture = Image.open(io.BytesIO(shot.screenshot))

@@ -89,6 +89,14 @@ def test_pictures_shrink_to_fit_and_then_move_to_a_folder(visit, scored, tmp_pat
     assert page.locator("img").first.evaluate("image => image.naturalWidth") == 640
 
 
+def test_a_run_of_over_100_designs_takes_its_pictures_at_half_size(visit, project):
+    model = project.suite(tasks=51).model("many", price="$101")
+    project.run(model, "--dcb-report=report.html", "-k", "renders").assert_outcomes(passed=102, deselected=306)
+    image = visit(project.path / "report.html", "gallery").locator("img").first
+    measure = "async image => (await image.decode(), [image.naturalWidth, image.src.slice(0, 15), image.height / image.width])"
+    assert image.evaluate(measure) == [640, "data:image/jpeg", pytest.approx(720 / 1280, abs=0.01)]
+
+
 def test_a_large_run_is_drawn_a_page_at_a_time(visit, scored, run, tmp_path):
     briefs = [replace(run.briefs[0], id=f"b{n}", task=f"t{n // 2}") for n in range(100)]
     designs = [replace(run.designs_of["plain"][n % 2], brief=f"b{n}") for n in range(100)]

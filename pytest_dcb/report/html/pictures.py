@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from PIL import Image
 
+from pytest_dcb.browser.camera import stored_screenshot
 from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
 from pytest_dcb.report.html.environment import TEMPLATES
 from pytest_dcb.report.html.screenshots import KEY
@@ -48,9 +49,9 @@ class Picture(NamedTuple):
 
 
 def _encode(store: Store, grade: _Grade, key: str) -> _Encoded:
-    taken = store.get("screenshots", key, bytes) or b""
+    taken = stored_screenshot(store, key, half=True) or b""
     with Image.open(BytesIO(taken), formats=["JPEG"]) as image:
-        height = image.height
+        height = image.height * VIEWPORT_WIDTH // image.width
         if grade == _AS_TAKEN:
             return _Encoded(taken, "jpeg", height)
         size = VIEWPORT_WIDTH // grade.shrink, max(height // grade.shrink, 1)

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from pytest_dcb.browser.camera import Camera
+from pytest_dcb.browser.camera import MAX_FULL_SIZE_DESIGNS, Camera, stored_screenshot
 from pytest_dcb.errors import DcbError
 from pytest_dcb.page import Page, read_page
 from pytest_dcb.run import DesignResult
@@ -24,10 +24,10 @@ def _page_of(design: DesignResult, pages: dict[str, str]) -> Page | None:
     return Page(pages[design.digest]) if design.digest in pages else None
 
 
-async def _retake(pages: list[Page], camera: Camera) -> list[str]:
+async def _retake(pages: list[Page], camera: Camera, half: bool) -> list[str]:
     async def key_of(page: Page) -> str:
         with suppress(DcbError):
-            shot = await camera.shoot(page, screenshot=True)
+            shot = await camera.shoot(page, screenshot=True, half=half)
             shot.require_scorable()
             return shot.key
         return ""
@@ -40,7 +40,7 @@ def find_screenshots(
     designs: list[DesignResult], pages: dict[str, str], store: Store, camera: Callable[[], Camera]
 ) -> tuple[list[str], str]:
     """Each design's key among the store's screenshots, or "" for none; and why no browser could help, if so."""
-    keys = [d.shot if KEY.fullmatch(d.shot) and store.get("screenshots", d.shot, bytes) else "" for d in designs]
+    keys = [d.shot if KEY.fullmatch(d.shot) and stored_screenshot(store, d.shot, half=True) else "" for d in designs]
     lost = {
         index: page
         for index, design in enumerate(designs)
@@ -48,7 +48,7 @@ def find_screenshots(
     }
     if lost:
         try:
-            work = _retake(list(lost.values()), camera())
+            work = _retake(list(lost.values()), camera(), len(designs) > MAX_FULL_SIZE_DESIGNS)
         except DcbError as error:
             return keys, str(error)
         # The caller's thread may have an event loop running, as a notebook's has.
