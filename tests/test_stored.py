@@ -8,6 +8,7 @@ import msgspec
 import pytest
 
 from pytest_dcb.run import load_run
+from pytest_dcb.scores import pairs
 from pytest_dcb.scores.measures import score_run
 
 STORED = Path(__file__).with_name("stored")
@@ -31,3 +32,10 @@ def test_a_run_of_format_1_opens_whole_and_scores_as_it_did():
     for name, measures in json.loads((STORED / "run-format-1.json").read_text()).items():
         for measure, estimate in measures.items():
             assert msgspec.to_builtins(scores[name].estimate(measure)) == pytest.approx(estimate, abs=1e-9)
+
+
+def test_scores_do_not_depend_on_how_many_pairs_are_worked_at_once(monkeypatch):
+    run = load_run(STORED / "run-format-1.dcb")
+    whole = score_run(run)
+    monkeypatch.setattr(pairs, "_PAIRS_A_CALL", 3)
+    assert score_run(run) == whole

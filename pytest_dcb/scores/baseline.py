@@ -12,7 +12,7 @@ from pytest_dcb.errors import UsageError
 from pytest_dcb.run import DesignResult, ModelInfo, Run
 from pytest_dcb.scores.intervals import Estimate, Observation
 from pytest_dcb.scores.paired import paired_change
-from pytest_dcb.scores.pairs import Distances, rivals_of
+from pytest_dcb.scores.pairs import Distances, rival_designs
 from pytest_dcb.scores.tallies import BASE_MEASURES, observations_of, tallies_of
 
 _WORST_TASKS = 5
@@ -98,11 +98,7 @@ class Sides:
     @classmethod
     def of(cls, baseline: Run, earlier: ModelInfo, run: Run, model: ModelInfo) -> "Sides":
         before, after = baseline.designs_of[earlier.name], run.designs_of[model.name]
-        rivals = [d for rival in rivals_of(model, run.models, run.same_lab) for d in run.designs_of[rival.name]] or [
-            d
-            for rival in rivals_of(earlier, baseline.models, baseline.same_lab)
-            for d in baseline.designs_of[rival.name]
-        ]
+        rivals = rival_designs(run, model) or rival_designs(baseline, earlier)
         return cls(earlier, model, _shared_with(before, after), _shared_with(after, before), rivals)
 
 

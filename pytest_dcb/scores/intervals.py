@@ -76,7 +76,7 @@ class Tally:
             return (draws @ self.totals) / (self.weights.sum() if even else draws @ self.weights)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _draws(tasks: int) -> Floats:
     """How often each resample draws each task."""
     rng, counts, rows = np.random.default_rng(SEED), np.empty((RESAMPLES, tasks)), 1000

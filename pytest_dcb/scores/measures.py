@@ -8,7 +8,7 @@ from pytest_dcb.run import DesignResult, ModelInfo, Role, Run
 from pytest_dcb.scores.intervals import Estimate, Floats, Tally, bootstrap, pass_rate, percentiles
 from pytest_dcb.scores.missing import why_missing
 from pytest_dcb.scores.overall import MIN_MODELS, Scale, diversity
-from pytest_dcb.scores.pairs import Distances, repeat_pairs, rivals_of, unrelated_pairs
+from pytest_dcb.scores.pairs import Distances, repeat_pairs, rival_designs, rival_pairs, rivals_of, unrelated_pairs
 from pytest_dcb.scores.tallies import BASE_MEASURES, observations_of, tallies_of
 
 MEASURES = (*BASE_MEASURES, "diversity", "overall")
@@ -87,7 +87,7 @@ def _decided_share(designs: list[DesignResult]) -> float | None:
 
 def _score_model(run: Run, model: ModelInfo, distances: Distances) -> tuple[ModelScores, Tallies]:
     own, rivals = run.designs_of[model.name], rivals_of(model, run.models, run.same_lab)
-    observations = observations_of(run, own, [d for rival in rivals for d in run.designs_of[rival.name]], distances)
+    observations = observations_of(run, own, rival_designs(run, model), distances)
     tallies = tallies_of(run, observations)
     scores = ModelScores(
         appropriateness=pass_rate(tallies["appropriateness"]),
@@ -141,6 +141,10 @@ def score_run(run: Run, distances: Distances | None = None) -> Scores:
     """Every measure that the run allows. `distances` lets a gate or a report reuse the pair scores."""
     distances = distances or Distances()
     scored = run.in_role("subject", "panel", "human")
+    # All at once, or each design would be decoded again for every rival.
+    distances.of(
+        [p for model in scored for p in rival_pairs(run, run.designs_of[model.name], rival_designs(run, model))]
+    )
     results = {model.name: _score_model(run, model, distances) for model in scored}
     models = {name: scores for name, (scores, _) in results.items()}
     panel = run.in_role("panel")

@@ -8,6 +8,7 @@ from pytest_dcb.scores.intervals import Observation
 from pytest_dcb.similarity import compare_many
 
 REFERENCE_SOURCE = "example:reference"
+_PAIRS_A_CALL = 4000
 
 
 class Pair(NamedTuple):
@@ -33,6 +34,10 @@ def rivals_of(model: ModelInfo, models: Sequence[ModelInfo], same_lab: bool) -> 
     if rivals or panel or model.source == REFERENCE_SOURCE:
         return rivals
     return [other for other in models if other.role == "reference"]
+
+
+def rival_designs(run: Run, model: ModelInfo) -> list[DesignResult]:
+    return [design for rival in rivals_of(model, run.models, run.same_lab) for design in run.designs_of[rival.name]]
 
 
 def _by_brief(designs: Iterable[DesignResult]) -> dict[str, list[DesignResult]]:
@@ -96,8 +101,12 @@ class Distances:
     def of(self, pairs: Sequence[Pair]) -> list[float]:
         keys = [(i, j) if (i := id(pair.a)) < (j := id(pair.b)) else (j, i) for pair in pairs]
         if new := {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in self._known}:
-            signatures = [(a, b) for pair in new.values() if (a := pair.a.signature) and (b := pair.b.signature)]
-            self._known.update(zip(new, (1 - compare_many(signatures)[:, 0]).tolist(), strict=True))
+            # A task's pairs share their designs, which a call decodes once and holds in memory.
+            by_task = sorted(new, key=lambda key: new[key].task)
+            for start in range(0, len(new), _PAIRS_A_CALL):
+                some = by_task[start : start + _PAIRS_A_CALL]
+                signatures = [(a, b) for key in some if (a := new[key].a.signature) and (b := new[key].b.signature)]
+                self._known.update(zip(some, (1 - compare_many(signatures)[:, 0]).tolist(), strict=True))
             self._kept += new.values()
         return [self._known[key] for key in keys]
 
