@@ -1,5 +1,6 @@
 """From a page to its verdicts and signature."""
 
+import asyncio
 import threading
 from functools import cache
 from importlib import import_module
@@ -49,7 +50,8 @@ async def examine(
     known = store.get("findings", key_of(shot_key, stage), Findings)
     if known and (not screenshot or has_screenshot(store, shot_key, half=half)):
         return known
-    _import_the_solver()
+    # Once Playwright's import is done, or the two would take turns and delay the browser.
+    asyncio.get_running_loop().call_soon(_import_the_solver)
     shot = await camera.shoot(
         page, screenshot=screenshot or scorer.needs_screenshot, half=half and not scorer.needs_screenshot
     )
