@@ -56,9 +56,7 @@ def compare_many(pairs: Sequence[tuple[Signature, Signature]]) -> Floats:
         # Pairs of like sizes share a batch, so that little of it is padding.
         order = np.lexsort((pages.counts[right], pages.counts[left] // 6))
         for batch in np.array_split(order, -(-len(order) // _BATCH)):
-            scores[batch, 1] = _Matching(pages, left[batch], right[batch]).layout
-        scores[:, 2] = colour_similarity(pages.colours[left], pages.colours[right])
-        scores[:, 0] = LAYOUT_SHARE * scores[:, 1] + (1 - LAYOUT_SHARE) * scores[:, 2]
+            scores[batch] = _Matching(pages, left[batch], right[batch]).scores
     return scores
 
 
@@ -75,7 +73,8 @@ def explain(a: Signature, b: Signature) -> Explanation:
         alone.append(order[unmatched[np.argsort(-weights[unmatched], kind="stable")]].tolist())
     shares = LAYOUT_SHARE * found.earned / found.total[0]
     matches = map(Match, matched[0], matched[1], found.cosines.tolist(), shares.tolist())
-    return Explanation(compare(a, b), sorted(matches, key=lambda match: -match.share), alone[0], alone[1])
+    score = PairScore(*found.scores[0].tolist())
+    return Explanation(score, sorted(matches, key=lambda match: -match.share), alone[0], alone[1])
 
 
 def _canonical_order(signature: Signature) -> list[int]:
@@ -139,7 +138,9 @@ class _Matching:
         self.total = np.maximum(*(weights.cumsum(axis=1)[:, -1] for weights in self.weights))
         earned = np.bincount(self.pair, self.earned, len(left))
         # Two pages with no segments have the same layout. Rounding clears the dust of sums taken in different orders.
-        self.layout = np.divide(earned, self.total, out=np.ones(len(left)), where=self.total > 0).round(12)
+        layout = np.divide(earned, self.total, out=np.ones(len(left)), where=self.total > 0).round(12)
+        colour = colour_similarity(pages.colours[left], pages.colours[right])
+        self.scores = np.column_stack([LAYOUT_SHARE * layout + (1 - LAYOUT_SHARE) * colour, layout, colour])
 
     def _assign(self, left: Indices, right: Indices) -> tuple[Indices, tuple[Indices, Indices], Floats]:
         from scipy.optimize import linear_sum_assignment  # Slow to import.
