@@ -13,7 +13,7 @@ from pytest_dcb.run import Run
 from pytest_dcb.scores.intervals import Estimate
 from pytest_dcb.scores.measures import Scores, score_run
 from pytest_dcb.scores.overall import RANGE_WEIGHT, Scale, diversity
-from pytest_dcb.scores.pairs import Distances, rival_pairs
+from pytest_dcb.scores.pairs import Distances, rival_designs, rival_pairs
 from pytest_dcb.scores.ranking import range_weight_from, rank_agreement, rank_correlation
 
 RANGE_WEIGHTS = (0.0, RANGE_WEIGHT, 0.15, 0.25, 0.5)
@@ -61,9 +61,8 @@ def parse_usage(arguments: list[str]) -> dict[str, float]:
 def _on_the_fields_tasks(run: Run, scores: Scores, distances: Distances) -> Scores:
     """Overall counts only the tasks on which the models that set its scale have rivals."""
     covered: set[str] = set()
-    for name in scores.overall_relative_to:
-        rivals = [design for rival in scores.models[name].rivals for design in run.designs_of[rival]]
-        covered.update(pair.task for pair in rival_pairs(run, run.designs_of[name], rivals))
+    for model in (model for model in run.models if model.name in scores.overall_relative_to):
+        covered.update(pair.task for pair in rival_pairs(run, run.designs_of[model.name], rival_designs(run, model)))
         if len(covered) == len(run.tasks):
             return scores
     briefs = [brief for brief in run.briefs if brief.task in covered]

@@ -9,7 +9,7 @@ from pytest_dcb.run import DesignResult, Run
 from pytest_dcb.scores.baseline import Comparison
 from pytest_dcb.scores.habits import Habits, Sighting
 from pytest_dcb.scores.movement import movements
-from pytest_dcb.scores.pairs import Pair, repeat_pairs, rival_pairs, task_pairs
+from pytest_dcb.scores.pairs import Pair, repeat_pairs, rival_designs, rival_pairs, task_pairs
 from pytest_dcb.similarity import explain
 
 _NEAREST = 3
@@ -40,9 +40,9 @@ class Exhibits:
         self._pairs: dict[tuple[int, ...], Json] = {}
         for model in run.models:
             self._add_model(model.name, model.role, run.designs_of[model.name])
-        for name, scores in outcome.scores.models.items():
-            own, rivals = run.designs_of[name], [d for rival in scores.rivals for d in run.designs_of[rival]]
-            self._add_nearest("rival", rival_pairs(run, own, rivals), _NEAREST if scores.role == "subject" else 1)
+        for model in (model for model in run.models if model.name in outcome.scores.models):
+            own, rivals = run.designs_of[model.name], rival_designs(run, model)
+            self._add_nearest("rival", rival_pairs(run, own, rivals), _NEAREST if model.role == "subject" else 1)
             self._add_nearest("repeat", repeat_pairs(run, own), 1)
             for pair in task_pairs(run, own):
                 self._add_pair("task", pair.a, pair.b)
