@@ -37,9 +37,7 @@ AnyPath = str | PathLike[str]
 def load(run: AnyPath, baseline: AnyPath | None = None) -> Outcome:
     """Score a file written by `--dcb-save`, and gate it against a baseline if one is given."""
     saved, gate = load_run(Path(run)), Gate(baseline=None if baseline is None else load_run(Path(baseline)))
-    if saved.complete:
-        gate.require_usable(saved)
-    return Outcome.of(saved, gate)
+    return Outcome.of_saved(saved, gate)
 
 
 def firmness(outcome: Outcome, usage: Mapping[str, float] | None = None) -> Firmness:

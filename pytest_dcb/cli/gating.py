@@ -27,9 +27,7 @@ def conclude(run: Run, args: argparse.Namespace, outputs: Outputs, say: Callable
     """Gate the run, write the outputs and print what `say` makes of it. Returns whether all went well."""
     baseline = load_run(args.baseline) if args.baseline else None
     gate = Gate(parse_minimums(args.min), baseline, args.alpha, args.tolerance, args.max_broken)
-    if run.complete:
-        gate.require_usable(run)
-    outcome = Outcome.of(run, gate)
+    outcome = Outcome.of_saved(run, gate)
     written, problems = outputs.write(outcome)
     print(as_text([*say(outcome), *(Line(f"Wrote {path}") for path in written), *map(Line, problems)]))
     return not problems and (outcome.gate is None or outcome.gate.passed)

@@ -23,3 +23,10 @@ class Outcome:
         if not gate:
             return cls(run, scores, distances)
         return cls(run, scores, distances, gate.decide(run, scores, distances), gate.baseline)
+
+    @classmethod
+    def of_saved(cls, run: Run, gate: Gate) -> "Outcome":
+        """No plan has checked its baseline. An incomplete run needs no check, since it fails the gate."""
+        if run.complete:
+            gate.require_usable(run)
+        return cls.of(run, gate)
