@@ -15,6 +15,7 @@ from pathlib import Path
 from pytest_dcb.browser.camera import Camera
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.page import read_page
+from pytest_dcb.sources.folder import EXAMPLES
 from pytest_dcb.store import Store, key_of
 from pytest_dcb.suite import load_suite
 from pytest_dcb.suite.model import listed
@@ -22,7 +23,6 @@ from pytest_dcb.verdicts.rules import Rules
 from pytest_dcb.verdicts.words import MONTHS
 
 HERE = Path(__file__).parent
-EXAMPLES = HERE.parent / "pytest_dcb/sources/examples"
 SEEDER = (HERE / "seed_fault.js").read_text("utf-8")
 VALUE_FAULTS = ("value removed", "value changed", "value hidden")
 # No fault: a design may leave a derived value out, so here a no is a wrong failure.
@@ -40,10 +40,6 @@ def share(part, whole):
 
 def ruled(brief):
     return [criterion for criterion in brief.criteria if criterion.rule]
-
-
-def leaves(check):
-    return [leaf for inner in check.any or check.all or [] for leaf in leaves(inner)] or [check]
 
 
 def spellings(value):
@@ -65,11 +61,11 @@ def spellings(value):
 
 def patterns_for(kind, check, chance):
     if kind == "control removed":
-        purposes = [word for leaf in leaves(check) for word in listed(leaf.control) + listed(leaf.field)]
+        purposes = [word for leaf in check.leaves for word in listed(leaf.control) + listed(leaf.field)]
         return [re.sub(r"(?<=[^aeo])y$", "(?:y|ies)", spellings(word.removesuffix("e"))) for word in purposes]
     return [
         spellings(value)
-        for leaf in leaves(check)
+        for leaf in check.leaves
         for value in ([chance.choice(listed(leaf.shows))] if leaf.shows else listed(leaf.shows_any or leaf.derived))
     ]
 
@@ -92,7 +88,7 @@ async def seeded(args, camera, designs):
     candidates = {}
     for path, brief, _ in designs:
         for criterion in ruled(brief):
-            for kind in FAULTS.get(leaves(criterion.rule)[0].rule, ()):
+            for kind in FAULTS.get(criterion.rule.leaves[0].rule, ()):
                 candidates.setdefault(kind, []).append((path, criterion))
     rules = {path: rules for path, _, rules in designs}
     tried, caught = Counter(), Counter()

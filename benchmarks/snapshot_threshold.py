@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-from pathlib import Path
 
 import numpy as np
 
@@ -10,10 +9,9 @@ from pytest_dcb.cli.common import add_browser_options, camera_from
 from pytest_dcb.page import read_page
 from pytest_dcb.similarity import compare, load_scorer
 from pytest_dcb.similarity.training.edits import Edit, variants_of
-from pytest_dcb.sources import folder
+from pytest_dcb.sources.folder import EXAMPLES
 from pytest_dcb.suite import load_suite
 
-EXAMPLES = Path(folder.__file__).with_name("examples")
 EDITS = {"reworded": ("copy",), "more or fewer rows": ("count",), "restructured": ("structure",)}
 THRESHOLDS = (0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
 

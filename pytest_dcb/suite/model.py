@@ -59,6 +59,11 @@ class Check(Struct, forbid_unknown_fields=True, omit_defaults=True):
         return next(rule for rule in RULES if getattr(self, rule) is not None)
 
     @property
+    def leaves(self) -> list[Check]:
+        """The rules inside its `any` and `all`, at any depth, or else itself."""
+        return [leaf for inner in self.any or self.all or [] for leaf in inner.leaves] or [self]
+
+    @property
     def conditional(self) -> bool:
         """Whether it says yes by itself when its subject is absent."""
         if self.any or self.all:

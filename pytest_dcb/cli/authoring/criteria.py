@@ -41,13 +41,9 @@ def _page_of(text: str) -> Rules:
     return Rules(Capture(boxes=boxes, texts=texts))
 
 
-def _leaves(check: Check) -> list[Check]:
-    return [leaf for inner in check.any or check.all or [] for leaf in _leaves(inner)] or [check]
-
-
 def _may_pass_empty(criterion: Criterion, rule: Check) -> bool:
     """Only a statement of the form "it is right if shown" or "it is not shown" is true of nothing."""
-    kinds = {leaf.rule for leaf in _leaves(rule)}
+    kinds = {leaf.rule for leaf in rule.leaves}
     allowed = {"correctness": {"derived", "total", "lacks"}, "scope": set(), "actions": set()}
     return bool(criterion.applies_if) or kinds <= allowed.get(criterion.category, {"lacks"})
 
@@ -83,7 +79,7 @@ def _figures(text: Values) -> list[Mention]:
 
 def _unchecked_values(brief: Brief) -> Iterator[str]:
     said = [f"{criterion.text} {criterion.applies_if or ''}" for criterion in brief.criteria]
-    for leaf in (leaf for criterion in brief.criteria if criterion.check for leaf in _leaves(criterion.check)):
+    for leaf in (leaf for criterion in brief.criteria if criterion.check for leaf in criterion.check.leaves):
         said += [*listed(leaf.shows), *listed(leaf.shows_any), *listed(leaf.derived), *listed(leaf.by)]
     criteria, prompt = Values(fold(" ;\n".join(said))), Values(fold(brief.prompt))
     for figure in _figures(prompt):
