@@ -7,16 +7,16 @@ from pathlib import Path
 from msgspec import Struct
 
 from pytest_dcb.cli.common import print_json
+from pytest_dcb.cli.gating import add_baseline_options, gate_from
 from pytest_dcb.errors import UsageError
 from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_text
-from pytest_dcb.report.changes import comparison_blocks, flip_lines
+from pytest_dcb.report.changes import comparison_table, failure_lines, flip_lines
 from pytest_dcb.run import DesignResult, load_run
 from pytest_dcb.run.combine import differences
-from pytest_dcb.scores.baseline import Comparison, Sides, compare_model, pair_models
-from pytest_dcb.scores.gate import DEFAULT_ALPHA
+from pytest_dcb.scores.baseline import Comparison
+from pytest_dcb.scores.gate import GateVerdict
 from pytest_dcb.scores.movement import Movement, movements
 from pytest_dcb.scores.pairs import Distances
-from pytest_dcb.scores.tallies import BASE_MEASURES
 
 
 class _Difference(Struct):
@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("new", type=Path, metavar="NEW")
     parser.add_argument("--most", type=int, default=10, metavar="N", help="criteria and designs listed (default 10)")
     parser.add_argument("--json", action="store_true", help="print everything")
+    add_baseline_options(parser)
 
 
 def _status_changes(before: list[DesignResult], after: list[DesignResult]) -> list[str]:
@@ -43,7 +44,7 @@ def _status_changes(before: list[DesignResult], after: list[DesignResult]) -> li
 
 def _blocks(difference: _Difference, most: int) -> Iterator[Block]:
     flips = difference.comparison.flips
-    yield from comparison_blocks(difference.comparison)
+    yield from comparison_table(difference.comparison)
     yield from map(Bullet, difference.statuses[:most])
     yield Heading(f"Flipped criteria: {sum(not flip.met for flip in flips)} lost, {sum(f.met for f in flips)} gained")
     yield from flip_lines(flips, most)
@@ -57,18 +58,22 @@ def run(args: argparse.Namespace) -> int:
     old, new, distances = load_run(args.old), load_run(args.new), Distances()
     for difference in differences(old, new).values():
         raise UsageError(f"{args.old} has {difference}. Only runs that were made in the same way can be compared.")
-    pairing = pair_models(new.in_role("subject"), old)
-    level = DEFAULT_ALPHA / (len(BASE_MEASURES) * len(pairing.pairs))
+    verdict = GateVerdict()
+    gate_from(args, old).test_against(old, new, distances, verdict)
     found = []
-    for earlier, model in pairing.pairs:
-        before, after = old.designs_of[earlier.name], new.designs_of[model.name]
-        comparison = compare_model(old, new, Sides.of(old, earlier, new, model), level, distances)
+    for comparison in verdict.comparisons:
+        before, after = old.designs_of[comparison.baseline_model], new.designs_of[comparison.model]
         found.append(_Difference(comparison, movements(new, before, after, distances), _status_changes(before, after)))
     gaps = [f"{path} is incomplete: {run.gaps[0]}" for path, run in ((args.old, old), (args.new, new)) if run.gaps]
     if args.json:
         models = {difference.comparison.model: difference for difference in found}
-        print_json({"gaps": gaps, "notes": pairing.notes, "models": models})
-    else:
-        blocks = [block for difference in found for block in _blocks(difference, args.most)]
-        print(as_text([*map(Line, gaps + pairing.notes), *blocks]))
+        print_json({"gaps": gaps, "notes": verdict.notes, "failures": verdict.failures, "models": models})
+        return 0
+    blocks = [block for difference in found for block in _blocks(difference, args.most)]
+    if verdict.failures:
+        blocks += [
+            Heading(f"A gate with {args.old} as its baseline would fail", "bad"),
+            *failure_lines(verdict.failures),
+        ]
+    print(as_text([*map(Line, gaps + verdict.notes), *blocks]))
     return 0

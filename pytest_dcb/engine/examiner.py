@@ -26,6 +26,7 @@ class Findings(Struct):
     signature: Signature
     verdicts: dict[str, Verdict]
     losses: list[str]
+    rendering: str
 
 
 @cache
@@ -61,6 +62,7 @@ async def examine(
     checks = {criterion.id: rule for criterion in (brief.criteria if brief else []) if (rule := criterion.rule)}
     rules = Rules(shot.capture) if checks else None
     verdicts = {id: rules.decide(check) for id, check in checks.items() if rules}
-    findings = Findings(shot.key, shot.content_key, await scorer.sign(shot), verdicts, minor_losses(shot.capture))
+    signature, losses = await scorer.sign(shot), minor_losses(shot.capture)
+    findings = Findings(shot.key, shot.content_key, signature, verdicts, losses, key_of(shot.capture))
     store.put("findings", key_of(shot.key, stage), findings)
     return findings

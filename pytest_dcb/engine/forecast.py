@@ -89,8 +89,12 @@ class Forecast:
     def _notices(self) -> Iterator[str]:
         for name, source in self._plan.generated.items():
             if source.resumed:
-                anew = "" if self._plan.settings.refresh else " If its code has changed since, add --dcb-refresh."
-                yield f"Resuming an interrupted run: {len(source.resumed)} designs of {name} are reused.{anew}"
+                yield f"Resuming an interrupted run: {len(source.resumed)} designs of {name} are reused."
+            if left := source.shelf.not_resumed:
+                yield (
+                    f"An interrupted run left {left} designs of {name}, which are not used: the agent may have changed "
+                    "since. If it has not, run with --dcb-resume to reuse them. They are deleted when this run ends."
+                )
         if self._plan.scorer.paid and (self._needs or self._plan.settings.dry_run):
             yield "The encoder's requests are not counted here."
         if self._plan.settings.budget is not None and any(need.endpoint is None for need in self._needs):

@@ -72,6 +72,7 @@ class Pipeline:
             rehearsing=plan.workshop.rehearsing,
         )
         result.shot, result.signature, result.losses = findings.shot, findings.signature, findings.losses
+        result.rendering = findings.rendering
         result.verdicts = {c.id: findings.verdicts[c.id] for c in job.criteria if c.id in findings.verdicts}
         return page, findings.content_key
 

@@ -14,7 +14,8 @@ from pytest_dcb.errors import BrokenDesignError, UsageError
 from pytest_dcb.llm.client import Client
 from pytest_dcb.page import Page
 from pytest_dcb.run import DesignKey, DesignResult, Run, SuiteInfo, load_run
-from pytest_dcb.scores.gate import Gate, parse_minimums
+from pytest_dcb.scores.gate import Gate
+from pytest_dcb.scores.limits import parse_max_drops, parse_minimums
 from pytest_dcb.similarity import load_scorer
 from pytest_dcb.sources.generated import GeneratedSource, Workshop
 from pytest_dcb.sources.resolve import Resolver, SourceHook, resolve_models
@@ -43,7 +44,7 @@ class Plan:
         self.store = Store(settings.store)
         self.suite = load_suite(settings.suite)
         self.client = Client(settings.concurrency, settings.budget)
-        self.workshop = Workshop(self.store, self.client, self._problems_of, settings.refresh)
+        self.workshop = Workshop(self.store, self.client, self._problems_of, settings.refresh, settings.resume)
         resolver = Resolver(settings.cwd, settings.project, self.workshop, hook)
         self.models = resolve_models(settings.model, settings.labs, resolver)
         self.generated = {m.name: m.source for m in self.models if isinstance(m.source, GeneratedSource)}
@@ -54,9 +55,8 @@ class Plan:
         if settings.budget is not None and self.scorer.paid:
             raise UsageError("--dcb-budget cannot count a Gemini encoder's requests. Drop the budget or the encoder.")
         baseline = load_run(settings.baseline) if settings.baseline else None
-        self.gate = Gate(
-            parse_minimums(settings.min), baseline, settings.alpha, settings.tolerance, settings.max_broken
-        )
+        minimums, max_drops = parse_minimums(settings.min), parse_max_drops(settings.max_drop)
+        self.gate = Gate(minimums, baseline, settings.alpha, settings.tolerance, settings.max_broken, max_drops)
         self.briefs = self._chosen_briefs()
 
     @cached_property

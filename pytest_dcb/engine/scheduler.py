@@ -109,8 +109,6 @@ class Scheduler:
             if lines := self.forecast.approve():
                 self._progress.say("\ndcb: ".join(lines))
                 self._progress.restart_clock()
-            for source in plan.generated.values():
-                source.shelf.begin()
             self._approval.set_result(None)
             await self._work_through([job for job in self._jobs if not self._results[job.key].done()])
 

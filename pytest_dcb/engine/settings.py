@@ -31,6 +31,7 @@ class Settings:
     budget: float | None = None
     dry_run: bool = False
     refresh: bool = False
+    resume: bool = False
     encoder: str | None = None
     panel: Path | None = None
     human: Path | None = None
@@ -39,6 +40,7 @@ class Settings:
     alpha: float = DEFAULT_ALPHA
     tolerance: float = DEFAULT_TOLERANCE
     max_broken: int | None = None
+    max_drop: list[str] = field(default_factory=list)
     save: Path | None = None
     save_pages: bool = False
     snapshot: bool = False
@@ -52,7 +54,7 @@ class Settings:
     page_timeout: float = DEFAULT_PAGE_SECONDS
 
     def __post_init__(self) -> None:
-        for name, least in (("tasks", 1), ("samples", 1), ("max_broken", 0), ("page_timeout", 1)):
+        for name, least in (("tasks", 1), ("samples", 1), ("page_timeout", 1)):
             if (value := getattr(self, name)) is not None and not value >= least:
                 raise UsageError(f"--dcb-{name.replace('_', '-')} is {value}. Give a number of {least} or more.")
         if not 0 <= (self.snapshot_threshold or 0) <= 1:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 from pytest_dcb.plugin import hooks
-from pytest_dcb.plugin.options import add_options
+from pytest_dcb.plugin.options import add_options, refuse_options_without_a_model
 
 if TYPE_CHECKING:
     from pytest_dcb.plugin.design import CheckedDesign
@@ -23,10 +23,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if config.getoption("dcb_model") and not config.getoption("help"):
+    if config.getoption("help") or config.getoption("version"):
+        return
+    if config.getoption("dcb_model"):
         from pytest_dcb.plugin.roles import register_role
 
         register_role(config)
+    else:
+        refuse_options_without_a_model(config)
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ from pytest_dcb.errors import UsageError
 from pytest_dcb.plugin.cases import CaseSheet
 from pytest_dcb.plugin.junit import add_junit_case
 from pytest_dcb.plugin.options import chosen_options
+from pytest_dcb.plugin.termination import Termination
 from pytest_dcb.plugin.usage import as_usage_error
 from pytest_dcb.report.blocks import Block, Heading, Line, terminal_lines
 from pytest_dcb.report.outcome import Outcome
@@ -75,6 +76,7 @@ class Controller:
         self._answered: set[tuple[str, str, int, str]] = set()
         self._summary: list[Block] = []
         self._interrupted = False
+        self._termination = Termination()
         # While a test runs, pytest redirects the original.
         self._stderr = os.dup(2)
 
@@ -93,6 +95,7 @@ class Controller:
             mailbox.open()
         else:
             scheduler = Scheduler(self._plan, work.jobs, progress)
+        self._termination.install()
         try:
             scheduler.start()
         except BaseException:
@@ -200,4 +203,5 @@ class Controller:
             self._started[2].stop()
         if self._mailbox:
             self._mailbox.remove()
+        self._termination.finish()
         os.close(self._stderr)

@@ -26,6 +26,7 @@ OPTIONS = (
     Option("budget", "float", "USD", "the most that this run may spend; needed above an estimate of $10"),
     Option("dry_run", "flag", "", "say what is cached, what would be requested and what that costs; run no case"),
     Option("refresh", "flag", "", "draw new designs; the old ones stay in the store"),
+    Option("resume", "flag", "", "reuse the designs that an agent made before its run was interrupted"),
     Option("encoder", "text", "ENCODER", "how segments are compared (default: their geometry)"),
     Option("panel", "path", "PATH", "a frozen panel to measure originality and overall against"),
     Option("human", "path", "PATH", "a folder of human designs, scored as a reference row"),
@@ -33,7 +34,8 @@ OPTIONS = (
     Option("baseline", "path", "PATH", "gate: fail on a real drop from this saved run"),
     Option("alpha", "float", "RATE", "the baseline gate's false-alarm rate over all its tests (default 0.05)"),
     Option("tolerance", "float", "DROP", "a drop from the baseline under this never fails (default 0.005)"),
-    Option("max_broken", "int", "N", "gate: broken designs allowed a model (default: the baseline's count, else 0)"),
+    Option("max_broken", "int", "N", "gate: broken or collapsed designs allowed a model (default: no new ones)"),
+    Option("max_drop", "list", "[MEASURE=]DROP", "a fall from the baseline past this fails, whatever the test says"),
     Option("save", "path", "PATH", "save the run, for use as a baseline, a panel or a report"),
     Option("save_pages", "flag", "", "keep each design's HTML in the saved run"),
     Option("snapshot", "flag", "", "add a snapshot case for each design; write them with --snapshot-update"),
@@ -48,6 +50,13 @@ OPTIONS = (
     Option("page_timeout", "float", "SECONDS", "how long a page may take before it counts as hung (default 15)"),
 )
 
+_MERGED = ("min", "max_drop")
+"""Limits by measure, where the command line adds to the configuration."""
+_NEED_A_MODEL = (
+    *("min", "baseline", "alpha", "tolerance", "max_broken", "max_drop", "snapshot", "snapshot_threshold"),
+    *("save", "save_pages", "json", "markdown", "report", "dry_run"),
+)
+
 _ARGUMENTS: dict[str, dict[str, Any]] = {
     "flag": {"action": "store_true"},
     "list": {"action": "append"},
@@ -55,6 +64,10 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "float": {"type": float},
 }
 _INI_TYPES: dict[str, Any] = {"flag": "bool", "list": "linelist", "int": "int", "float": "float"}
+
+
+def _flag(name: str) -> str:
+    return f"--dcb-{name.replace('_', '-')}"
 
 
 def add_options(parser: pytest.Parser) -> None:
@@ -68,23 +81,53 @@ def add_options(parser: pytest.Parser) -> None:
     )
     for name, kind, metavar, description in OPTIONS:
         arguments = {**_ARGUMENTS.get(kind, {}), **({"metavar": metavar} if metavar else {})}
-        group.addoption(f"--dcb-{name.replace('_', '-')}", default=None, help=description, **arguments)
+        group.addoption(_flag(name), default=None, help=description, **arguments)
         parser.addini(f"dcb_{name}", description, _INI_TYPES.get(kind, "string"), default=None)
 
 
+def _is_on_command_line(config: pytest.Config, name: str) -> bool:
+    """False for a setting, and for an option that only the configuration's `addopts` gives."""
+    typed = config.invocation_params.args
+    if any(
+        argument.removeprefix("--override-ini=").removeprefix("-o").startswith(f"dcb_{name}=") for argument in typed
+    ):
+        return True
+    if config.getoption(f"dcb_{name}") is None:
+        return False
+    in_typed, in_addopts = (
+        any(argument.partition("=")[0] == _flag(name) for argument in arguments)
+        for arguments in (typed, config.getini("addopts"))
+    )
+    return in_typed or not in_addopts
+
+
+def refuse_options_without_a_model(config: pytest.Config) -> None:
+    """An empty `$MODELS` in CI must not turn a gate into a green run of nothing."""
+    if given := [_flag(name) for name in _NEED_A_MODEL if _is_on_command_line(config, name)]:
+        raise pytest.UsageError(f"{', '.join(given)} would do nothing without a model. Add --dcb-model=SOURCE.")
+
+
+def _setting(config: pytest.Config, name: str) -> Any:
+    try:
+        return config.getini(f"dcb_{name}")
+    except (TypeError, ValueError) as error:
+        raise pytest.UsageError(f"{config.inipath}, setting `dcb_{name}`: {error}. Correct it.") from None
+
+
 def chosen_options(config: pytest.Config) -> dict[str, Any]:
-    """The command line wins over a setting. A path is relative to where it was written."""
+    """The command line wins over a setting; limits merge by measure. A path is relative to where it was written."""
     chosen = {"model": config.getoption("dcb_model")}
     for name, kind, _, _ in OPTIONS:
         value, base = config.getoption(f"dcb_{name}"), config.invocation_params.dir
         if value is None:
-            try:
-                value, base = config.getini(f"dcb_{name}"), config.inipath.parent if config.inipath else base
-            except (TypeError, ValueError) as error:
-                raise pytest.UsageError(f"{config.inipath}, setting `dcb_{name}`: {error}. Correct it.") from None
+            value, base = _setting(config, name), config.inipath.parent if config.inipath else base
         elif value == "":
             # An unset shell variable must not switch a gate off.
-            raise pytest.UsageError(f"--dcb-{name.replace('_', '-')} is empty. Give it a value, or leave it out.")
+            raise pytest.UsageError(f"{_flag(name)} is empty. Give it a value, or leave it out.")
+        elif name in _MERGED:
+            value = [*(_setting(config, name) or []), *value]
         if value not in (None, ""):
             chosen[name] = base / Path(value).expanduser() if kind == "path" else value
+    if "baseline" not in chosen and _is_on_command_line(config, "max_drop"):
+        raise pytest.UsageError("--dcb-max-drop needs a run to measure the drop from. Add --dcb-baseline=PATH.")
     return chosen

@@ -41,7 +41,8 @@ class DesignExtension(SingleFileSnapshotExtension):
     def __init__(self) -> None:
         self.rewrite = False
         self.threshold: float | None = None
-        """None reports differences, and fails none."""
+        """None reports differences, and fails only for a lost critical criterion."""
+        self.critical: set[str] = set()
         self.differences: list[str] = []
 
     @classmethod
@@ -78,9 +79,16 @@ class DesignExtension(SingleFileSnapshotExtension):
         if self.rewrite or serialized_data == snapshot_data:
             return not self.rewrite
         changes = changes_between(snapshot_in(snapshot_data), snapshot_in(serialized_data))
-        passes = self.threshold is None or (changes.similarity >= self.threshold and not changes.lost)
+        if self.threshold is None:
+            passes = self.critical.isdisjoint(changes.lost)
+        else:
+            passes = changes.similarity >= self.threshold and not changes.lost
         if changes.lines or not passes:
-            limit = "a new draw, with no threshold set" if self.threshold is None else f"threshold {self.threshold:g}"
+            limit = (
+                "no threshold set: only a lost critical criterion fails"
+                if self.threshold is None
+                else f"threshold {self.threshold:g}"
+            )
             self.differences = [f"Similarity to the snapshot {changes.similarity:.3f} ({limit})", *changes.lines]
         return passes
 
@@ -102,6 +110,7 @@ class DesignSnapshot(SnapshotAssertion):
             raise TypeError(f"dcb_snapshot compares with dcb_design, not with a {type(design).__name__}")
         self._extension = extension = DesignExtension()
         extension.rewrite, extension.threshold = self.update_snapshots, self._threshold
+        extension.critical = {criterion.id for criterion in design.brief.criteria if criterion.priority == "critical"}
         if self._threshold is None and design.model not in self._hosted:
             extension.threshold = DEFAULT_THRESHOLD
         passes = super().__eq__(design)

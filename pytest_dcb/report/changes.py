@@ -8,6 +8,7 @@ from pytest_dcb.scores.gate import GateVerdict
 from pytest_dcb.scores.tallies import PASS_RATES
 
 _LISTED = 8
+_FAILURES_LISTED = 40
 
 
 def _row(change: Change) -> list[str]:
@@ -19,7 +20,7 @@ def _row(change: Change) -> list[str]:
         f"{moved.value:+.3f} [{moved.low:+.3f}, {moved.high:+.3f}]",
         f"{change.p:.2g}",
         f"{change.detectable:.3f}",
-        "FAILED" * change.failed,
+        "FAILED" if change.failed else "",
     ]
 
 
@@ -33,26 +34,45 @@ def flip_lines(flips: list[Flip], most: int = _LISTED) -> Iterator[Bullet]:
         yield Bullet(f"and {len(flips) - most} more")
 
 
-def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
+def comparison_table(comparison: Comparison) -> Iterator[Block]:
     renamed = f"'s {comparison.baseline_model}" * (comparison.baseline_model != comparison.model)
     yield Heading(f"{comparison.model} against the baseline{renamed}")
-    header = ["measure", "before", "after", "change, 95% interval", "p", "smallest detectable drop", ""]
+    interval, p = f"change, {1 - 2 * comparison.level:.1%} interval", f"p (fails at {comparison.level:.2g})"
+    header = ["measure", "before", "after", interval, p, "fails past a drop of", ""]
     yield Table(header, [_row(change) for change in comparison.changes])
-    yield Line(f"{comparison.identical} of {comparison.designs} designs are byte-identical to the baseline's.")
+    yield Line(
+        f"{comparison.identical} of {comparison.designs} designs are byte-identical to the baseline's, "
+        f"and {comparison.unchanged} look the same."
+    )
     failed = [change for change in comparison.changes if change.failed]
     for change in failed:
         worst = ", ".join(f"{' and '.join(task.briefs)} ({task.change:+.2f})" for task in change.worst)
         yield Bullet(f"{change.measure.replace('_', ' ')} fell most on {worst}")
-    if any(change.measure in PASS_RATES for change in failed):
+
+
+def comparison_blocks(comparison: Comparison) -> Iterator[Block]:
+    """The table, and the lost criteria unless they are within the noise of new draws."""
+    yield from comparison_table(comparison)
+    rates_failed = any(change.failed and change.measure in PASS_RATES for change in comparison.changes)
+    if rates_failed or comparison.damage or not comparison.redrawn:
         yield from flip_lines([flip for flip in comparison.flips if not flip.met])
+
+
+def failure_lines(failures: list[str]) -> list[Bullet]:
+    lines = [Bullet(failure, "bad") for failure in failures[:_FAILURES_LISTED]]
+    if len(failures) > _FAILURES_LISTED:
+        lines.append(Bullet(f"and {len(failures) - _FAILURES_LISTED} more, all listed in the JSON", "bad"))
+    return lines
 
 
 def gate_blocks(gate: GateVerdict) -> list[Block]:
     blocks = [block for comparison in gate.comparisons for block in comparison_blocks(comparison)]
     blocks.append(Heading("Gate passed", "good") if gate.passed else Heading("Gate FAILED", "bad"))
-    blocks += [Bullet(failure, "bad") for failure in gate.failures]
+    blocks += failure_lines(gate.failures)
     if gate.passed and gate.minimums:
         blocks.append(Bullet(", ".join(f"{measure} is at least {value:g}" for measure, value in gate.minimums.items())))
+    if gate.blind_spots:
+        blocks.append(Bullet(gate.blind_spots))
     blocks += [Bullet(note, "warning") for note in gate.notes]
     if unchecked := gate.unchecked_critical:
         listed = ", ".join(unchecked[:3]) + ", …" * (len(unchecked) > 3)

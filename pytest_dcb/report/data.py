@@ -46,6 +46,7 @@ def as_json(outcome: Outcome, insights: Insights) -> bytes:
         "panel": scores.in_role("panel"),
         "human": next(iter(scores.in_role("human").values()), None),
         "overall_relative_to": scores.overall_relative_to,
+        "lead": scores.lead,
         "published_agreement": published_agreement(run, scores),
         "ranking": insights.ranking,
         "habits": {name: _habits(own) for name, own in insights.habits.items()},

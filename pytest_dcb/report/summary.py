@@ -28,7 +28,8 @@ def figure(estimate: Estimate | None, measure: str = "") -> str:
 def ranked(scores: Scores) -> list[tuple[str, ModelScores]]:
     def rank(entry: tuple[str, ModelScores]) -> list[float]:
         own = entry[1]
-        return [-part.value if part else float("inf") for part in (own.overall, own.appropriateness, own.diversity)]
+        figures = [-part.value if part else float("inf") for part in (own.overall, own.appropriateness, own.diversity)]
+        return [own.missing_designs > 0, figures[0], own.rank.value if own.rank else float("inf"), *figures[1:]]
 
     return sorted(scores.models.items(), key=rank)
 
@@ -42,13 +43,21 @@ def scope_of(run: Run) -> str:
     return f"{', '.join(parts)}. Scorer {run.scorer}. Judge {run.judging}."
 
 
+def _row_label(name: str, own: ModelScores) -> str:
+    remarks: list[str] = [own.role] if own.role != "subject" and own.role not in name else []
+    if own.missing_designs:
+        remarks.append(f"{own.missing_designs} missing")
+    return f"{name} ({', '.join(remarks)})" if remarks else name
+
+
 def _leaderboard(scores: Scores) -> Table:
-    rows = [
-        [name + f" ({own.role})" * (own.role not in ("subject", name) and own.role not in name)]
-        + [figure(own.estimate(measure), measure) for measure in MEASURES]
-        for name, own in ranked(scores)
-    ]
-    return Table(["model", *(measure.replace("_", " ") for measure in MEASURES)], rows)
+    header = ["model", *(measure.replace("_", " ") for measure in MEASURES)]
+    rows = []
+    for name, own in ranked(scores):
+        rows.append([_row_label(name, own), *(figure(own.estimate(measure), measure) for measure in MEASURES)])
+        if scores.lead:
+            rows[-1].append(str(own.rank or "not ranked"))
+    return Table([*header, "rank"] if scores.lead else header, rows)
 
 
 def _details(subjects: dict[str, ModelScores]) -> Iterator[Block]:
@@ -149,6 +158,8 @@ def summary_of(outcome: Outcome) -> list[Block]:
     blocks: list[Block] = [Line(scope_of(run))]
     if scores.models:
         blocks += [Heading("Scores, with 95% intervals"), _leaderboard(scores)]
+    if scores.lead:
+        blocks.append(Line(scores.lead))
     subjects = scores.in_role("subject")
     blocks += [*_details(subjects), *_costs(subjects), *_failures(run)]
     if notes := list(notes_on(run, scores)):

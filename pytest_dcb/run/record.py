@@ -43,6 +43,8 @@ class DesignResult(Struct, omit_defaults=True):
     path: str = ""
     shot: str = ""
     """The key of its capture and screenshot in the store."""
+    rendering: str = ""
+    """A digest of what the page shows. Edits that change nothing on the screen leave it the same."""
     verdicts: dict[str, Verdict] = {}
     skipped: list[str] = []
     """Criteria that needed a judge, when none was set."""
@@ -55,6 +57,11 @@ class DesignResult(Struct, omit_defaults=True):
     @property
     def key(self) -> DesignKey:
         return DesignKey(self.model, self.brief, self.sample)
+
+    @property
+    def answered(self) -> bool:
+        """Whether it has a verdict on every criterion that could be decided."""
+        return self.status == "broken" or (self.status == "ok" and not self.reason)
 
 
 class SuiteInfo(Struct, frozen=True):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.run import DesignResult, ModelInfo, Run
+from pytest_dcb.scores.damage import Damage, count_unchanged, damage_to, design_pairs
 from pytest_dcb.scores.intervals import Estimate, Observation
 from pytest_dcb.scores.paired import paired_change
 from pytest_dcb.scores.pairs import Distances, rival_designs
@@ -31,6 +32,7 @@ class Change(Struct):
     change: Estimate
     p: float
     detectable: float
+    """The drop past which this measure fails."""
     worst: list[TaskChange]
     failed: bool = False
 
@@ -53,8 +55,15 @@ class Comparison(Struct):
     designs: int
     identical: int
     """Designs whose HTML is the baseline's."""
-    broken_before: float
-    """Scaled to this run's number of samples."""
+    unchanged: int
+    """Designs that look as they did in the baseline."""
+    redrawn: bool
+    """Whether most designs are new, so that chance can explain a loss."""
+    damage: list[Damage]
+    mended: int
+    """Designs that were broken in the baseline, and now work."""
+    level: float
+    """A measure fails at a p of this or less."""
 
 
 class Pairing(NamedTuple):
@@ -128,10 +137,9 @@ def _flips(run: Run, sides: Sides) -> list[Flip]:
         for criterion in brief.criteria:
             if (old := before.get((brief.id, criterion.id))) and (new := after.get((brief.id, criterion.id))):
                 rise = sum(met for met, _ in new) / len(new) - sum(met for met, _ in old) / len(old)
-                evidence = (max if rise > 0 else min)(new)[1]
-                flips += [Flip(brief.id, criterion.id, criterion.priority, criterion.text, rise > 0, evidence)] * bool(
-                    rise
-                )
+                if rise:
+                    evidence = (max if rise > 0 else min)(new)[1]
+                    flips.append(Flip(brief.id, criterion.id, criterion.priority, criterion.text, rise > 0, evidence))
     return sorted(flips, key=lambda flip: (flip.met, flip.priority, flip.brief, flip.criterion))
 
 
@@ -150,17 +158,17 @@ def _changes(run: Run, sides: Sides, level: float, distances: Distances) -> list
             worst = [
                 TaskChange(task, [brief.id for brief in run.briefs if brief.task == task], float(paired.by_task[place]))
                 for place in np.argsort(paired.by_task, kind="stable")[:_WORST_TASKS]
-                if paired.by_task[place] < 0 and (task := run.tasks[place])
+                if paired.by_task[place] < -1e-9 and (task := run.tasks[place])
             ]
-            changes.append(
-                Change(measure, paired.before, paired.after, paired.change, paired.p, paired.detectable, worst)
-            )
+            changes.append(Change(measure, paired.before, paired.after, paired.change, paired.p, paired.margin, worst))
     return changes
 
 
-def compare_model(baseline: Run, run: Run, sides: Sides, level: float, distances: Distances) -> Comparison:
+def compare_model(run: Run, sides: Sides, level: float, distances: Distances) -> Comparison:
     """`level` is the false-alarm rate of each single test."""
     known = {(design.brief, design.digest) for design in sides.before if design.digest}
+    pairs = design_pairs(run, sides.before, sides.after)
+    unchanged, working = count_unchanged(pairs, distances)
     return Comparison(
         sides.model.name,
         sides.earlier.name,
@@ -168,5 +176,9 @@ def compare_model(baseline: Run, run: Run, sides: Sides, level: float, distances
         _flips(run, sides),
         designs=len(sides.after),
         identical=sum((design.brief, design.digest) in known for design in sides.after),
-        broken_before=sum(design.status == "broken" for design in sides.before) * run.samples / baseline.samples,
+        unchanged=unchanged,
+        redrawn=not unchanged or 2 * unchanged < working,
+        damage=[damage for pair in pairs if (damage := damage_to(run, pair.a, pair.b))],
+        mended=sum((pair.a.status, pair.b.status) == ("broken", "ok") for pair in pairs),
+        level=level,
     )

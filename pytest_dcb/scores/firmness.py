@@ -23,7 +23,7 @@ class Reweighted(Struct):
     range_weight: float
     from_usage: bool
     scores: dict[str, float]
-    """The best first. Empty if the models have no spread at this weight."""
+    """The best first."""
     ranks: dict[str, int]
     """Equal scores share a rank."""
     agreement: float | None
@@ -79,14 +79,15 @@ def _scores_at(weight: float, scores: Scores, names: list[str]) -> dict[str, flo
     values = diversity(originality, creative_range, weight)
     if field := [names.index(name) for name in scores.overall_relative_to]:
         rates = np.array(_values(scores, "appropriateness", names))
-        values = Scale.of(values[field], rates[field]).place(values, rates)
+        values = Scale.of(values[field], rates[field]).place(values, rates, weight)
     found = zip(names, values.round(12).tolist(), strict=True)
-    return dict(sorted(found, key=lambda entry: -entry[1])) if np.isfinite(values).all() else {}
+    return dict(sorted(found, key=lambda entry: -entry[1]))
 
 
 def firmness_of(run: Run, scores: Scores, distances: Distances, usage: Mapping[str, float] | None = None) -> Firmness:
     """Models are ranked by overall where the run has it, else by diversity. The human reference is no model."""
     names = [name for name, own in scores.models.items() if own.diversity and own.role != "human"]
+    names = [name for name in names if not scores.models[name].missing_designs]
     correlation = rank_correlation(_values(scores, "originality", names), _values(scores, "creative_range", names))
     if scores.overall_relative_to:
         names = [name for name in names if scores.models[name].overall]
@@ -97,7 +98,7 @@ def firmness_of(run: Run, scores: Scores, distances: Distances, usage: Mapping[s
     for weight, from_usage in sorted(weights) if len(names) > 1 else []:
         found = _scores_at(weight, scores, names)
         ranks = {name: 1 + sum(other > value for other in found.values()) for name, value in found.items()}
-        agreement = rank_agreement([usual[name] for name in found], list(found.values())) if found else np.nan
+        agreement = rank_agreement([usual[name] for name in found], list(found.values()))
         rows.append(Reweighted(weight, from_usage, found, ranks, agreement if isfinite(agreement) else None))
     shares = {name: share / sum(usage.values()) for name, share in usage.items()} if usage else {}
     return Firmness(correlation, "overall" if scores.overall_relative_to else "diversity", rows, shares, usage_weight)

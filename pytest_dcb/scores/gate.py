@@ -1,66 +1,53 @@
-"""The gate: minimums, the baseline and broken designs, decided once."""
+"""Decides whether a run passes its gate: floors, drops from the baseline, and broken or collapsed designs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import ceil, isfinite
 
 from msgspec import Struct
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.run import Run
 from pytest_dcb.run.combine import differences
-from pytest_dcb.scores.baseline import Comparison, Sides, compare_model, pair_models
-from pytest_dcb.scores.measures import MEASURES, Scores
-from pytest_dcb.scores.paired import smallest_level, tasks_needed
+from pytest_dcb.scores.baseline import Change, Comparison, Sides, compare_model, pair_models
+from pytest_dcb.scores.measures import ModelScores, Scores
+from pytest_dcb.scores.paired import smallest_level
 from pytest_dcb.scores.pairs import Distances, task_pairs
 
 DEFAULT_ALPHA = 0.05
 DEFAULT_TOLERANCE = 0.005
+DEFAULT_MAX_DROPS = {"appropriateness": 0.05, "critical": 0.05, "originality": 0.15, "creative_range": 0.25}
+"""Chosen with benchmarks/simulation.py, so that chance seldom reaches them in a run of 8 tasks."""
+
+_ROUNDING = 1e-12
 
 
 class GateVerdict(Struct):
-    passed: bool
-    failures: list[str]
-    minimums: dict[str, float]
-    comparisons: list[Comparison]
-    notes: list[str]
-    unchecked_critical: list[str]
+    passed: bool = False
+    failures: list[str] = []
+    minimums: dict[str, float] = {}
+    comparisons: list[Comparison] = []
+    notes: list[str] = []
+    unchecked_critical: list[str] = []
     """Critical criteria, as `brief/criterion`, that went unchecked for want of a judge."""
+    blind_spots: str = ""
+    """For a pass, one line on what this run could not have caught."""
 
 
-def parse_minimums(arguments: list[str]) -> dict[str, float]:
-    minimums = {}
-    for argument in arguments:
-        name, _, text = (part.strip() for part in argument.partition("="))
-        if (measure := name.lower().replace("-", "_")) not in MEASURES:
-            raise UsageError(
-                f"--dcb-min: `{name}` is no measure. Write MEASURE=VALUE with one of: {', '.join(MEASURES)}."
-            )
-        try:
-            value = float(text)
-        except ValueError:
-            value = float("nan")
-        if not (isfinite(value) if measure == "overall" else 0 <= value <= 1):
-            fix = "a number, such as overall=50" if measure == "overall" else f"a fraction from 0 to 1: {measure}=0.9"
-            raise UsageError(f"--dcb-min: `{argument}` needs {fix}.")
-        minimums[measure] = value
-    return minimums
-
-
-def _testable_tasks(run: Run, sides: Sides) -> dict[str, int]:
-    """For each measure that the baseline has on this selection, its number of tasks."""
+def _expected_measures(run: Run, sides: Sides) -> set[str]:
+    """The measures that the baseline has on this selection."""
     brief, rivalled = run.brief, {design.brief for design in sides.rivals if design.status == "ok"}
-    decided = [(brief[d.brief].task, c) for d in sides.before for c in brief[d.brief].criteria if c.id in d.verdicts]
-    tasks = {
-        "appropriateness": {task for task, criterion in decided if criterion.scored},
-        "critical": {task for task, criterion in decided if criterion.priority == "critical"},
-        "originality": {brief[d.brief].task for d in sides.before if d.signature and d.brief in rivalled},
-        "creative_range": {pair.task for pair in task_pairs(run, sides.before)},
+    decided = [c for d in sides.before for c in brief[d.brief].criteria if c.id in d.verdicts]
+    present = {
+        "appropriateness": any(criterion.scored for criterion in decided),
+        "critical": any(criterion.priority == "critical" for criterion in decided),
+        "originality": any(d.signature and d.brief in rivalled for d in sides.before),
+        "creative_range": bool(task_pairs(run, sides.before)),
     }
-    return {measure: len(found) for measure, found in tasks.items() if found}
+    return {measure for measure, found in present.items() if found}
 
 
-def _tests(run: Run, compared: list[Sides]) -> dict[str, dict[str, int]]:
-    return {sides.model.name: _testable_tasks(run, sides) for sides in compared}
+def _design_name(run: Run, model: str, brief: str, sample: int) -> str:
+    return f"{model}/{brief}/s{sample}" if run.samples > 1 else f"{model}/{brief}"
 
 
 @dataclass(frozen=True)
@@ -71,12 +58,16 @@ class Gate:
     """The chance that an unchanged run fails, over all measures and models."""
     tolerance: float = DEFAULT_TOLERANCE
     max_broken: int | None = None
+    max_drops: dict[str, float] = field(default_factory=dict)
+    """Those that the user set."""
 
     def __post_init__(self) -> None:
         if not 0.001 <= self.alpha < 0.5:
             raise UsageError(f"--dcb-alpha is {self.alpha}. Give a false-alarm rate from 0.001 to under 0.5.")
         if not 0 <= self.tolerance < 1:
             raise UsageError(f"--dcb-tolerance is {self.tolerance}. Give a fraction from 0 to under 1.")
+        if self.max_broken is not None and self.max_broken < 0:
+            raise UsageError(f"--dcb-max-broken is {self.max_broken}. Give a number of 0 or more.")
 
     def __bool__(self) -> bool:
         return bool(self.minimums or self.baseline or self.max_broken is not None)
@@ -103,71 +94,111 @@ class Gate:
                         f"the baseline lacks cases of the brief {design.brief}, which would go ungated. "
                         "Select what it selected, or save a baseline that covers this selection."
                     )
-        tests = _tests(planned, [Sides.of(baseline, earlier, planned, model) for earlier, model in pairs])
-        needed = tasks_needed(self._level(tests))
-        for name, tasks in tests.items():
-            if (most := max(tasks.values(), default=0)) < needed:
-                raise UsageError(
-                    f"the selection is too small ever to fail: {name} has {most} tasks to compare with the baseline, "
-                    f"and the test needs {needed}. Select more tasks, raise --dcb-alpha, or gate with --dcb-min."
-                )
 
     def decide(self, run: Run, scores: Scores, distances: Distances) -> GateVerdict:
-        verdict = GateVerdict(False, [], self.minimums, [], [], _unchecked_critical(run))
+        verdict = GateVerdict(minimums=self.minimums, unchecked_critical=_unchecked_critical(run))
         verdict.failures += [f"the run is incomplete: {gap}" for gap in run.gaps]
         subjects = scores.in_role("subject")
         if not subjects:
             verdict.failures.append("no benchmark case was selected")
         elif self.baseline:
-            self._test_against(self.baseline, run, distances, verdict)
-        broken_before = {comparison.model: ceil(comparison.broken_before) for comparison in verdict.comparisons}
+            self.test_against(self.baseline, run, distances, verdict)
+        compared = {comparison.model for comparison in verdict.comparisons}
         for name, own in subjects.items():
-            allowed = broken_before.get(name, 0) if self.max_broken is None else self.max_broken
-            if own.broken > allowed:
-                verdict.failures.append(
-                    f"{name}: {own.broken} broken designs, and {allowed} allowed (--dcb-max-broken)"
-                )
-            for measure, minimum in self.minimums.items():
-                if (estimate := own.estimate(measure)) is None:
-                    verdict.failures.append(f"{name}: {measure} is gated but null: {own.missing[measure]}")
-                elif estimate.value < minimum - 1e-12:
-                    verdict.failures.append(
-                        f"{name}: {measure} is {estimate.value:.4f}, under the minimum of {minimum:g}"
-                    )
+            if name not in compared:
+                verdict.failures += self._design_failures(run, name, None)
+            verdict.failures += self._floor_failures(name, own)
         verdict.passed = not verdict.failures
+        if verdict.passed:
+            verdict.blind_spots = _blind_spots(verdict, subjects)
         return verdict
 
-    def is_regression(self, drop: float, p: float, level: float) -> bool:
-        return p <= level and drop >= self.tolerance
+    def max_drop(self, measure: str) -> float:
+        """A drop that the user tolerates is not failed by a default."""
+        return self.max_drops.get(measure, max(DEFAULT_MAX_DROPS[measure], self.tolerance))
 
-    def _level(self, tests: dict[str, dict[str, int]]) -> float:
-        """Bonferroni's split of the false-alarm rate."""
-        return max(self.alpha / max(sum(map(len, tests.values())), 1), smallest_level())
-
-    def _test_against(self, baseline: Run, run: Run, distances: Distances, verdict: GateVerdict) -> None:
+    def test_against(self, baseline: Run, run: Run, distances: Distances, verdict: GateVerdict) -> None:
+        """Add each model's comparison with the baseline to the verdict, with its failures and notes."""
         pairing = pair_models(run.in_role("subject"), baseline)
         compared = [Sides.of(baseline, earlier, run, model) for earlier, model in pairing.pairs]
-        tests = _tests(run, compared)
-        level = self._level(tests)
-        for sides in compared:
-            model, comparison = sides.model, compare_model(baseline, run, sides, level, distances)
+        expected = [_expected_measures(run, sides) for sides in compared]
+        # Bonferroni's split of the false-alarm rate.
+        level = max(self.alpha / max(sum(map(len, expected)), 1), smallest_level())
+        for sides, measures in zip(compared, expected, strict=True):
+            name, comparison = sides.model.name, compare_model(run, sides, level, distances)
             verdict.comparisons.append(comparison)
-            for measure in sorted(tests[model.name].keys() - {change.measure for change in comparison.changes}):
-                verdict.failures.append(f"{model.name}: {measure} is null, and the baseline has it")
+            for measure in sorted(measures - {change.measure for change in comparison.changes}):
+                verdict.failures.append(f"{name}: {measure} is null, and the baseline has it")
             for change in comparison.changes:
-                drop = -change.change.value
-                change.detectable = max(change.detectable, self.tolerance)
-                change.failed = self.is_regression(drop, change.p, level)
-                if change.failed:
-                    verdict.failures.append(f"{model.name}: {change.measure} fell by {drop:.3f} (p = {change.p:.2g})")
-                elif change.change.n < tasks_needed(level):
-                    change.detectable = 1.0
-                    verdict.notes.append(f"{model.name}: {change.measure} has too few tasks ever to fail.")
+                if failure := self._decide_change(change, level):
+                    verdict.failures.append(f"{name}: {failure}")
+            verdict.failures += self._design_failures(run, name, comparison)
         verdict.notes += pairing.notes
         if baseline.browser != run.browser:
             verdict.notes.append(f"The baseline's browser was {baseline.browser}; this run's is {run.browser}.")
         if baseline.rules != run.rules:
             verdict.notes.append("Another release's rules decided the baseline. Save a new one when this run is good.")
+
+    def _decide_change(self, change: Change, level: float) -> str:
+        """Set whether the measure failed and the drop at which it would. Returns the failure, or "" for none."""
+        drop, max_drop = -change.change.value, self.max_drop(change.measure)
+        change.detectable = min(max(change.detectable, self.tolerance), max_drop)
+        failure = ""
+        if drop > max_drop + _ROUNDING:
+            failure = f"{change.measure} fell by {drop:.3f}, past the limit of {max_drop:g} (--dcb-max-drop)"
+        elif change.p <= level and drop >= self.tolerance:
+            failure = f"{change.measure} fell by {drop:.3f} (p = {change.p:.2g})"
+        change.failed = bool(failure)
+        return failure
+
+    def _design_failures(self, run: Run, model: str, comparison: Comparison | None) -> Iterator[str]:
+        """The designs that fail by name, whatever the averages say."""
+        broken = {(d.brief, d.sample): f"is broken: {d.reason}" for d in run.designs_of[model] if d.status == "broken"}
+        damage = comparison.damage if comparison else []
+        collapsed = {(one.brief, one.sample): one.reason for one in damage if one.collapsed}
+        # Without an allowance, only what was already broken in the baseline is let through.
+        ruined = collapsed if comparison and self.max_broken is None else broken | collapsed
+        count, allowed, remark = len(ruined), self.max_broken or 0, ""
+        if comparison and not comparison.redrawn and collapsed and self.max_broken and comparison.mended:
+            count += comparison.mended
+            remark = f", counting {comparison.mended} mended since the baseline, which offset nothing"
+        if count > allowed:
+            yield f"{model}: {count} broken or collapsed designs{remark}, and {allowed} allowed (--dcb-max-broken)"
+            yield from (f"{_design_name(run, model, *key)} {reason}" for key, reason in ruined.items())
+        if comparison and not comparison.redrawn:
+            for one in damage:
+                if not one.collapsed:
+                    name = _design_name(run, model, one.brief, one.sample)
+                    yield f"{name} {one.reason}, which is no chance: the other designs were not drawn anew"
+
+    def _floor_failures(self, model: str, scores: ModelScores) -> Iterator[str]:
+        for measure, minimum in self.minimums.items():
+            if (estimate := scores.estimate(measure)) is None:
+                yield f"{model}: {measure} is gated but null: {scores.missing[measure]}"
+            elif estimate.value < minimum - _ROUNDING:
+                # Enough digits that the value never prints as the minimum.
+                shown = f"{estimate.value:.4f}" if round(estimate.value, 4) < minimum else f"{estimate.value:.12g}"
+                yield f"{model}: {measure} is {shown}, under the minimum of {minimum:g}"
+
+
+def _blind_spots(verdict: GateVerdict, subjects: dict[str, ModelScores]) -> str:
+    if not verdict.comparisons:
+        reach = "any drop that stays above the minimums" if verdict.minimums else "anything but broken designs"
+        return f"With no baseline, this run could not have caught {reach}."
+    limits: dict[str, float] = {}
+    for change in (change for comparison in verdict.comparisons for change in comparison.changes):
+        limits[change.measure] = max(change.detectable, limits.get(change.measure, 0))
+    drops = ", ".join(f"{limit:.3f} in {measure.replace('_', ' ')}" for measure, limit in limits.items())
+    missed = [f"a drop of up to {drops}"] if drops else []
+    if any(comparison.redrawn for comparison in verdict.comparisons):
+        missed.append("a design that lost under a quarter of its criteria and under half of its critical ones")
+    else:
+        missed.append("a design that lost under a quarter of its criteria and no critical one")
+    if untested := [name for name in DEFAULT_MAX_DROPS if name not in limits]:
+        missed.append(f"any drop in {' or '.join(untested).replace('_', ' ')}")
+    if any((own.decided or 0) < 1 for own in subjects.values()):
+        missed.append("a loss that only a judge can see")
+    return f"This run could not have caught {'; '.join(missed)}."
 
 
 def _unchecked_critical(run: Run) -> list[str]:

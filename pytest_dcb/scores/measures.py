@@ -1,5 +1,7 @@
 """A run's scores."""
 
+from typing import NamedTuple
+
 import numpy as np
 from msgspec import Struct
 
@@ -9,6 +11,7 @@ from pytest_dcb.scores.intervals import Estimate, Floats, Tally, bootstrap, pass
 from pytest_dcb.scores.missing import why_missing
 from pytest_dcb.scores.overall import MIN_MODELS, Scale, diversity
 from pytest_dcb.scores.pairs import Distances, repeat_pairs, rival_designs, rival_pairs, rivals_of, unrelated_pairs
+from pytest_dcb.scores.standings import Rank, lead_sentence, ranks_of
 from pytest_dcb.scores.tallies import BASE_MEASURES, observations_of, tallies_of
 
 MEASURES = (*BASE_MEASURES, "diversity", "overall")
@@ -24,6 +27,7 @@ class ModelScores(Struct, kw_only=True):
     creative_range: Estimate | None
     diversity: Estimate | None
     overall: Estimate | None = None
+    rank: Rank | None = None
     missing: dict[str, str] = {}
     """For each null measure, the reason and the remedy."""
     range_by_archetype: dict[str, Estimate]
@@ -35,8 +39,10 @@ class ModelScores(Struct, kw_only=True):
     designs: int
     broken: int
     errors: int
+    missing_designs: int
+    """Designs in error, not fully judged or never made. A model with any has no overall score and no rank."""
     decided: float | None
-    """The share of the selected criteria that had a rule or a judge."""
+    """The share of the selected criteria that had a rule or a judge. Designs in error are left out."""
     cost: Cost | None
     judge_cost: Cost | None
 
@@ -49,6 +55,8 @@ class Scores(Struct):
     models: dict[str, ModelScores]
     """The subjects, the panel's models and the human reference."""
     overall_relative_to: list[str]
+    lead: str = ""
+    """One sentence on who leads, and whether that is firm. Empty if fewer than two models are ranked."""
 
     def in_role(self, role: Role) -> dict[str, ModelScores]:
         return {name: scores for name, scores in self.models.items() if scores.role == role}
@@ -81,8 +89,19 @@ def _total(costs: list[Cost | None]) -> Cost | None:
 
 
 def _decided_share(designs: list[DesignResult]) -> float | None:
-    decided, skipped = (sum(len(getattr(design, part)) for design in designs) for part in ("verdicts", "skipped"))
+    decided = sum(len(design.verdicts) for design in designs if design.answered)
+    skipped = sum(len(design.skipped) for design in designs if design.answered)
     return decided / (decided + skipped) if decided + skipped else None
+
+
+def _missing_designs(run: Run, model: ModelInfo) -> int:
+    """Counted against the designs that the models in its role have between them."""
+    peers = run.in_role(model.role)
+    wanted = {design.brief for peer in peers for design in run.designs_of[peer.name]}
+    if model.role == "subject":
+        wanted.update(run.brief)
+    own = run.designs_of[model.name]
+    return len(wanted - {design.brief for design in own}) + sum(not design.answered for design in own)
 
 
 def _score_model(run: Run, model: ModelInfo, distances: Distances) -> tuple[ModelScores, Tallies]:
@@ -106,6 +125,7 @@ def _score_model(run: Run, model: ModelInfo, distances: Distances) -> tuple[Mode
         designs=len(own),
         broken=sum(design.status == "broken" for design in own),
         errors=sum(design.status in ("error", "stopped") for design in own),
+        missing_designs=_missing_designs(run, model),
         decided=_decided_share(own),
         cost=_total([design.cost for design in own]),
         judge_cost=_total([design.judge_cost for design in own]),
@@ -113,8 +133,16 @@ def _score_model(run: Run, model: ModelInfo, distances: Distances) -> tuple[Mode
     return scores, tallies
 
 
-def _overalls(tallies: dict[str, Tallies], field: list[str], frozen: bool) -> dict[str, Estimate]:
-    """On the tasks that the field covers. A frozen panel's constants stay fixed; a run's own are resampled too."""
+class _Resampled(NamedTuple):
+    """A model's score, and the same score in each resample of the tasks."""
+
+    estimate: Estimate
+    draws: Floats
+    tasks: int
+
+
+def _overalls(tallies: dict[str, Tallies], field: list[str], frozen: bool) -> dict[str, _Resampled]:
+    """On the tasks that the field covers. A frozen panel's means stay fixed; a run's own are resampled too."""
     covered = np.any([tallies[name]["originality"].weights > 0 for name in field], axis=0)
     parts = {name: [own[measure].on(covered) for measure in _OVERALL_PARTS] for name, own in tallies.items()}
     parts = {name: own for name, own in parts.items() if all(part.tasks for part in own)}
@@ -130,11 +158,42 @@ def _overalls(tallies: dict[str, Tallies], field: list[str], frozen: bool) -> di
     resampled_scale = scale if frozen else scale_of(draws)
     found = {}
     for name in parts:
-        if np.isfinite(value := float(scale.place(*points[name]))):
-            widest = float(scale.place(0.0, 0.0)), float(scale.place(1.0, 1.0))
-            low, high = percentiles(resampled_scale.place(*draws[name]), value) if covered.sum() > 1 else widest
-            found[name] = Estimate(value, low, high, len(field))
+        value, placed = float(scale.place(*points[name])), resampled_scale.place(*draws[name])
+        widest = float(scale.place(0.0, 0.0)), float(scale.place(1.0, 1.0))
+        low, high = percentiles(placed, value) if covered.sum() > 1 else widest
+        found[name] = _Resampled(Estimate(value, low, high, len(field)), placed, int(covered.sum()))
     return found
+
+
+def _by_one_measure(models: dict[str, ModelScores], tallies: dict[str, Tallies]) -> tuple[str, dict[str, _Resampled]]:
+    """What to rank by when there is no overall score: appropriateness, or failing that diversity."""
+    rates, diversities = {}, {}
+    for name, own in models.items():
+        rate, originality, creative_range = (tallies[name][part] for part in ("appropriateness", *_OVERALL_PARTS[:2]))
+        if own.appropriateness:
+            rates[name] = _Resampled(own.appropriateness, rate.resampled(), rate.tasks)
+        if own.diversity:
+            draws = diversity(originality.resampled(), creative_range.resampled())
+            diversities[name] = _Resampled(own.diversity, draws, originality.tasks)
+    return ("appropriateness", rates) if len(rates) >= MIN_MODELS else ("diversity", diversities)
+
+
+def _rank(models: dict[str, ModelScores], measure: str, entrants: dict[str, _Resampled]) -> str:
+    """Set each entrant's rank. Returns the sentence on who leads."""
+    if len(entrants) < MIN_MODELS:
+        return ""
+    tasks = min(own.tasks for own in entrants.values())
+    values = {name: own.estimate.value for name, own in entrants.items()}
+    ranks = ranks_of(values, {name: own.draws for name, own in entrants.items()}, tasks)
+    for name, rank in ranks.items():
+        models[name].rank = rank
+    strengths: dict[str, list[str]] = {}
+    for part in ("diversity", "appropriateness") if measure == "overall" else ():
+        figures = {name: estimate.value for name in entrants if (estimate := models[name].estimate(part))}
+        first, second = sorted(figures, key=lambda name: -figures[name])[:2]
+        if figures[first] > figures[second] + 1e-9:
+            strengths.setdefault(first, []).append(part)
+    return lead_sentence(ranks, measure, tasks, strengths)
 
 
 def score_run(run: Run, distances: Distances | None = None) -> Scores:
@@ -148,18 +207,28 @@ def score_run(run: Run, distances: Distances | None = None) -> Scores:
     results = {model.name: _score_model(run, model, distances) for model in scored}
     models = {name: scores for name, (scores, _) in results.items()}
     panel = run.in_role("panel")
+    comparable = [model.name for model in (panel if run.panel_caveat else scored)]
+    whole = {name: results[name][1] for name in comparable if not models[name].missing_designs}
     field = [
         model.name
         for model in panel or run.in_role("subject")
-        if models[model.name].diversity and models[model.name].appropriateness
+        if model.name in whole and models[model.name].diversity and models[model.name].appropriateness
     ]
-    overalls = {}
-    if len(field) >= MIN_MODELS:
-        comparable = [model.name for model in (panel if run.panel_caveat else scored)]
-        overalls = _overalls({name: results[name][1] for name in comparable}, field, frozen=bool(panel))
+    overalls = _overalls(whole, field, frozen=bool(panel)) if len(field) >= MIN_MODELS else {}
     for model in scored:
         scores = models[model.name]
-        scores.overall = overalls.get(model.name)
+        scores.overall = overalls[model.name].estimate if model.name in overalls else None
         absent = [measure for measure in MEASURES if scores.estimate(measure) is None]
-        scores.missing = {measure: why_missing(measure, absent, run, model, len(field)) for measure in absent}
-    return Scores(models, field if overalls else [])
+        scores.missing = {
+            measure: why_missing(measure, absent, run, model, len(field), scores.missing_designs) for measure in absent
+        }
+    # The human reference is no model, and takes no rank.
+    contestants = {name: models[name] for name in whole if models[name].role != "human"}
+    if overalls:
+        measure, entrants = "overall", {name: own for name, own in overalls.items() if name in contestants}
+    else:
+        measure, entrants = _by_one_measure(contestants, whole)
+    lead = _rank(models, measure, entrants)
+    if lead and (unranked := [name for name, own in models.items() if not own.rank and own.role != "human"]):
+        lead += f" Not ranked: {', '.join(unranked)}."
+    return Scores(models, field if overalls else [], lead)

@@ -36,7 +36,7 @@ def _no_overall(run: Run, field: int) -> str:
     if run.panel_caveat:
         return run.panel_caveat
     if field >= MIN_MODELS:
-        return "the models tie in appropriateness or diversity, which leaves no scale. Add models, tasks or a judge."
+        return "it has no task in common with the models that set the scale. Select the tasks that they have."
     if run.in_role("panel"):
         return (
             f"it needs a panel of {MIN_MODELS} models with all measures. Add models to the panel, or set --dcb-judge."
@@ -44,14 +44,17 @@ def _no_overall(run: Run, field: int) -> str:
     return f"it is relative, and needs {MIN_MODELS} models with all measures. Add models, or set --dcb-panel."
 
 
-def why_missing(measure: str, absent: list[str], run: Run, model: ModelInfo, field: int) -> str:
-    """`absent` lists all the model's null measures, and `field` counts the models that could set a scale."""
+def why_missing(measure: str, absent: list[str], run: Run, model: ModelInfo, field: int, lacking: int) -> str:
+    """`absent` lists the model's null measures, `field` counts the models that could set a scale, and `lacking` counts
+    the model's missing designs."""
     if measure == "originality":
         return _no_originality(run, model)
     if measure == "creative_range":
         return _no_range(run, model)
     if measure == "diversity":
         return "it needs both originality and creative range."
+    if measure == "overall" and lacking:
+        return "some of its designs are missing, so it is not ranked. Complete its run."
     if measure == "overall":
         lacks_parts = field >= MIN_MODELS and {"diversity", "appropriateness"} & set(absent)
         return "it needs both diversity and appropriateness." if lacks_parts else _no_overall(run, field)

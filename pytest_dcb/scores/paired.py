@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil, log2
-from statistics import NormalDist
 
 import numpy as np
 
-from pytest_dcb.scores.intervals import SEED, Estimate, Floats, Tally, bootstrap
+from pytest_dcb.scores.intervals import SEED, Estimate, Floats, Tally
 
 _EXACT_UP_TO = 15
 _FLIPS = 2**_EXACT_UP_TO
-_POWER = 0.8
 
 
 @lru_cache(maxsize=8)
@@ -48,30 +46,49 @@ def smallest_level() -> float:
     return 0.5**_EXACT_UP_TO
 
 
+def sign_flip_bounds(differences: Floats, weights: Floats, level: float) -> tuple[float, float]:
+    """The changes that the sign-flip test cannot rule out, at `level` on each side.
+
+    Each flip negates a subset of the tasks, and the bounds are order statistics of those subsets' mean differences
+    (Hartigan's typical values). The upper bound is under 0 exactly when the test finds a drop.
+    """
+    flipped = _signs(len(differences))[1:]
+    totals = np.stack([differences * weights, weights], axis=1)
+    sums, sizes = (totals.sum(axis=0) - flipped @ totals).T
+    means = sums[sizes > 1e-9] / sizes[sizes > 1e-9]
+    outside = int(level * (len(flipped) + 1))
+    if outside < 1:
+        return -1.0, 1.0
+    ordered = np.partition(means, (outside - 1, -outside))
+    return float(ordered[outside - 1]), float(ordered[-outside])
+
+
 @dataclass(frozen=True)
 class PairedChange:
     before: float
     after: float
     change: Estimate
-    """Its `n` counts tasks."""
+    """With the test's own interval, which lies below 0 when `p` is at most the level. Its `n` counts tasks."""
     by_task: Floats
     """NaN for a task that one side lacks."""
     p: float
-    detectable: float
-    """The drop that would be found 80% of the time, given the spread seen between tasks."""
+    margin: float
+    """The drop from which the test fails, given the spread between tasks. Infinite if too few tasks changed."""
 
 
 def paired_change(before: Tally, after: Tally, level: float) -> PairedChange | None:
     """Over the tasks that both sides have, each weighing what its lighter side does. None if there are none."""
     weights = np.minimum(before.weights, after.weights)
+    if not (shared := weights > 0).any():
+        return None
     with np.errstate(invalid="ignore"):
         old, new = before.totals / before.weights, after.totals / after.weights
-    shared = weights > 0
     weights, differences = weights[shared], (new - old)[shared]
-    if (change := bootstrap(Tally(differences * weights, weights, len(weights)), (-1.0, 1.0))) is None:
-        return None
-    spread = np.sqrt(np.square(weights * (differences - change.value)).sum() * change.n / max(change.n - 1, 1))
-    reach = NormalDist().inv_cdf(1 - level) + NormalDist().inv_cdf(_POWER)
-    means = (float(np.average(side[shared], weights=weights)) for side in (old, new))
-    p = sign_flip_p(differences * weights)
-    return PairedChange(next(means), next(means), change, new - old, p, float(reach * spread / weights.sum()))
+    was, now = (float(np.average(side[shared], weights=weights)) for side in (old, new))
+    change, p = float(np.average(differences, weights=weights)), sign_flip_p(differences * weights)
+    low, high = sign_flip_bounds(differences, weights, level)
+    # With few changes among many tasks p is exact and the bounds are sampled, so p has the last word.
+    high = min(high, 0.0) if p <= level else max(high, 0.0)
+    testable = p <= level or (high > 1e-9 and np.count_nonzero(np.abs(differences) > 1e-12) >= tasks_needed(level))
+    estimate = Estimate(change, min(low, change), max(high, change), len(weights))
+    return PairedChange(was, now, estimate, new - old, p, estimate.high - change if testable else np.inf)

@@ -7,7 +7,7 @@ import numpy as np
 from pytest_dcb.run import Run
 from pytest_dcb.scores.intervals import RESAMPLES, SEED, Estimate, Floats, percentiles
 from pytest_dcb.scores.measures import Scores
-from pytest_dcb.scores.overall import MIN_MODELS, RANGE_WEIGHT, Scale, diversity
+from pytest_dcb.scores.overall import RANGE_WEIGHT, Scale, diversity
 
 Numbers = Sequence[float] | Floats
 
@@ -32,7 +32,7 @@ def rank_correlation(a: Numbers, b: Numbers) -> Estimate | None:
     None with fewer than three models, or when one side has no spread.
     """
     x, y = np.asarray(a, float), np.asarray(b, float)
-    if len(x) < MIN_MODELS or np.isnan(value := float(_spearman(x, y))):
+    if len(x) < 3 or np.isnan(value := float(_spearman(x, y))):
         return None
     draws = np.random.default_rng(SEED).integers(0, len(x), (RESAMPLES, len(x)))
     return Estimate(value, *percentiles(_spearman(x[draws], y[draws]), value), len(x))
@@ -41,10 +41,10 @@ def rank_correlation(a: Numbers, b: Numbers) -> Estimate | None:
 def overall_scores(
     originality: Numbers, creative_range: Numbers, appropriateness: Numbers, range_weight: float = RANGE_WEIGHT
 ) -> Floats:
-    """Each model's overall among these models. NaN if a measure has no spread."""
+    """Each model's overall among these models. Their mean is 50."""
     diversities = diversity(np.asarray(originality, float), np.asarray(creative_range, float), range_weight)
     rates = np.asarray(appropriateness, float)
-    return Scale.of(diversities, rates).place(diversities, rates)
+    return Scale.of(diversities, rates).place(diversities, rates, range_weight)
 
 
 def rank_agreement(a: Numbers, b: Numbers) -> float:

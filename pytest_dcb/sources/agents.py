@@ -4,7 +4,6 @@ import asyncio
 import importlib
 import inspect
 import os
-import signal
 import sys
 import tempfile
 import threading
@@ -28,6 +27,7 @@ from pytest_dcb.page import MAX_PAGE_BYTES
 from pytest_dcb.sources.base import Order
 from pytest_dcb.sources.drafts import draft_in
 from pytest_dcb.sources.generated import GeneratedSource, Generation, Workshop
+from pytest_dcb.sources.processes import end_command
 
 DesignFunction = Callable[[str], str | Awaitable[str]]
 Agent = Callable[[str, Order], Awaitable[str]]
@@ -62,15 +62,6 @@ class AgentSource(GeneratedSource):
             entry.write(generation)
 
 
-async def _kill(process: asyncio.subprocess.Process) -> None:
-    with suppress(ProcessLookupError):
-        if sys.platform == "win32":
-            process.kill()
-        else:
-            os.killpg(process.pid, signal.SIGKILL)
-    await process.wait()
-
-
 def command_agent(command: str, folder: Path) -> Agent:
     async def run(prompt: str, order: Order) -> str:
         # Files, since a server that the command leaves running would hold a pipe open.
@@ -89,7 +80,7 @@ def command_agent(command: str, folder: Path) -> Agent:
                         raise BrokenDesignError(f"the command wrote {size:,} bytes; the limit is {MAX_PAGE_BYTES:,}")
             finally:
                 if process.returncode is None:
-                    await _kill(process)
+                    await end_command(process)
             if process.returncode:
                 err.seek(max(os.fstat(err.fileno()).st_size - 100_000, 0))
                 said = quotable(err.read().decode(errors="replace"), tail=True)

@@ -45,6 +45,7 @@ class Workshop:
     problems_of: Callable[[Page], Awaitable[list[str]]]
     """Loads a page, and says what its author should repair."""
     refresh: bool = False
+    resume: bool = False
     rehearsing: bool = False
 
 
@@ -54,7 +55,9 @@ class GeneratedSource(ABC):
 
     def __init__(self, workshop: Workshop, identity: str, *, reusable: bool, show_first: bool) -> None:
         self._workshop, self._identity, self._show_first = workshop, identity, show_first
-        self.shelf = Shelf(workshop.store, identity, reusable=reusable, refresh=workshop.refresh)
+        self.shelf = Shelf(
+            workshop.store, identity, reusable=reusable, refresh=workshop.refresh, resume=workshop.resume
+        )
         self.resumed: set[str] = set()
         """The designs that an interrupted run left, and that would otherwise have been made anew."""
 

@@ -3,7 +3,7 @@
 import shutil
 import uuid
 from functools import cached_property
-from itertools import count
+from itertools import count, takewhile
 
 from filelock import FileLock, Timeout
 
@@ -17,15 +17,15 @@ KIND = "designs"
 class Shelf:
     """A design's draws are `<key>`, `<key>-2` and so on, and the latest is the one in use.
 
-    A run that must draw anew, for a refresh or for an agent that may have changed, notes its work in a batch.
-    Only an interrupted run leaves its batch behind, for the next to resume.
+    A refresh notes its draws in a batch, and an agent that may have changed keeps its designs in one. Only an
+    interrupted run leaves its batch behind. The next refresh resumes it; an agent's is resumed only on request.
     """
 
-    def __init__(self, store: Store, identity: str, *, reusable: bool, refresh: bool) -> None:
+    def __init__(self, store: Store, identity: str, *, reusable: bool, refresh: bool, resume: bool) -> None:
         self._store, self._reusable, self._refresh = store, reusable, refresh
-        self._shared_batch = f"{KIND}-unfinished/{identity}"
+        self._resume = reusable or resume
+        self._first_batch = f"{KIND}-unfinished/{identity}"
         self._lock = FileLock(store.path("locks", f"batch-{identity}"), timeout=0, thread_local=False)
-        self._starting_over = refresh and not reusable
         self._draws: dict[str, int] = {}
 
     @property
@@ -33,21 +33,45 @@ class Shelf:
         return self._refresh or not self._reusable
 
     @cached_property
-    def _batch(self) -> str:
+    def _left_behind(self) -> list[str] | None:
+        """The batches of interrupted runs, oldest first. None while another run of this source is alive."""
         self._store.put_file("locks", ".keep", b"")
         try:
             self._lock.acquire()
         except Timeout:
-            # That batch's run is still alive, and its agent may not be ours.
-            return f"{self._shared_batch}-{uuid.uuid4().hex}"
+            return None
         except OSError as error:
             raise FatalError(f"cannot lock the store at {self._store.root}: {error.strerror}.") from error
-        return self._shared_batch
+        names = (self._numbered_batch(number) for number in count(1))
+        return list(takewhile(lambda name: (self._store.root / name).exists(), names))
+
+    def _numbered_batch(self, number: int) -> str:
+        return self._first_batch if number == 1 else f"{self._first_batch}.{number}"
+
+    @cached_property
+    def _resumable(self) -> str | None:
+        """The latest batch that holds anything. Batches are never mixed, since each may be of another agent."""
+        return next((name for name in reversed(self._left_behind or []) if self._size(name)), None)
+
+    @cached_property
+    def _batch(self) -> str:
+        if self._left_behind is None:
+            return f"{self._first_batch}-{uuid.uuid4().hex}"
+        if self._resume and self._resumable:
+            return self._resumable
+        return self._numbered_batch(len(self._left_behind) + 1)
+
+    def _size(self, batch: str) -> int:
+        return len({path.stem for path in (self._store.root / batch).glob("[!.]*")})
+
+    @property
+    def not_resumed(self) -> int:
+        """How many designs of an interrupted run this run leaves unused."""
+        return self._size(self._resumable) if not self._resume and self._resumable else 0
 
     def entry(self, key: str) -> Entry:
         if not self._reusable:
-            # A rehearsal may drop nothing, so it looks where nothing is.
-            return Entry(self._store, self._batch, key + "-anew" * self._starting_over)
+            return Entry(self._store, self._batch, key)
         if key not in self._draws:
             unused = next(draw for draw in count(1) if not self._draw(key, draw).exists())
             if self._refresh:
@@ -60,21 +84,13 @@ class Shelf:
         if self._refresh and self._reusable:
             self._store.put(self._batch, key, self._draws[key])
 
-    def begin(self) -> None:
-        """The rehearsal is over, and the run goes ahead."""
-        if self._starting_over:
-            self._drop_batch()
-            self._starting_over = False
-
     def end(self, *, interrupted: bool, complete: bool) -> None:
-        # After an error an agent's code is likely to be changed, but a refresh only has more to draw.
+        """A run that reached its end supersedes every batch. After errors, a refresh still has more to draw."""
         resumable = interrupted or (self._reusable and not complete)
-        if not resumable and (self.draws_anew or (self._store.root / self._shared_batch).exists()):
-            self._drop_batch()
+        if not resumable and (self.draws_anew or (self._store.root / self._first_batch).exists()):
+            for batch in [self._batch, *reversed(self._left_behind or [])]:
+                shutil.rmtree(self._store.root / batch, ignore_errors=True)
         self._lock.release()
-
-    def _drop_batch(self) -> None:
-        shutil.rmtree(self._store.root / self._batch, ignore_errors=True)
 
     def _draw(self, key: str, draw: int) -> Entry:
         return Entry(self._store, KIND, key if draw == 1 else f"{key}-{draw}")

@@ -8,6 +8,7 @@ import pytest
 from pytest_dcb.page import Page
 from tests.generation.conftest import PAGE, variant
 from tests.llm.stand_in import KEY
+from tests.project import design
 
 COMMAND = "cmd:cat > prompt.txt; echo $DCB_BRIEF >> calls; cat page.html"
 AGENT = """
@@ -91,14 +92,28 @@ def test_designs_are_reused_until_the_version_or_a_dependency_changes(run, proje
     assert made == [1, 1, 2, 3, 3]
 
 
-@pytest.mark.parametrize(("refresh", "expected"), [(False, ["t0a", "t0b"]), (True, ["t0a", "t0a", "t0b"])])
-def test_a_stopped_run_is_resumed_once_and_with_a_notice(run, project, capfd, refresh, expected):
+@pytest.mark.parametrize(("resume", "expected"), [(True, ["t0a", "t0b"]), (False, ["t0a", "t0a", "t0b"])])
+def test_a_stopped_run_is_resumed_only_on_request_and_only_once(run, project, capfd, resume, expected):
     source = f"cmd:test -e stop-$DCB_BRIEF && exit 127; {COMMAND[4:]}"
     stop = project.write("stop-t0b", "")
     assert not run(source, briefs=2, concurrency=1).complete
     stop.unlink()
-    assert run(source, briefs=2, refresh=refresh).complete
+    assert run(source, briefs=2, resume=resume).complete
     assert sorted(calls(project)) == expected
-    assert ("Resuming an interrupted run: 1 designs" in capfd.readouterr().err) != refresh
-    run(source, briefs=2)
+    notice = "Resuming an interrupted run: 1 designs" if resume else "An interrupted run left 1 designs of test"
+    assert notice in capfd.readouterr().err
+    run(source, briefs=2, resume=True)
     assert len(calls(project)) == len(expected) + 2
+
+
+def test_two_interrupted_runs_are_never_mixed_and_one_that_made_nothing_loses_nothing(run, project):
+    source = "cmd:test -e stop-$DCB_BRIEF && exit 127; cat page.html"
+    project.suite(2)
+    for page, stop in ((design("form"), "t0b"), (design("table"), "t1b"), (design("split"), "t1a")):
+        project.write("page.html", page)
+        marker = project.write(f"stop-{stop}", "")
+        run(source, briefs=4, concurrency=1)
+        marker.unlink()
+    project.write("page.html", PAGE)
+    digests = [result.digest for result in run(source, briefs=4, resume=True).designs]
+    assert digests == [Page(design("table")).digest, *[Page(PAGE).digest] * 3]

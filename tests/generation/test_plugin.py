@@ -6,6 +6,7 @@ import time
 import zlib
 from contextlib import suppress
 
+import psutil
 import pytest
 
 from tests.generation.conftest import PAGE, THROWS, agreeable
@@ -132,5 +133,17 @@ def test_an_agents_run_is_resumed_after_ctrl_c(project, start, run):
     ctrl_c = "test $DCB_BRIEF = t0b && mkdir once && kill -INT $PPID && exec sleep 60"
     source = f"cmd:echo $DCB_BRIEF >> calls; {ctrl_c}; cat page.html"
     assert start(f"--dcb-model={source}", "--dcb-concurrency=1").wait(50) == pytest.ExitCode.INTERRUPTED
-    assert run(source, briefs=2).complete
+    assert run(source, briefs=2, resume=True).complete
     assert (project.path / "calls").read_text().split() == ["t0a", "t0b", "t0b"]
+
+
+SPAWNS = "import os, subprocess\ndef design(prompt): subprocess.run(['sh', 'agent.sh', str(os.getpid())])"
+
+
+@pytest.mark.parametrize("source", ["cmd:cd . && timeout 60 sh agent.sh $PPID; true", "py:spawns:design"])
+def test_sigterm_ends_an_agents_processes(project, start, source):
+    project.write("spawns.py", SPAWNS)
+    project.write("agent.sh", "trap '' TERM; echo $$ > pid; kill -TERM $1; exec sleep 60")
+    assert start(f"--dcb-model={source}", "-k", "t0a").wait(50) == pytest.ExitCode.INTERRUPTED
+    with suppress(psutil.NoSuchProcess):
+        assert psutil.Process(int((project.path / "pid").read_text())).status() == psutil.STATUS_ZOMBIE

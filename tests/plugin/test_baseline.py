@@ -5,6 +5,8 @@ import json
 
 import pytest
 
+from tests.generation.conftest import verdicts
+from tests.llm.conftest import server  # noqa: F401
 from tests.project import CRITERIA, design
 
 OVERPRINTED = (
@@ -58,14 +60,10 @@ def test_dropped_controls_fail_on_appropriateness(project, gated):
     assert "now unmet: t0a/C02 (major) It can be exported." in result.text
     assert "gate FAILED" in (project.path / "summary.md").read_text()
     assert "Flipped criteria: 16 lost, 0 gained" in project.command("diff", "main.dcb", "new.dcb").stdout
-    assert gated("--dcb-tolerance=0.6").ret == 0
+    assert gated("--dcb-tolerance=0.6", "--dcb-max-broken=16").ret == 0
 
 
-def test_one_slip_is_noise_but_one_blank_page_or_an_outage_is_not(project, gated):
-    project.write("m/t0a.html", design(button="Share"))
-    assert gated().ret == 0
-    project.write("m/t0a.html", "<html></html>")
-    assert gated().json["gate"]["failures"] == ["m: 1 broken designs, and 0 allowed (--dcb-max-broken)"]
+def test_an_outage_passes_no_gate(project, gated):
     (project.path / "m/t0a.html").unlink()
     result = gated()
     assert (result.ret, result.json["gate"]["passed"]) == (1, False)
@@ -86,8 +84,8 @@ def test_even_one_scrambled_page_is_broken_and_not_original(project, gated):
         design() + "".join(f"<p>Line number {n}</p>" for n in range(9)) + heap + "<p style='top:600px'>Apart",
     )
     result = gated()
-    assert result.json["gate"]["failures"] == ["m: 1 broken designs, and 0 allowed (--dcb-max-broken)"]
-    assert "the page is scrambled" in result.text
+    assert "m/t0a worked in the baseline, and is now broken: the page is scrambled" in result.text
+    assert result.ret == 1
 
 
 def test_one_model_pairs_with_one_whatever_their_names(project):
@@ -126,7 +124,6 @@ def test_a_baseline_that_cannot_gate_is_a_usage_error(project, gated):
 
     path = project.path / "main.dcb"
     whole = path.read_bytes()
-    assert "too small ever to fail" in refusal("--dcb-tasks=4", "-n2")
     assert "would be overwritten" in refusal("--dcb-save=main.dcb")
     edits = {
         "has format 2": lambda saved: saved.update(format=2),
@@ -156,3 +153,44 @@ def test_another_browser_is_only_noted(project, gated):
     result = gated()
     assert result.ret == 0
     assert "The baseline's browser was Chromium 1.0" in result.text
+
+
+def test_pages_that_differ_only_by_a_comment_pass_and_the_pass_says_what_it_missed(project, gated):
+    for path in project.path.glob("m/*.html"):
+        path.write_text(path.read_text() + "<!-- built today -->")
+    result = gated()
+    assert result.ret == 0
+    assert "0 of 16 designs are byte-identical to the baseline's, and 16 look the same" in result.text
+    assert "could not have caught a drop of up to 0.050 in appropriateness" in result.text
+
+
+def test_one_error_page_fails_by_name_in_the_gate_and_in_the_diff_however_few_the_tasks(project, gated):
+    project.write("m/t0a.html", "<h1>500 Internal Server Error</h1>")
+    result = gated("--dcb-tasks=2", "--dcb-save=new.dcb")
+    failures = result.json["gate"]["failures"]
+    assert result.ret == 1
+    assert any(failure.startswith("m/t0a ") for failure in failures)
+    diff = json.loads(project.command("diff", "main.dcb", "new.dcb", "--json").stdout)
+    assert diff["failures"] == failures
+    assert [model["comparison"] for model in diff["models"].values()] == result.json["gate"]["comparisons"]
+
+
+def test_max_drops_merge_by_measure_and_need_a_baseline(project, gated):
+    project.write("pyproject.toml", '[tool.pytest.ini_options]\ndcb_max_drop = ["critical=0.01"]\n')
+    project.write("m/t0a.html", design(price="$1"))
+    result = gated("--dcb-max-broken=1", "--dcb-max-drop=0.5")
+    assert result.json["gate"]["failures"] == ["m: critical fell by 0.062, past the limit of 0.01 (--dcb-max-drop)"]
+    assert gated("--dcb-max-broken=1", "--dcb-max-drop=critical=0.1").ret == 0
+    assert project.run("--dcb-model=dir:m", "--dcb-max-drop=0.1").ret == pytest.ExitCode.USAGE_ERROR
+
+
+def test_a_judge_that_changes_its_mind_about_the_same_rendering_loses_nothing(project, server):  # noqa: F811
+    model = project.suite(8).model("m")
+    arguments = model, "--dcb-judge=compatible:j", "--dcb-max-drop=0.1"
+    server.says(verdicts(C03=True))
+    project.run(*arguments[:2], "--dcb-save=main.dcb")
+    server.says(verdicts(C03=False))
+    project.write("m/t0a.html", design() + "<!-- a comment -->")
+    assert project.run(*arguments, "--dcb-baseline=main.dcb").ret == 0
+    project.write("m/t0a.html", design().replace("Fernhollow", "Fernhollom"))
+    assert project.run(*arguments, "--dcb-baseline=main.dcb").ret == 1

@@ -24,6 +24,9 @@ def test_a_lone_model_is_placed_and_no_panel_score_moves(project, panel):
     together = project.run(*panel).json["models"]
     lone = project.run(project.model("x", "form", "table"), "--dcb-panel=panel.dcb").json
     joined = project.run(project.model("x", "form", "table"), project.model("y"), "--dcb-panel=panel.dcb").json
+    for found in (lone, joined):
+        for own in [*found["panel"].values(), *found["models"].values()]:
+            assert own.pop("rank")
     assert lone["panel"] == joined["panel"]
     assert lone["models"]["x"] == joined["models"]["x"]
     assert lone["models"]["x"]["rivals"] == lone["overall_relative_to"] == ["a", "b", "c"]

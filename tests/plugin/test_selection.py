@@ -73,7 +73,22 @@ def test_settings_are_read_from_the_configuration_and_options_win(project):
     model = project.suite(2).model("m", button="")
     result = project.run(model)
     assert (result.ret, result.json["models"]["m"]["designs"]) == (1, 2)
-    assert project.run(model, "--dcb-min=critical=1").ret == 0
+    added = project.run(model, "--dcb-min=critical=1")
+    assert (added.ret, added.json["gate"]["minimums"]) == (1, {"appropriateness": 0.9, "critical": 1})
+    assert project.run(model, "--dcb-min=appropriateness=0.5").ret == 0
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["--dcb-min=critical=1"], ["--dcb-baseline=a"], ["--dcb-snapshot"], ["--dcb-json=a"], ["-o", "dcb_max_broken=0"]],
+)
+def test_a_gate_or_an_output_with_no_model_is_refused_unless_only_the_configuration_has_it(pytester, options):
+    pytester.makepyfile("def test_own(): pass")
+    result = pytester.runpytest(*options)
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    result.stderr.fnmatch_lines(["*would do nothing without a model*"])
+    pytester.makeini(f"[pytest]\ndcb_min = critical=1\naddopts = {' '.join(options)}")
+    assert pytester.runpytest().ret == 0
 
 
 @pytest.mark.parametrize(
@@ -82,6 +97,7 @@ def test_settings_are_read_from_the_configuration_and_options_win(project):
         ("--dcb-min=originalty=0.5", "`originalty` is no measure"),
         ("--dcb-min=critical=95", "a fraction from 0 to 1"),
         ("--dcb-min=critical=nan", "a fraction from 0 to 1"),
+        ("--dcb-max-broken=-1", "--dcb-max-broken is -1"),
         ("--dcb-tasks=0", "--dcb-tasks is 0"),
         ("--dcb-model=dir:nowhere", "cannot read the folder"),
         ("--dcb-model=m=dir:m", "two models are called `m`"),

@@ -85,9 +85,11 @@ def test_at_the_usual_weight_the_ranking_is_the_leaderboard_on_a_frozen_panel(sc
     assert api.firmness(outcome).weights[1].scores == pytest.approx(leaderboard)
 
 
-def test_two_models_are_ranked_by_diversity(scored):
+def test_models_with_no_verdicts_are_ranked_by_diversity(scored):
     run = api.load(scored.path / "run.dcb").run
-    outcome = api.Outcome.of(replace(run, models=run.models[:2], designs=[d for d in run.designs if d.model != "same"]))
+    designs = [replace(design, verdicts={}) for design in run.designs if design.model != "same"]
+    outcome = api.Outcome.of(replace(run, models=run.models[:2], designs=designs))
+    assert "leads on diversity" in outcome.scores.lead
     firmness = api.firmness(outcome)
     assert (firmness.ranked_by, firmness.originality_and_range) == ("diversity", None)
     assert firmness.weights[0].ranks == {"plain": 1, "twin": 1}

@@ -48,10 +48,7 @@ def test_the_verdict_comes_first_and_then_what_moved(visit, scored, run, tmp_pat
         replace(run, models=[run.models[0]], designs=[replace(d, model="plain") for d in run.designs_of[name]])
         for name in ("twin", "plain")
     )
-    save_run(before, tmp_path / "old.dcb")
     options = ["--baseline=old.dcb", "--store", scored.store]
-    assert report_of(now, tmp_path, *options) == 2
-    assert "too small ever to fail" in capsys.readouterr().err
 
     def enlarged(small):
         briefs = [replace(b, id=f"{b.id}{n}", task=f"{b.task}-{n}") for n in range(4) for b in small.briefs]

@@ -34,7 +34,7 @@ def test_scores_are_the_runs(visit, report, scored):
     assert f"Wrote {report}" in scored.output
     names = texts(page, ".leaderboard .name")
     assert names == sorted(models, key=lambda name: -models[name]["overall"]["value"])
-    assert texts(page, ".leaderboard td:nth-of-type(4) b") == [
+    assert texts(page, ".leaderboard td:nth-of-type(5) b") == [
         f"{models[n]['originality']['value']:.3f}" for n in names
     ]
     row = texts(page, f".similarities tbody tr:nth-child({names.index('plain') + 1}) .heat")
@@ -45,6 +45,8 @@ def test_scores_are_the_runs(visit, report, scored):
     assert all(note in scored.output for note in texts(page, ".notes li"))
     go(page, "ranking")
     assert "0.625" in texts(page, ".big")
+    assert texts(page, "h2")[0] == scored.json["lead"]
+    assert texts(page, ".ranks .rank") == [f"{rank} [1 to 3]" for rank in (1, 2, 3)]
 
 
 def test_the_pareto_front_leaves_out_the_dear_and_worse(visit, scored, tmp_path):

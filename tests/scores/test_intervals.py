@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from pytest_dcb.scores.intervals import Observation, Tally, bootstrap, pass_rate, wilson
-from pytest_dcb.scores.paired import sign_flip_p
+from pytest_dcb.scores.paired import paired_change, sign_flip_bounds, sign_flip_p
 
 
 def tally_of(tasks):
@@ -70,3 +70,25 @@ def test_repeats_are_averaged_before_they_are_pooled():
 def test_the_sign_flip_test_is_scipys(steps):
     theirs = stats.permutation_test((np.array(steps),), np.sum, permutation_type="samples", alternative="less")
     assert sign_flip_p(np.array(steps) / 10) == pytest.approx(theirs.pvalue)
+
+
+@given(
+    st.lists(st.tuples(st.integers(-9, 9), st.integers(1, 3)), min_size=1, max_size=18), st.sampled_from([0.0125, 0.05])
+)
+def test_a_changes_interval_and_margin_agree_with_its_test(tasks, level):
+    steps, weights = np.array(tasks, float).T
+    found = paired_change(Tally(0 * weights, weights, 1), Tally(steps / 10 * weights, weights, 1), level)
+    assert found.change.low <= found.change.value <= found.change.high
+    if found.p <= level:
+        assert found.change.high <= 0
+        assert -found.change.value >= found.margin - 1e-12
+    else:
+        assert found.change.high >= 0
+        assert -found.change.value < found.margin
+
+
+def test_the_bounds_are_the_shifts_that_the_test_just_accepts():
+    differences = np.random.default_rng(0).normal(-0.05, 0.1, 12)
+    low, high = sign_flip_bounds(differences, np.ones(12), 0.025)
+    assert sign_flip_p(differences - high - 1e-6) <= 0.025 < sign_flip_p(differences - high + 1e-6)
+    assert sign_flip_p(low - 1e-6 - differences) <= 0.025 < sign_flip_p(low + 1e-6 - differences)

@@ -5,6 +5,7 @@ Each row is overall, originality, creative range, and appropriateness in percent
 """
 
 import json
+from dataclasses import astuple
 
 import numpy as np
 import pytest
@@ -61,9 +62,7 @@ def test_overall_of_the_panel():
 
 def test_the_panel_gives_the_published_constants_and_places_the_human_reference():
     scale = Scale.of(diversity(ORIGINALITY, RANGE), PERCENT / 100)
-    for part, tolerance in (("diversity", 5e-5), ("appropriateness", 5e-5), ("blend", 5e-4)):
-        ours, theirs = getattr(scale, part), getattr(PUBLISHED_SCALE, part)
-        assert [ours.mean, ours.deviation] == pytest.approx([theirs.mean, theirs.deviation], abs=tolerance)
+    assert astuple(scale) == pytest.approx(astuple(PUBLISHED_SCALE), abs=5e-5)
     assert scale.place(diversity(*HUMAN[1:3]), HUMAN[3] / 100) == pytest.approx(HUMAN[0], abs=0.05)
 
 
@@ -91,3 +90,8 @@ def test_originality_and_range_are_unrelated():
 def test_the_ranking_under_other_range_weights(weight, agreement):
     reweighted = overall_scores(ORIGINALITY, RANGE, PERCENT / 100, weight)
     assert rank_agreement(OVERALL, reweighted) == pytest.approx(agreement, abs=0.005)
+
+
+def test_a_gap_counts_for_its_size():
+    slight, ruinous = (overall_scores([0.95, 0.9, 0.9], [0.8, 0.5, 0.2], [rate, 1, 1]) for rate in (0.99999, 0.1))
+    assert (slight.argmax(), ruinous.argmin()) == (0, 0)

@@ -3,15 +3,21 @@
 import pytest
 
 from benchmarks import simulation
+from benchmarks.simulation import Generator
 
 
-@pytest.mark.parametrize("kind", [simulation.smooth_scores, simulation.sparse_rates])
-def test_the_gate_seldom_cries_wolf(kind):
-    assert simulation.false_alarms(300, (kind,) * 4) <= 0.075
+def test_the_gate_seldom_fails_an_unchanged_generator():
+    assert simulation.failure_rate(300, 8, Generator()) <= 0.075
+
+
+@pytest.mark.parametrize("tasks", [8, 24, 80])
+@pytest.mark.parametrize("error_tasks", [1, 2, 6])
+def test_error_pages_are_always_caught(tasks, error_tasks):
+    assert simulation.failure_rate(3, tasks, Generator(), Generator(error_tasks=error_tasks)) == 1
 
 
 def test_the_gate_detects_a_real_drop():
-    assert simulation.detection(400) >= 0.76
+    assert simulation.power(100, 80, "originality") >= 0.70
 
 
 def test_the_intervals_cover():

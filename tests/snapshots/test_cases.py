@@ -68,15 +68,17 @@ def test_a_snapshot_is_the_same_whatever_the_selection_and_the_judge(project, se
     assert files(project) == alone
 
 
-def test_a_hosted_models_new_draw_fails_only_under_a_threshold(project, server):  # noqa: F811
+def test_a_hosted_models_new_draw_fails_under_a_threshold_or_for_a_critical_loss(project, server):  # noqa: F811
     project.suite()
     server.says(Answer(design()))
     project.run("--dcb-model=openai:m", *ONLY, UPDATE)
-    server.says(Answer(design("form", price="$1")))
+    server.says(Answer(design("form", button="Share")))
     result = project.run("--dcb-model=openai:m", *ONLY, "--dcb-refresh")
     result.assert_outcomes(passed=2)
-    result.stdout.fnmatch_lines(["*no threshold set*", "  no longer met: C01", "  came: *"])
+    result.stdout.fnmatch_lines(["*no threshold set*", "  no longer met: C02", "  came: *"])
     project.run("--dcb-model=openai:m", *ONLY, "--dcb-snapshot-threshold=0.7").assert_outcomes(failed=2)
+    server.says(Answer(design(price="$1")))
+    project.run("--dcb-model=openai:m", *ONLY, "--dcb-refresh").assert_outcomes(failed=2)
 
 
 def test_files_as_git_and_editors_leave_them(project):

@@ -64,6 +64,7 @@ def board_of(outcome: Outcome) -> dict[str, Any]:
     names = [row.name for row in rows] + [model.name for model in outcome.run.in_role("reference")]
     return {
         "rows": rows,
+        "lead": outcome.scores.lead,
         "spans": {measure: _span([row.scores.estimate(measure) for row in rows]) for measure in MEASURES},
         "conditions": CONDITIONS,
         "spread": scatter(spread, "Creative range", "Originality"),

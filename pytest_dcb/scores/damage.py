@@ -1,0 +1,72 @@
+"""Finds the designs that are plainly worse than their baseline. The gate fails these without a statistical test."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from pytest_dcb.run import DesignResult, Run
+from pytest_dcb.scores.pairs import Distances, Pair
+
+SAME_LOOK = 0.98
+"""Two designs at least this similar count as one rendering. Independent draws are far below it."""
+
+COLLAPSED_SHARE = 0.25
+COLLAPSED_CRITICAL_SHARE = 0.5
+
+
+class Damage(Struct):
+    """What one design lost since the baseline."""
+
+    brief: str
+    sample: int
+    collapsed: bool
+    """It is newly broken, or has lost a quarter of its criteria or half of its critical ones."""
+    lost_critical: list[str]
+    reason: str
+
+
+def design_pairs(run: Run, before: Sequence[DesignResult], after: Sequence[DesignResult]) -> list[Pair]:
+    """Each present design (`b`) with the baseline's (`a`) of its brief and sample. Samples are reused if too few."""
+    samples: dict[str, list[DesignResult]] = {}
+    for design in before:
+        samples.setdefault(design.brief, []).append(design)
+    pairs = []
+    for design in after:
+        earlier = samples[design.brief]
+        fallback = earlier[(design.sample - 1) % len(earlier)]
+        partner = next((old for old in earlier if old.sample == design.sample), fallback)
+        pairs.append(Pair(run.brief[design.brief].task, design.brief, partner, design))
+    return pairs
+
+
+def count_unchanged(pairs: Sequence[Pair], distances: Distances) -> tuple[int, int]:
+    """How many designs look as they did, and how many work on both sides and so could be compared."""
+    working = [pair for pair in pairs if pair.a.signature and pair.b.signature]
+    return sum(distance <= 1 - SAME_LOOK for distance in distances.of(working)), len(working)
+
+
+def damage_to(run: Run, old: DesignResult, new: DesignResult) -> Damage | None:
+    """None unless the design collapsed or lost a critical criterion."""
+    if old.status != "ok":
+        return None
+    if new.status == "broken":
+        return Damage(new.brief, new.sample, True, [], f"worked in the baseline, and is now broken: {new.reason}")
+    # The same rendering cannot have lost anything, whatever a judge says the second time.
+    same_rendering = bool(new.rendering) and new.rendering == old.rendering
+    criteria = [c for c in run.brief[new.brief].criteria if c.scored and c.id in old.verdicts and c.id in new.verdicts]
+    lost = [
+        criterion
+        for criterion in criteria
+        if old.verdicts[criterion.id].met and not (now := new.verdicts[criterion.id]).met
+        if not (same_rendering and now.by == "judge")
+    ]
+    critical = sum(criterion.priority == "critical" for criterion in criteria)
+    lost_critical = [criterion.id for criterion in lost if criterion.priority == "critical"]
+    if lost and len(lost) >= COLLAPSED_SHARE * len(criteria):
+        reason = f"lost {len(lost)} of its {len(criteria)} criteria ({', '.join(c.id for c in lost)})"
+        return Damage(new.brief, new.sample, True, lost_critical, reason)
+    if not lost_critical:
+        return None
+    reason = f"lost {len(lost_critical)} of its {critical} critical criteria ({', '.join(lost_critical)})"
+    collapsed = len(lost_critical) >= COLLAPSED_CRITICAL_SHARE * critical
+    return Damage(new.brief, new.sample, collapsed, lost_critical, reason)
