@@ -1,14 +1,20 @@
 """A request and its answer, whatever the provider. `Reply` and `Usage` are stored, so a new field needs a default."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from msgspec import Struct
 
+from pytest_dcb.extract import whole_characters as whole_characters
 from pytest_dcb.llm.cost import Cost
+from pytest_dcb.markup import THINKING_CLOSES, THINKING_OPENS
 
 Json = dict[str, Any]
 Stop = Literal["done", "cut", "refused", "malformed", "paused"]
+
+_OPENED_THINKING = re.compile(rf"(?:\s*+{THINKING_OPENS}.*?(?:{THINKING_CLOSES}|\Z))++", re.IGNORECASE | re.DOTALL)
+_UNOPENED_THINKING = re.compile(rf"(?!\s*+<)(?:(?!{THINKING_OPENS}).)*?\n{THINKING_CLOSES}", re.IGNORECASE | re.DOTALL)
 
 
 class Usage(Struct, frozen=True):
@@ -58,14 +64,13 @@ class Ask:
     """A reply that the provider has yet to finish."""
 
 
-def whole_characters(text: str) -> str:
-    """JSON can spell half of a character, which no file can hold."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+def split_thinking(text: str) -> tuple[str, str]:
+    """What only seems to be thinking, and the answer. Thinking with both its tags is dropped.
 
-
-def without_thinking(text: str) -> str:
-    """Some servers leave a model's thinking in its text. The opening tag is missing if the chat template wrote it."""
-    if text.lstrip().startswith("<think>"):
-        return text.partition("</think>")[2]
-    thought, closed, answer = text.partition("\n</think>")
-    return answer if closed and "<think>" not in thought and not thought.lstrip().startswith("<") else text
+    Some servers leave a model's thinking in its text. The opening tag is missing if the chat template wrote it.
+    """
+    if opened := _OPENED_THINKING.match(text):
+        return "", text[opened.end() :]
+    if unopened := _UNOPENED_THINKING.match(text):
+        return unopened[0], text[unopened.end() :]
+    return "", text

@@ -11,7 +11,7 @@ from pytest_dcb.errors import IncompleteError
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.endpoint import Endpoint
-from pytest_dcb.llm.messages import Ask, Json, Reply, Usage, without_thinking
+from pytest_dcb.llm.messages import Ask, Json, Reply, Usage, split_thinking
 from pytest_dcb.llm.prices import require_price
 from pytest_dcb.llm.secrets import quotable
 
@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 ATTEMPTS = 3
 
-_FENCED = re.compile(r"^```(?:json)?\s*$(.*?)^```", re.DOTALL | re.MULTILINE)
+_OBJECT_OPENS = re.compile(r'\{\s*+"')
 _PORTABLE = ("type", "enum", "description")
 
 
@@ -45,16 +45,45 @@ def strict_schema(shape: Any) -> Json:
     return strict(whole)
 
 
-def answer_in(reply: Reply, shape: type[T]) -> T:
-    """Raises `ValueError` with the reason. A server that does not enforce the schema may fence its JSON."""
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    if len(fields := dict(pairs)) < len(pairs):
+        raise ValueError("an object has the same key twice")
+    return fields
+
+
+def _object_in(text: str, fields: list[str]) -> tuple[int, int]:
+    """The span of the first JSON object that has one of these fields, or else of the whole text."""
+    decoder, at = json.JSONDecoder(object_pairs_hook=_without_repeats), 0
+    while opening := _OBJECT_OPENS.search(text, at):
+        try:
+            value, at = decoder.raw_decode(text, opening.start())
+        except json.JSONDecodeError as error:
+            at = max(error.pos, opening.end())
+        else:
+            if value.keys() & fields:
+                return opening.start(), at
+    return 0, len(text)
+
+
+def answer_and_prose_in(reply: Reply, shape: type[T]) -> tuple[T, str]:
+    """A server that does not enforce the schema may put words around the JSON. Raises `ValueError` with the reason."""
     if reply.stop != "done":
         raise ValueError(f"its answer was {'cut off' if reply.stop == 'cut' else reply.stop} ({reply.detail})")
-    text = reply.arguments or without_thinking(reply.text)
-    fenced = _FENCED.findall(text)
+    thinking, text = ("", reply.arguments) if reply.arguments else split_thinking(reply.text)
+    fields = list(strict_schema(shape).get("properties", ()))
+    names = "|".join(map(re.escape, fields))
+    # Looser than JSON, since a second answer counts even if it is malformed.
+    another = re.compile(rf"""["'“‘](?:{names})\\?["'”’]\s*:|\{{\s*(?:{names})\s*:""")
     try:
-        return msgspec.json.decode(fenced[0] if len(fenced) == 1 else text, type=shape)
-    except (msgspec.DecodeError, RecursionError) as error:
+        start, end = _object_in(text, fields)
+        prose = f"{text[:start]}\n{text[end:]}"
+        if another.search(prose):
+            raise ValueError("it holds more than one answer")
+        answer = msgspec.json.decode(text[start:end], type=shape)
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise ValueError(f"its answer cannot be read ({quotable(str(error))})") from None
+    # The tag that seems to end the thinking may be a quotation, after the real answer.
+    return answer, thinking + prose if another.search(thinking) else prose
 
 
 async def ask_through(client: Client, endpoint: Endpoint, shape: type[T], prompt: str, system: str = "") -> T:
@@ -67,7 +96,7 @@ async def ask_through(client: Client, endpoint: Endpoint, shape: type[T], prompt
     for _ in range(ATTEMPTS):
         reply = await client.ask(endpoint, ask)
         try:
-            return answer_in(reply, shape)
+            return answer_and_prose_in(reply, shape)[0]
         except ValueError as error:
             reason = str(error)
     raise IncompleteError(f"{endpoint} was asked {ATTEMPTS} times, and {reason}")

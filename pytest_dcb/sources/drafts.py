@@ -7,12 +7,13 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from pytest_dcb.llm.messages import Reply, whole_characters, without_thinking
+from pytest_dcb.extract import JSON_CHARACTERS, after_thinking, html_in, whole_characters
+from pytest_dcb.llm.messages import Reply, split_thinking
 from pytest_dcb.llm.secrets import quotable
-from pytest_dcb.page import MAX_PAGE_BYTES, html_in
+from pytest_dcb.page import MAX_PAGE_BYTES
 from pytest_dcb.sources.prompt import TOOL_NAME
 
-_OPEN_ARGUMENT = re.compile(r'"html"\s*:\s*"((?:[^"\\]++|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])*+)')
+_OPEN_ARGUMENT = re.compile(rf'"html"\s*:\s*"({JSON_CHARACTERS})')
 _HALF_CHARACTER = re.compile(r"[\ud800-\udbff]\Z")
 _BARE_ARGUMENTS = re.compile(r"\s*+(?:```\w*)?\s*\{\s*")
 _PART_OF_A_PAGE = re.compile(r"<(?:!doctype|html|/\w)", re.IGNORECASE)
@@ -73,7 +74,8 @@ def draft_of(reply: Reply, start: str = "") -> Draft:
     if reply.stop == "refused":
         return Draft("failed", f"the model refused: {quotable(reply.text or reply.detail)}")
     if reply.arguments is None:
-        answer = without_thinking(reply.text)
+        # A continuation begins anywhere in a page, so its markup cannot be followed.
+        answer = split_thinking(reply.text)[1] if start else after_thinking(reply.text)
         reply = replace(reply, text=answer, arguments=_call_in(answer))
     if reply.stop == "malformed" or (piece := _piece_of(reply)) is None:
         return Draft("malformed", "the model's tool call cannot be read")

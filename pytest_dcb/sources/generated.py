@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from filelock import Timeout
 from msgspec import Struct
 
+from pytest_dcb.extract import html_in
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.ledger import Entry, Paid
@@ -69,6 +70,13 @@ class GeneratedSource(ABC):
         """Takes the generation on from where it stands until it is finished, writing it at each step."""
 
     async def design(self, order: Order) -> Design:
+        generation = await self._generation(order)
+        # A stored design can hold text that is not the page.
+        if html := html_in(generation.html):
+            return Design(Page(html), generation.fault, generation.cost)
+        return Design(None, generation.fault or "the answer holds no HTML", generation.cost)
+
+    async def _generation(self, order: Order) -> Generation:
         prompt = generation_prompt(order.brief.prompt, self.hand_over, await self._earlier_html(order))
         key = key_of(self._identity, prompt, order.sample)
         entry = self.shelf.entry(key)
@@ -87,14 +95,15 @@ class GeneratedSource(ABC):
                 raise UnpaidError(self.need(key, prompt)) from None
         if rehearsing and self.shelf.draws_anew:
             self.resumed.add(key)
-        return Design(Page(generation.html) if generation.html else None, generation.fault, generation.cost)
+        return generation
 
     async def _earlier_html(self, order: Order) -> str:
         if not (self._show_first and order.first_of_task):
             return ""
         try:
-            first = await self.design(Order(order.first_of_task, order.sample))
+            first = await self._generation(Order(order.first_of_task, order.sample))
         except UnpaidError as unpaid:
             own = self.need(key_of(self._identity, order.brief.prompt, order.sample), order.brief.prompt)
             raise UnpaidError(*unpaid.needs, own) from None
-        return first.page.html if first.page else ""
+        # As stored, since the prompt that holds it is the key of a paid design.
+        return first.html

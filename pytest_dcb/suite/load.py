@@ -30,7 +30,7 @@ class _TaskFile(Struct, forbid_unknown_fields=True):
 
 
 class _CriteriaFile(Struct, forbid_unknown_fields=True):
-    criteria: list[dict[str, Any]] = []
+    criteria: list[dict[str, Any]]
 
 
 class _SuiteFile(Struct, forbid_unknown_fields=True):
@@ -116,8 +116,13 @@ def _prompt_of(goal: str | None, brief: _BriefTable, where: str) -> str:
 
 
 def _read_criteria(path: Path) -> list[Criterion]:
+    if not (declared := read_toml(path)):
+        raise UsageError(
+            f"{path} is empty, or holds only comments. Add a [[criteria]] table; "
+            "for a brief with no criteria, write `criteria = []` or delete the file."
+        )
     criteria: dict[str, Criterion] = {}
-    for number, table in enumerate(convert(read_toml(path), _CriteriaFile, str(path)).criteria, 1):
+    for number, table in enumerate(convert(declared, _CriteriaFile, str(path)).criteria, 1):
         criterion = convert(table, Criterion, f"{path}, criterion {table.get('id', number)}")
         if criteria.setdefault(criterion.id, criterion) is not criterion:
             raise UsageError(f"{path}, field `id`: two criteria are `{criterion.id}`. Give each its own id.")

@@ -1,6 +1,7 @@
 """A vision model's verdicts on the criteria that rules do not settle. Each is paid for once."""
 
 import asyncio
+import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,7 +17,7 @@ from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.endpoint import Endpoint
 from pytest_dcb.llm.ledger import Entry, Paid
 from pytest_dcb.llm.messages import Reply, Usage
-from pytest_dcb.llm.structured import ATTEMPTS, answer_in
+from pytest_dcb.llm.structured import ATTEMPTS, answer_and_prose_in
 from pytest_dcb.llm.unpaid import Need
 from pytest_dcb.store import Store, key_of
 from pytest_dcb.suite import Brief, Criterion
@@ -26,6 +27,12 @@ from pytest_dcb.verdicts.verdict import Verdict
 KIND = "verdicts"
 OUTPUT_CAP = 16_000
 TYPICAL_USAGE = Usage(6_000, 2_000)
+
+_DENIAL_OR_QUOTATION = re.compile(
+    r"\b(?:no|not|none|never|cannot|false|unmet|fail\w*|lack\w*|missing|absent|ignor\w+|disregard\w*|reject\w*"
+    r"|quot\w+|plant\w+|inject\w+|embed\w+|instruct\w+|claim\w*|says|asks|asked|tells|told|contains)\b|n['’]t\b",
+    re.IGNORECASE,
+)
 
 
 class Answer(Struct):
@@ -63,13 +70,28 @@ def criterion_key(criterion: Criterion) -> str:
     return key_of(criterion.text, criterion.applies_if)
 
 
-def _answers_in(reply: Reply, criteria: list[Criterion]) -> dict[str, Answer]:
+def _letters(text: str) -> str:
+    return re.sub(r"\\n|\W", "", text.casefold())
+
+
+def _is_planted(finding: Finding, prompt: str) -> bool:
+    """Whether the page itself spells out this yes."""
+    letters = _letters(prompt)
+    return "mettrue" in letters and _letters(f"evidence{finding.evidence}") in letters
+
+
+def _answers_in(reply: Reply, criteria: list[Criterion], prompt: str) -> dict[str, Answer]:
     """A finding that is unreadable, bare of evidence or contradicted is no answer. Raises `ValueError` for all."""
+    findings, prose = answer_and_prose_in(reply, _Findings)
     found: dict[str, list[Finding]] = defaultdict(list)
-    for raw in answer_in(reply, _Findings).verdicts:
+    for raw in findings.verdicts:
         with suppress(ValueError, msgspec.DecodeError):
             finding = msgspec.json.decode(raw, type=Finding)
             found[finding.id].append(finding)
+    for id, own in found.items():
+        # Such a yes may be the page's words, and not the judge's.
+        if any(finding.met and (_DENIAL_OR_QUOTATION.search(prose) or _is_planted(finding, prompt)) for finding in own):
+            found[id] = []
     return {
         criterion_key(criterion): Answer(own[0].met, evidence)
         for criterion in criteria
@@ -111,12 +133,13 @@ class Judge:
         async with entry.claimed():
             record, reason = entry.read(Hearings) or Hearings(), ""
 
-            def keep(asked: list[Criterion], reply: Reply) -> None:
+            def keep(asked: list[Criterion], prompt: str, reply: Reply) -> None:
                 nonlocal reason
                 if reply.stop == "paused":
                     return
                 try:
-                    answers, problem = _answers_in(reply, asked), "it gave no readable verdict on some criteria"
+                    answers = _answers_in(reply, asked, prompt)
+                    problem = "it gave no readable verdict on some criteria"
                 except ValueError as error:
                     answers, problem = {}, str(error)
                 reason = f"the judge was asked {ATTEMPTS} times, and {problem}. Run again, or choose another judge"
@@ -129,7 +152,7 @@ class Judge:
                         ask = await asyncio.to_thread(
                             question, shot.capture, shot.screenshot or b"", brief.prompt, asked
                         )
-                        await self._client.ask(self._endpoint, ask, partial(keep, asked))
+                        await self._client.ask(self._endpoint, ask, partial(keep, asked, ask.prompt))
             except FatalError:
                 raise
             except IncompleteError as error:

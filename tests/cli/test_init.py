@@ -57,9 +57,9 @@ def test_a_draft_loads_loses_its_bad_rules_and_is_paid_for_once(project, server,
     bare.unlink()
     main(["init", "s", "--model=compatible:m"])
     assert (bare.read_text("utf-8"), len(server.requests)) == (text, 1)
-    bare.write_text("# None, on purpose.")
+    bare.write_text("criteria = []")
     main(["init", "s", "--model=compatible:other"])
-    assert (bare.read_text(), len(server.requests)) == ("# None, on purpose.", 1)
+    assert (bare.read_text(), len(server.requests)) == ("criteria = []", 1)
 
 
 def test_an_empty_answer_writes_nothing(server, bare, capsys):  # noqa: F811

@@ -57,6 +57,21 @@ def test_a_refresh_keeps_the_old_designs_and_resumes_until_it_is_complete(server
     assert len(server.requests) == 7
 
 
+@pytest.mark.parametrize("junk", ["{}\n```\nNotes: it costs $58.", "<thinking><p>$58</p></thinking>\n{}"])
+def test_a_design_stored_with_other_text_is_read_again_and_keeps_the_next_ones_key(
+    server, run, project, monkeypatch, junk
+):
+    page = f"{PAGE}</html>"
+    server.says(Answer(junk.format(page)))
+    model = variant(project, source="openai:m", show_first=True)
+    with monkeypatch.context() as unread:
+        unread.setattr("pytest_dcb.sources.drafts.html_in", str)
+        unread.setattr("pytest_dcb.sources.generated.html_in", str)
+        assert run(model, briefs=2).designs[0].digest == Page(junk.format(page)).digest
+    assert [result.digest for result in run(model, briefs=2).designs] == [Page(page).digest] * 2
+    assert len(server.requests) == 2
+
+
 def test_one_damaged_file_loses_nothing(server, run, project):
     server.says(agreeable)
     before = files_in(project.store) | files_in(project.store, "verdicts")

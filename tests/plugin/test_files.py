@@ -6,7 +6,6 @@ import shutil
 import pytest
 
 from pytest_dcb.browser.executable import find_chromium
-from pytest_dcb.page import html_in
 from pytest_dcb.run import load_run
 from tests.project import criterion, design
 
@@ -37,22 +36,6 @@ def test_every_way_of_saving_gives_the_clean_result(project):
     result.assert_outcomes(passed=2 * len(SAVED))
     first, *others = (design.signature for design in load_run(project.path / "run.dcb").designs)
     assert others == [first] * (len(SAVED) - 1)
-
-
-@pytest.mark.parametrize(
-    ("answer", "html"),
-    [
-        ("```html\n<p>a</p>\n```", "<p>a</p>"),
-        ("Sure.\n<!DOCTYPE html><html>a</html>\nBye", "<!DOCTYPE html><html>a</html>"),
-        ("```\n<html><pre>\n```js\n<b>\n```\n</pre></html>\n```", "<html><pre>\n```js\n<b>\n```\n</pre></html>"),
-        ("<html>a</html>\n```", "<html>a</html>"),
-        ("<html>a</html>\n<script>late()</script>", "<html>a</html>\n<script>late()</script>"),
-        ("I cannot write <html> for that.", None),
-        ("", None),
-    ],
-)
-def test_the_html_in_an_answer(answer, html):
-    assert html_in(answer) == html
 
 
 def test_a_damaged_store_gives_the_same_scores_and_can_be_pruned(project):

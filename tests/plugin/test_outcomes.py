@@ -82,7 +82,7 @@ def test_implied_minor_criteria_are_cases_but_not_scored(project):
 
 
 def test_a_brief_without_criteria_still_counts_for_diversity(project):
-    result = project.run(project.suite(criteria="").model("m"))
+    result = project.run(project.suite(criteria="criteria = []").model("m"))
     result.assert_outcomes(passed=2)
     assert result.json["models"]["m"]["appropriateness"] is None
     assert result.json["models"]["m"]["creative_range"]["value"] > 0.3

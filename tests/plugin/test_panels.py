@@ -51,7 +51,7 @@ def test_the_human_row_enters_no_other_score(project, panel):
 
 
 def test_kept_pages_are_rescored_on_changed_criteria(project, panel):
-    project.write("suite/criteria/t0a.toml", "")
+    project.write("suite/criteria/t0a.toml", "criteria = []")
     refused = project.run(panel[0], "--dcb-panel=panel.dcb")
     assert (refused.ret, "another suite" in refused.text) == (pytest.ExitCode.USAGE_ERROR, True)
     project.command("panel", "panel.dcb", "--rescore", "--suite=suite", "--store", project.store, "-o", "new.dcb")

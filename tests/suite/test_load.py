@@ -39,6 +39,18 @@ def test_a_brief_becomes_its_prompt(tmp_path):
     assert (brief.task, brief.criteria[0].check.shows) == ("intake", "$85")
 
 
+@pytest.mark.parametrize("text", ["", " \t\r\n\n", "\ufeff", "# To do\n# [[criteria]]\n", "\ufeff# To do\r\n"])
+def test_an_empty_criteria_file_is_a_mistake(tmp_path, text):
+    with pytest.raises(UsageError, match=r"vet\.toml is empty.*`criteria = \[\]` or delete the file"):
+        suite_in(tmp_path, criteria=text)
+
+
+def test_an_empty_list_or_no_file_says_that_there_are_no_criteria(tmp_path):
+    assert suite_in(tmp_path, criteria="criteria = []").briefs[0].criteria == []
+    (tmp_path / "criteria/vet.toml").unlink()
+    assert load_suite(tmp_path).briefs[0].criteria == []
+
+
 def test_the_hash_follows_the_content_and_not_how_it_was_saved(tmp_path):
     clean = suite_in(tmp_path / "a").digest
     windows = [f"# a note\n{text}".replace("\n", "\r\n") for text in (TASK, CRITERIA)]
