@@ -74,10 +74,8 @@ class Markup:
             at = self._past(token)
             if closing and name in ("body", "html"):
                 at, closed = self._past_trailing_markup(at), True
-                # After `</body></html>`, an element that is still open was most likely never closed.
-                spanning = _VERBATIM if name == "body" and _HTML_CLOSES.search(text, token.end(), at) else unclosed
                 unclosed[name] = 0
-                if not (closer := self._closer(at, {name for name in spanning if unclosed[name]})):
+                if not (closer := self._closer_after_end(token, at, unclosed)):
                     return Extent(at, closed)
                 at = closer.start()
             elif closing and unclosed[name]:
@@ -97,6 +95,16 @@ class Markup:
                 elif name in _CLOSES and (cut := self._cut_off_in(token, at)):
                     return Extent(cut.start())
         return Extent(len(text), closed)
+
+    def _closer_after_end(self, end_tag: re.Match[str], at: int, unclosed: Counter[str]) -> re.Match[str] | None:
+        """The end tag of an element that spans this `</body>` or `</html>`."""
+        if _name_of(end_tag) == "html" or not _HTML_CLOSES.search(self._text, end_tag.end(), at):
+            return self._closer(at, set(+unclosed))
+        if closer := self._closer(at, _VERBATIM & set(+unclosed)):
+            return closer
+        # After both tags, an open element was most likely never closed, unless the document ends once more.
+        closer = self._closer(at, set(+unclosed) - {"html", "body"})
+        return closer if closer and self._closer(closer.end(), {"html", "body"}) else None
 
     def _restarts(self, token: re.Match[str], unclosed: Counter[str]) -> bool:
         opens = token["doctype"] or (_name_of(token) == "html" and not unclosed["html"] and not unclosed["body"])
@@ -137,6 +145,8 @@ class Markup:
         depth: Counter[str] = Counter()
         for tag in self._tags(at):
             name = _name_of(tag)
+            if name in ("html", "body") and any(depth[holder] for holder in _VERBATIM):
+                continue
             if not tag["slash"]:
                 depth[name] += 1
             elif depth[name]:

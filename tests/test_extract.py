@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from pytest_dcb.extract import html_in
@@ -68,6 +68,8 @@ def test_only_the_page_is_read(wrap):
     st.sampled_from(["", "\n<script>late()</script>", "<style>b{}</style>\n<!-- end -->", "\n<dialog>Hi</dialog>"]),
 )
 def test_a_page_is_never_cut(wrap, holder, lookalikes, tail):
+    # After a cut-off draft, stray end tags in a div could as well be the end of that draft.
+    assume(not (holder.startswith("<div") and "Again:" in wrap("") and "</body></html>" in lookalikes))
     page = document(holder.replace("TEXT", "\n".join(["", *lookalikes, ""])) + "<p>$85</p>") + tail
     assert html_in(page) == html_in(wrap(page)) == page
 
