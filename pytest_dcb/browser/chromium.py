@@ -7,6 +7,7 @@ import os
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,12 +15,15 @@ from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from pytest_dcb.browser.network import Router
 from pytest_dcb.browser.tab import ScriptError, Tab
+from pytest_dcb.browser.watchdog import watch
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError
 from pytest_dcb.page import Page
 
 T = TypeVar("T")
 
 MAX_HEAP_MB = 1024
+PATIENCE = 10
+"""How many times its limit a page may take by the wall clock, when the machine gives it little processor time."""
 
 _FLAGS = [
     # Routing answers every ordinary request. These two close the other ways out, such as WebSocket and WebRTC.
@@ -36,10 +40,15 @@ _FLAGS = [
     "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     "--font-render-hinting=none",
     # Keeping the frame and the process from one page to the next saves a third of a navigation.
+    # Without streaming, scripts are compiled in the order in which they arrive.
     "--disable-features=RenderDocument,BackForwardCache,PaintHolding,ProactivelySwapBrowsingInstance,"
-    "SpareRendererForSitePerProcess,Prerender2,MediaRouter,OptimizationHints,Translate,HttpsUpgrades",
+    "ScriptStreaming,SpareRendererForSitePerProcess,Prerender2,MediaRouter,OptimizationHints,Translate,HttpsUpgrades",
 ]
 _YARDSTICK = Page("<!doctype html>" + "<p>A plain page that any machine shows at once.</p>" * 200)
+_MACHINE_FAULT = (
+    "the browser is too slow or unwell to tell whether this page works. "
+    "Run again on a quieter machine, or raise --dcb-page-timeout"
+)
 
 
 def default_tabs() -> int:
@@ -67,7 +76,8 @@ class Chromium:
     async def use(self, work: Callable[[Tab], Awaitable[T]]) -> T:
         """Do some work on one page, within the time limit.
 
-        The page is blamed only for failing in a new tab, while the machine still shows a plain page promptly.
+        The page is blamed only for failing in a new tab: by using up the limit in processor time, or by idling or
+        crashing while the machine still shows a plain page promptly.
         """
         async with self._slots:
             try:
@@ -77,9 +87,9 @@ class Chromium:
                 turn = self._after_a_crash if isinstance(error, Error) else nullcontext()
             try:
                 async with turn:
-                    return await self._attempt(work, None, self._page_seconds)
+                    return await self._attempt(partial(self._watched, work), None, self._page_seconds * PATIENCE)
             except TimeoutError:
-                fault = f"the page hangs: it did not settle within {self._page_seconds:g} s"
+                raise IncompleteError(_MACHINE_FAULT) from None
             except (Error, ScriptError) as error:
                 fault = f"the page crashes or cannot be read: {str(error).splitlines()[0]}"
             await self._require_a_sound_machine()
@@ -116,6 +126,21 @@ class Chromium:
         self._idle.append(tab)
         return result
 
+    async def _watched(self, work: Callable[[Tab], Awaitable[T]], tab: Tab) -> T:
+        await tab.count_processor_time()
+        working, watching = asyncio.ensure_future(work(tab)), asyncio.ensure_future(watch(tab, self._page_seconds))
+        try:
+            await asyncio.wait([working, watching], return_when=asyncio.FIRST_COMPLETED)
+            if working.done():
+                return working.result()
+            if watching.result() == "idle":
+                await self._require_a_sound_machine()
+            raise BrokenDesignError(f"the page hangs: it did not settle within {self._page_seconds:g} s")
+        finally:
+            working.cancel()
+            watching.cancel()
+            await asyncio.gather(working, watching, return_exceptions=True)
+
     async def _require_a_sound_machine(self) -> None:
         async def time_yardstick(tab: Tab) -> float:
             start = time.monotonic()
@@ -126,7 +151,4 @@ class Chromium:
         with suppress(TimeoutError, Error, ScriptError):
             if await self._attempt(time_yardstick, None, self._page_seconds) < self._page_seconds / 10:
                 return
-        raise IncompleteError(
-            "the browser is too slow or unwell to tell whether this page works. "
-            "Run again on a quieter machine, or raise --dcb-page-timeout"
-        )
+        raise IncompleteError(_MACHINE_FAULT)

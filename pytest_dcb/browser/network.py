@@ -14,11 +14,16 @@ from pytest_dcb.page import MAX_PAGE_BYTES, Page
 from pytest_dcb.store import Store, key_of
 
 PAGE_URL = f"{ORIGIN}/"
+PROBE_URL = f"{ORIGIN}/.dcb-probe"
+"""The settling script asks for this to learn that its earlier requests have been answered."""
 
 # No dialogs, pop-ups or downloads. Requests are left to the router, which has to see them to list them.
 _PAGE_HEADERS = {
     "content-type": "text/html; charset=utf-8",
     "content-security-policy": "sandbox allow-scripts allow-same-origin",
+    # Blocks nothing. Its reports tell the settling script of each request as it starts.
+    "content-security-policy-report-only": "script-src 'unsafe-inline' 'unsafe-eval'; style-src 'unsafe-inline'; "
+    "img-src 'none'; font-src 'none'; connect-src 'none'",
     "x-dns-prefetch-control": "off",
     "cache-control": "no-store",
 }

@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from pytest_dcb.browser.network import PROBE_URL
 from pytest_dcb.store import key_of
 
 MAX_ELEMENTS = 100_000
@@ -15,7 +16,8 @@ def joined(folder: str, names: str) -> str:
     return "\n".join((_FOLDER / folder / f"{name}.js").read_text("utf-8") for name in names.split())
 
 
-SETTLE = f"(() => {{\n{joined('settle', 'fixed clock observers animations lettering read')}\n}})()"
+_SETTLE_FILES = "fixed clock pending requests messages workers observers animations lettering read"
+SETTLE = f"((PROBE_URL) => {{\n{joined('settle', _SETTLE_FILES)}\n}})({json.dumps(PROBE_URL)})"
 """Runs before the page's own scripts, in their world, and defines `__dcbSettle`."""
 
 _LIMITS = json.dumps({"elements": MAX_ELEMENTS, "height": MAX_HEIGHT_PX})
@@ -23,6 +25,8 @@ _MEASURE_FILES = "geometry colour unroll context generated controls lettering wa
 MEASURE = f"((LIMITS) => {{\n{joined('measure', _MEASURE_FILES)}\nreturn JSON.stringify(measure());\n}})({_LIMITS})"
 """Runs in a world of its own, where the page's globals and patched prototypes do not exist."""
 
-_SHAPING_CODE = [_FOLDER.with_name(f"{name}.py").read_text("utf-8") for name in ("capture", "losses", "network")]
+_SHAPING_CODE = [
+    _FOLDER.with_name(f"{name}.py").read_text("utf-8") for name in ("capture", "libraries", "losses", "network")
+]
 CAPTURE_VERSION = key_of(SETTLE, MEASURE, _SHAPING_CODE)[:12]
 """Changes with the code that shapes a capture, so that no stored one outlives it."""

@@ -12,7 +12,7 @@ from playwright.async_api import Error
 
 from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH, Capture
 from pytest_dcb.browser.losses import ORIGIN
-from pytest_dcb.browser.network import PAGE_URL, Router
+from pytest_dcb.browser.network import PAGE_URL, PROBE_URL, Router
 from pytest_dcb.browser.scripts import MEASURE, SETTLE
 from pytest_dcb.page import Page
 
@@ -33,7 +33,8 @@ class Tab:
         self._page, self._session, self._frame_id = page, session, frame_id
         self._router = Router(Page(""))
         self._errors: list[str] = []
-        self._answered = 0
+        self._is_loading = False
+        self._script_turn = asyncio.Lock()
         self._answering: set[asyncio.Task[None]] = set()
         self._width = 0
         self.used = False
@@ -62,16 +63,29 @@ class Tab:
         self.used = True
         await self.resize(width)
         self._router, self._errors = router, []
+        self._is_loading, self._script_turn = True, asyncio.Lock()
         await self._page.goto(PAGE_URL, timeout=0)
-        for _ in range(3):
-            answered = self._answered
-            # A page that sabotages the settling is measured as it stands.
-            with suppress(ScriptError):
-                await self._evaluate("__dcbSettle()")
-            await asyncio.gather(*self._answering)
-            # A script or style sheet that was asked for meanwhile may have more to show.
-            if self._answered == answered:
-                break
+        # A page that sabotages the settling is measured as it stands.
+        with suppress(ScriptError):
+            await self._evaluate("__dcbSettle()")
+        self._is_loading = False
+        await asyncio.gather(*self._answering)
+
+    async def count_processor_time(self) -> None:
+        await self._session.send("Performance.enable")
+
+    async def processor_seconds(self) -> float:
+        """What the tab's process has used. Chromium interrupts a running script to answer."""
+        metrics = (await self._session.send("Performance.getMetrics"))["metrics"]
+        return next((float(metric["value"]) for metric in metrics if metric["name"] == "ProcessTime"), 0.0)
+
+    async def is_waiting(self, within: float) -> bool:
+        """Whether the page is still loading, yet is owed no answer and is free to run a script within that time."""
+        if self._is_loading and not self._answering:
+            with suppress(TimeoutError, Error):
+                await asyncio.wait_for(self._evaluate("0"), within)
+                return True
+        return False
 
     async def resize(self, width: int) -> None:
         if width == self._width:
@@ -117,10 +131,25 @@ class Tab:
             self._errors.append(message)
 
     async def _route(self, route: async_api.Route) -> None:
-        task = asyncio.ensure_future(self._answer(route))
+        if route.request.url == PROBE_URL:
+            await asyncio.gather(*self._answering)
+            with suppress(Error):
+                await route.fulfill(status=204)
+            return
+        task = asyncio.ensure_future(self._answer_in_turn(route))
         self._answering.add(task)
         task.add_done_callback(self._answering.discard)
         await task
+
+    async def _answer_in_turn(self, route: async_api.Route) -> None:
+        """A script runs as soon as it arrives, so scripts are sent one at a time, in the order of asking."""
+        if route.request.resource_type != "script":
+            await self._answer(route)
+            return
+        async with self._script_turn:
+            await self._answer(route)
+            with suppress(Error):
+                await route.request.response()
 
     async def _answer(self, route: async_api.Route) -> None:
         request = route.request
@@ -130,5 +159,4 @@ class Tab:
             if reply is None:
                 await route.abort()
                 return
-            self._answered += request.resource_type in ("script", "stylesheet")
             await route.fulfill(status=reply.status, headers=reply.headers, body=reply.body)

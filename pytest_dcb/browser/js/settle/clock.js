@@ -5,7 +5,7 @@ const IDLE_MS = 250;
 // A chain is a timer and the timers that it schedules. It runs at full rate until it has spent this much,
 // which lets a count-up finish while an endless loop that draws or nudges a style soon slows down.
 const CHAIN_BUDGET = 900;
-const COST = { text: 1, attribute: 6, nothing: 90 };
+const COST = { text: 1, attribute: 6, request: 9, nothing: 90 };
 const MAX_RUNS_AN_ADVANCE = 20000;
 
 // Reading the clock takes a moment, or a loop that waits on it would never end.
@@ -46,6 +46,7 @@ function schedule(callback, delay, args, repeats = false) {
   return lastTimerId;
 }
 
+const [realSetInterval, realClearInterval] = [setInterval.bind(window), clearInterval.bind(window)];
 window.setTimeout = (callback, delay, ...args) => schedule(callback, delay, () => args);
 window.setInterval = (callback, delay, ...args) => schedule(callback, delay, () => args, true);
 window.requestAnimationFrame = (callback) => schedule(callback, FRAME_MS, () => [time.elapsed]);
@@ -68,14 +69,17 @@ function costOf({ writes, restyles }, timer) {
 async function fire(id, timer) {
   const chain = (runningChain = { spent: timer.spent, scheduled: timer.repeats ? [timer] : [], writes: 0, restyles: 0 });
   if (!timer.repeats) timers.delete(id);
+  const requests = work.requests;
   attempt(timer.run);
   // Lets `await sleep(...)` continue, and schedule its next timer, before the clock moves on.
   for (let turn = 0; turn < 8; turn++) await null;
+  if (mayHaveWork()) await finishWork();
   noteMutations(mutations.takeRecords());
   runningChain = null;
+  const cost = work.requests > requests ? COST.request : costOf(chain, timer);
   for (const next of chain.scheduled) {
     // A slow timer is no loop worth throttling, and what it starts deserves a budget of its own.
-    next.spent = timer.wait >= IDLE_MS && next !== timer ? 0 : chain.spent + costOf(chain, timer);
+    next.spent = timer.wait >= IDLE_MS && next !== timer ? 0 : chain.spent + cost;
     next.due = dueAfter(next.wait, next.spent);
   }
 }

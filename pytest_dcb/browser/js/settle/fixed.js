@@ -2,6 +2,7 @@
 
 // Pages declare their own `Event`, `Map` or `history`, so the browser's are kept from before they run.
 const { AnimationEvent, DOMRect, Element, Event, Map, Math, Number, Promise, Set, TransitionEvent, getComputedStyle, reportError } = window;
+const { Array, Blob, JSON, MessageEvent, Object, ProgressEvent, URL, XMLHttpRequest, structuredClone } = window;
 
 const EPOCH = Date.UTC(2027, 0, 4, 9, 30);
 const now = () => EPOCH + Math.floor(time.read());

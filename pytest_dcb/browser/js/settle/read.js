@@ -10,29 +10,7 @@ const TYPING_STEP_MS = 100;
 const PAUSE_STEPS = 5;
 const MAX_TYPING_STEPS = 150;
 
-const loading = new Set();
-function track(promise) {
-  const done = promise.then(() => loading.delete(done), () => loading.delete(done));
-  loading.add(done);
-  return promise;
-}
-function trackCalls(owner, name) {
-  const real = owner[name];
-  owner[name] = function (...args) {
-    return track(real.apply(this, args));
-  };
-}
-trackCalls(window, "fetch");
-for (const name of ["json", "text", "blob", "arrayBuffer"]) trackCalls(Response.prototype, name);
-const realSend = XMLHttpRequest.prototype.send;
-XMLHttpRequest.prototype.send = function (body) {
-  const ended = new Promise((resolve) => this.addEventListener("loadend", resolve));
-  realSend.call(this, body);
-  if (this.readyState !== XMLHttpRequest.DONE) track(ended);
-};
-
 let listensToScroll = false;
-const realListen = EventTarget.prototype.addEventListener;
 EventTarget.prototype.addEventListener = function (type, ...rest) {
   listensToScroll ||= type === "scroll";
   return realListen.call(this ?? window, type, ...rest);
@@ -40,25 +18,19 @@ EventTarget.prototype.addEventListener = function (type, ...rest) {
 // The browser's own scroll events come with frames, at no repeatable moment.
 realListen.call(window, "scroll", (event) => event.isTrusted && event.stopImmediatePropagation(), true);
 
-const channel = new MessageChannel();
-const nextTask = () =>
-  new Promise((resolve) => {
-    channel.port1.onmessage = resolve;
-    channel.port2.postMessage(0);
-  });
+async function catchUp() {
+  for (const image of document.querySelectorAll("img[loading=lazy]")) followImage(image);
+  if (mayHaveWork()) await finishWork();
+}
 
 async function pass(duration) {
   notifyObservers();
+  await catchUp();
   await advance(duration);
   finishAnimations();
   await nextTask();
-  for (let round = 0; loading.size && round < 20; round++) {
-    await Promise.all(loading);
-    await nextTask();
-  }
+  await catchUp();
 }
-
-const allElements = () => roots.flatMap((root) => [...root.querySelectorAll("*")]);
 
 function scrollTo(scroller, top) {
   scroller.scrollTo({ top, behavior: "instant" });
@@ -117,10 +89,6 @@ async function awaitWholeWords() {
 }
 
 async function settle() {
-  for (const image of document.querySelectorAll("img[loading=lazy]")) {
-    image.loading = "eager";
-    track(image.decode());
-  }
   for (const duration of START_UP_STEPS_MS) await pass(duration);
 
   const looks = new Map();
@@ -131,12 +99,12 @@ async function settle() {
     const isPage = (element) => element === page || (element === document.body && getComputedStyle(document.documentElement).overflow === "visible");
     const scrollsInside = (element) =>
       !isPage(element) && element.scrollHeight > element.clientHeight + 8 && element.clientHeight > 40 && /auto|scroll/.test(getComputedStyle(element).overflowY);
-    for (const scroller of [...allElements().filter(scrollsInside).slice(0, 8), page]) await scrollThrough(scroller, looks);
+    for (const scroller of [...allMatching("*").filter(scrollsInside).slice(0, 8), page]) await scrollThrough(scroller, looks);
   }
   for (const duration of WIND_DOWN_STEPS_MS) await pass(duration);
   await awaitWholeWords();
   restoreLooks(looks);
-  for (let round = 0; round < 5 && finishAnimations(); round++) await nextTask();
+  for (let round = 0; round < 5 && finishAnimations(); round++) await nextTask().then(catchUp);
   stopEndlessAnimations();
   publishLettering();
   await Promise.all([...document.fonts].filter((font) => font.status === "loading").map((font) => font.loaded.catch(() => {})));
