@@ -45,6 +45,7 @@ _FLAGS = [
     "ScriptStreaming,SpareRendererForSitePerProcess,Prerender2,MediaRouter,OptimizationHints,Translate,HttpsUpgrades",
 ]
 _YARDSTICK = Page("<!doctype html>" + "<p>A plain page that any machine shows at once.</p>" * 200)
+_PROMPT_SECONDS = 1.5
 _MACHINE_FAULT = (
     "the browser is too slow or unwell to tell whether this page works. "
     "Run again on a quieter machine, or raise --dcb-page-timeout"
@@ -148,7 +149,8 @@ class Chromium:
             await tab.measure()
             return time.monotonic() - start
 
+        prompt = max(self._page_seconds / 10, _PROMPT_SECONDS)
         with suppress(TimeoutError, Error, ScriptError):
-            if await self._attempt(time_yardstick, None, self._page_seconds) < self._page_seconds / 10:
+            if await self._attempt(time_yardstick, None, self._page_seconds) < prompt:
                 return
         raise IncompleteError(_MACHINE_FAULT)

@@ -93,7 +93,7 @@ async function settles(promise) {
 // Once a page has done any such work it may do more unseen, as when it imports a module for the second time.
 function mayHaveWork() {
   noteRequests();
-  return work.seen || reported.length > 0;
+  return work.seen || reported.length > 0 || givenAddress.size > 0;
 }
 
 async function finishWork() {

@@ -21,7 +21,7 @@ function noteRequests(records = reports.takeRecords()) {
     if (body.disposition !== "report" || body.blockedURL === PROBE_URL) continue;
     reported.push({ url: body.blockedURL, directive: body.effectiveDirective });
     requestedUrls.add(body.blockedURL);
-    work.seen ||= body.effectiveDirective.startsWith("script");
+    work.seen ||= /^(script|connect)/.test(body.effectiveDirective);
   }
 }
 
@@ -105,7 +105,8 @@ function followRequests() {
     else if (!owners.length && /^(script|style|connect)/.test(directive)) needsProbe = true;
   }
   if (requests.some(({ directive }) => directive === "img-src")) allMatching("img").forEach(followImage);
-  if (needsProbe) waitFor(probe());
+  // The second probe gives the body of that answer time to follow its headers.
+  if (needsProbe) waitFor(probe().then(probe));
 }
 
 function afterSetting({ prototype }, name, notice) {
