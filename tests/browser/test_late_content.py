@@ -36,6 +36,7 @@ WAITS = {
     "a style sheet": "await add('link', {rel: 'stylesheet', href: 'look.css'}) && getComputedStyle(t).getPropertyValue('--word')",
     "a preload": "await add('link', {rel: 'modulepreload', href: 'word.js'}) && 'needle'",
     "an image": "await new Promise(r => Object.assign(new Image(), {onload: () => r('needle'), src: 'dot.svg?' + n}))",
+    "an image given an attribute": "await new Promise(r => Object.assign(new Image(), {onload: () => r('needle')}).setAttribute('src', 'dot.svg?' + n))",
     "an image in markup": "await new Promise(r => { window.go = r; t.innerHTML = `<img src=dot.svg?${n} onload=go('needle')>` })",
     "a fetch": "await (await fetch('word.json')).json()",
     "a stream": "(await (await fetch('word.txt')).body.pipeThrough(new TextDecoderStream()).getReader().read()).value",

@@ -118,6 +118,10 @@ function afterSetting({ prototype }, name, notice) {
       notice(this);
     },
   });
+  wrap(prototype, "setAttribute", function (setAttribute, attribute, value) {
+    setAttribute(attribute, value);
+    if (attribute === name) notice(this);
+  });
 }
 for (const name of ["src", "srcset"]) {
   afterSetting(HTMLImageElement, name, (image) => {
