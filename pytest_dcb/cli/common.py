@@ -21,7 +21,7 @@ def add_browser_options(parser: argparse.ArgumentParser) -> None:
         "--allow-host", "--dcb-allow-host", action="append", default=[], metavar="HOST", help="let pages load from it"
     )
     parser.add_argument(
-        "--page-timeout", type=float, default=DEFAULT_PAGE_SECONDS, metavar="SECONDS", help="when a page counts as hung"
+        "--page-timeout", type=float, default=DEFAULT_PAGE_SECONDS, metavar="SECONDS", help="processor time for a page"
     )
 
 

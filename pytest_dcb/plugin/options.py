@@ -47,7 +47,7 @@ OPTIONS = (
     Option("store", "path", "PATH", "the cache of designs and results (default .dcb)"),
     Option("allow_host", "list", "HOST", "let pages load from this host; its answers are cached"),
     Option("browser", "text", "PATH", "the Chromium to use (default: DCB_BROWSER, PATH, Playwright's cache)"),
-    Option("page_timeout", "float", "SECONDS", "how long a page may take before it counts as hung (default 15)"),
+    Option("page_timeout", "float", "SECONDS", "the processor time after which a page counts as hung (default 15)"),
 )
 
 _MERGED = ("min", "max_drop")
