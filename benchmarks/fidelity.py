@@ -13,10 +13,10 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from pytest_dcb.browser.camera import Camera, Shot
+from pytest_dcb.browser.renderer import Renderer, Rendering
 from pytest_dcb.browser.scripts import joined
 from pytest_dcb.browser.tab import Tab
-from pytest_dcb.page import read_page
+from pytest_dcb.design import read_design
 from pytest_dcb.similarity import compare, load_scorer
 from pytest_dcb.store import Store
 
@@ -34,10 +34,10 @@ def shared_share(a, b):
     return (a & b).total() / max(a.total(), b.total(), 1)
 
 
-async def patient_capture(camera, page, extra_ms=0):
-    tab = await Tab.open(await camera.chromium.browser(), PATIENT.replace("EXTRA_MS", str(extra_ms)))
+async def patient_capture(renderer, page, extra_ms=0):
+    tab = await Tab.open(await renderer.chromium.browser(), PATIENT.replace("EXTRA_MS", str(extra_ms)))
     try:
-        await tab.load(camera.router(page))
+        await tab.load(renderer.router(page))
         return await tab.measure()
     finally:
         await tab.close()
@@ -45,22 +45,22 @@ async def patient_capture(camera, page, extra_ms=0):
 
 async def measure(paths, at_once):
     with tempfile.TemporaryDirectory() as scratch:
-        async with Camera(Store(Path(scratch))) as camera:
-            scorer, slots = load_scorer(None, camera.store), asyncio.Semaphore(at_once)
+        async with Renderer(Store(Path(scratch))) as renderer:
+            scorer, slots = load_scorer(None, renderer.store), asyncio.Semaphore(at_once)
 
             async def difference(first, second):
                 ours, theirs = words_of(first), words_of(second)
                 words = shared_share(ours, theirs)
-                similarity = compare(*[await scorer.sign(Shot("", one)) for one in (first, second)]).similarity
+                similarity = compare(*[await scorer.sign(Rendering("", one)) for one in (first, second)]).similarity
                 return f"words {words:.3f}, S {similarity:.3f}" if min(words, similarity) < AGREEMENT else ""
 
             async def agrees(path):
-                page = read_page(path)
+                page = read_design(path)
                 async with slots:
-                    slow = await patient_capture(camera, page)
-                    if not (differs := await difference((await camera.shoot(page)).capture, slow)):
+                    slow = await patient_capture(renderer, page)
+                    if not (differs := await difference((await renderer.render(page)).capture, slow)):
                         return True
-                    later = await asyncio.gather(*(patient_capture(camera, page, wait) for wait in LATER_MS))
+                    later = await asyncio.gather(*(patient_capture(renderer, page, wait) for wait in LATER_MS))
                 moves = any([await difference(slow, capture) for capture in later])
                 print(f"{path}: {differs}; patient readers {'differ too' if moves else 'agree'}", flush=True)
                 return False

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
 from benchmarks.timing import COMMAND, PASS_ANYTHING, PYTEST, timed
-from pytest_dcb.browser.camera import stored_screenshot
 from pytest_dcb.browser.executable import find_chromium
+from pytest_dcb.browser.renderer import stored_screenshot
 from pytest_dcb.run import ModelInfo, load_run, save_run
 from pytest_dcb.store import Store, key_of
 
@@ -27,9 +27,9 @@ def with_models(run, count, store):
     for model in range(count):
         for place, design in enumerate(run.designs):
             drawn = run.designs[(place + 2 * model) % len(run.designs)]
-            key = key_of(drawn.shot, model)
-            store.put("screenshots", key, stored_screenshot(store, drawn.shot, half=True))
-            designs.append(replace(design, model=f"m{model}", shot=key, signature=drawn.signature))
+            key = key_of(drawn.rendering, model)
+            store.put("screenshots", key, stored_screenshot(store, drawn.rendering, half=True))
+            designs.append(replace(design, model=f"m{model}", rendering=key, signature=drawn.signature))
     return replace(run, models=[ModelInfo(f"m{n}", f"lab{n}", "dir:") for n in range(count)], designs=designs)
 
 

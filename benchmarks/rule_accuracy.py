@@ -12,9 +12,9 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
-from pytest_dcb.browser.camera import Camera
 from pytest_dcb.browser.capture import Capture
-from pytest_dcb.page import read_page
+from pytest_dcb.browser.renderer import Renderer
+from pytest_dcb.design import read_design
 from pytest_dcb.sources.folder import EXAMPLES
 from pytest_dcb.store import Store, key_of
 from pytest_dcb.suite import load_suite
@@ -70,21 +70,21 @@ def patterns_for(kind, check, chance):
     ]
 
 
-async def broken(camera, page, fault):
+async def broken(renderer, page, fault):
     """The capture of a page with the fault, or None if the page has nothing of the kind to break."""
 
     async def work(tab):
-        await tab.load(camera.router(page))
+        await tab.load(renderer.router(page))
         return [await tab.measure()] if await tab.run(f"({SEEDER})({json.dumps(fault)})") else []
 
-    key = key_of(camera.known_keys(page), SEEDER, fault)
-    if (captures := camera.store.get("seeded", key, list[Capture])) is None:
-        captures = await camera.chromium.use(work)
-        camera.store.put("seeded", key, captures)
+    key = key_of(renderer.known_keys(page), SEEDER, fault)
+    if (captures := renderer.store.get("seeded", key, list[Capture])) is None:
+        captures = await renderer.chromium.use(work)
+        renderer.store.put("seeded", key, captures)
     return captures[0] if captures else None
 
 
-async def seeded(args, camera, designs):
+async def seeded(args, renderer, designs):
     candidates = {}
     for path, brief, _ in designs:
         for criterion in ruled(brief):
@@ -102,7 +102,9 @@ async def seeded(args, camera, designs):
                 continue
             patterns = patterns_for(kind, criterion.rule, random.Random(path.stem))
             if capture := await broken(
-                camera, read_page(path), {"kind": "value removed" if kind == LEFT_OUT else kind, "patterns": patterns}
+                renderer,
+                read_design(path),
+                {"kind": "value removed" if kind == LEFT_OUT else kind, "patterns": patterns},
             ):
                 verdict = Rules(capture).decide(criterion.rule)
                 tried[kind] += 1
@@ -117,7 +119,7 @@ async def seeded(args, camera, designs):
     print(f"all: {share(caught.total(), tried.total())} caught")
 
 
-async def failures(args, camera, designs):
+async def failures(args, renderer, designs):
     """A failure with no label counts as the rule's fault until someone has looked."""
     files = [HERE / "rule_labels.toml", *(folder / "labels.toml" for folder in args.folders)]
     labels = {}
@@ -135,7 +137,7 @@ async def failures(args, camera, designs):
     print(f"wrong failures: {share(faults.total() - faults['none'] - faults['design'], faults.total())}")
 
 
-async def swapped(args, camera, designs):
+async def swapped(args, renderer, designs):
     tasks, rejected = load_suite().tasks, []
     for path, brief, rules in designs:
         for other in (other for other in tasks[brief.task] if other.id != brief.id):
@@ -149,10 +151,13 @@ async def swapped(args, camera, designs):
 async def run(measure, args):
     briefs = {brief.id: brief for brief in load_suite().briefs}
     paths = [path for folder in args.folders for path in sorted(folder.glob("*.html"))]
-    async with Camera(Store(args.store), page_seconds=60) as camera:
-        shots = await asyncio.gather(*(camera.shoot(read_page(path)) for path in paths))
-        designs = [(path, briefs[path.stem], Rules(shot.capture)) for path, shot in zip(paths, shots, strict=True)]
-        await measure(args, camera, designs)
+    async with Renderer(Store(args.store), page_seconds=60) as renderer:
+        renderings = await asyncio.gather(*(renderer.render(read_design(path)) for path in paths))
+        designs = [
+            (path, briefs[path.stem], Rules(rendering.capture))
+            for path, rendering in zip(paths, renderings, strict=True)
+        ]
+        await measure(args, renderer, designs)
 
 
 def main():

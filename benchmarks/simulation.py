@@ -13,7 +13,7 @@ from tabulate import tabulate
 from pytest_dcb.run import DesignResult, ModelInfo, Run, SuiteInfo
 from pytest_dcb.scores.damage import COLLAPSED_CRITICAL_SHARE, COLLAPSED_SHARE
 from pytest_dcb.scores.gate import Gate, GateVerdict
-from pytest_dcb.scores.intervals import Tally, bootstrap, pass_rate
+from pytest_dcb.scores.intervals import TaskSums, bootstrap, pass_rate
 from pytest_dcb.scores.pairs import Distances
 from pytest_dcb.suite import Brief, Criterion
 from pytest_dcb.verdicts.verdict import Verdict
@@ -129,7 +129,7 @@ def chance_drops(trials, tasks):
 
 def diversity_coverage(trials, tasks=80):
     rng = np.random.default_rng(3)
-    estimates = (bootstrap(Tally(rng.beta(12, 8, tasks), np.ones(tasks), tasks)) for _ in range(trials))
+    estimates = (bootstrap(TaskSums(rng.beta(12, 8, tasks), np.ones(tasks), tasks)) for _ in range(trials))
     return np.mean([estimate.low <= 0.6 <= estimate.high for estimate in estimates])
 
 
@@ -137,7 +137,7 @@ def pass_rate_coverage(trials, tasks=80):
     rng, covered = np.random.default_rng(4), 0
     for _ in range(trials):
         rates = 1 - rng.binomial(len(CRITERIA), _miss_chances(rng, tasks, 0.03)) / len(CRITERIA)
-        estimate = pass_rate(Tally(rates.reshape(tasks, 2).sum(axis=1), np.full(tasks, 2.0), 2 * tasks))
+        estimate = pass_rate(TaskSums(rates.reshape(tasks, 2).sum(axis=1), np.full(tasks, 2.0), 2 * tasks))
         covered += estimate.low <= 0.97 <= estimate.high
     return covered / trials
 

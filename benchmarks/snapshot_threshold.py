@@ -5,8 +5,8 @@ import asyncio
 
 import numpy as np
 
-from pytest_dcb.cli.common import add_browser_options, camera_from
-from pytest_dcb.page import read_page
+from pytest_dcb.cli.common import add_browser_options, renderer_from
+from pytest_dcb.design import read_design
 from pytest_dcb.similarity import compare, load_scorer
 from pytest_dcb.similarity.training.edits import Edit, variants_of
 from pytest_dcb.sources.folder import EXAMPLES
@@ -18,19 +18,19 @@ THRESHOLDS = (0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
 
 async def similarities(args):
     found = {name: [] for name in (*EDITS, "the task's other design", "another design of the brief")}
-    async with camera_from(args) as camera:
-        scorer = load_scorer(None, camera.store)
+    async with renderer_from(args) as renderer:
+        scorer = load_scorer(None, renderer.store)
 
         async def signature(path):
-            return await scorer.sign(await camera.shoot(read_page(path)))
+            return await scorer.sign(await renderer.render(read_design(path)))
 
         for briefs in list(load_suite().tasks.values())[: args.tasks]:
             first, second = (EXAMPLES / "reference" / f"{brief.id}.html" for brief in briefs)
             original = await signature(first)
             edits = [Edit(steps, args.seed) for steps in EDITS.values()]
-            for name, variant in zip(EDITS, await variants_of(read_page(first), edits, camera), strict=True):
+            for name, variant in zip(EDITS, await variants_of(read_design(first), edits, renderer), strict=True):
                 if variant.changed:
-                    found[name].append(compare(original, await scorer.sign(variant.shot)).similarity)
+                    found[name].append(compare(original, await scorer.sign(variant.rendering)).similarity)
             found["the task's other design"].append(compare(original, await signature(second)).similarity)
         for path in sorted([*EXAMPLES.glob("quick/*.html"), *EXAMPLES.glob("unconventional/*.html")]):
             pair = await signature(path), await signature(EXAMPLES / "reference" / path.name)

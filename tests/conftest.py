@@ -3,8 +3,8 @@ import asyncio
 import pytest
 import scipy.optimize  # noqa: F401 (pytester forgets what a test imports, and scipy cannot be imported twice)
 
-from pytest_dcb.browser.camera import Camera
-from pytest_dcb.page import Page
+from pytest_dcb.browser.renderer import Renderer
+from pytest_dcb.design import Design
 from pytest_dcb.store import Store
 from tests.project import Project
 
@@ -23,12 +23,14 @@ def shared_store(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def shoot(shared_store):
+def render(shared_store):
     """Takes HTML or a Page through one real Chromium, and returns the Shot."""
-    camera = Camera(Store(shared_store))
+    renderer = Renderer(Store(shared_store))
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-        yield lambda page, **options: runner.run(camera.shoot(Page(page) if isinstance(page, str) else page, **options))
-        runner.run(camera.__aexit__())
+        yield lambda page, **options: runner.run(
+            renderer.render(Design(page) if isinstance(page, str) else page, **options)
+        )
+        runner.run(renderer.__aexit__())
 
 
 @pytest.fixture

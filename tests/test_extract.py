@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from pytest_dcb.extract import html_in
 from pytest_dcb.llm.messages import Reply
-from pytest_dcb.sources.drafts import draft_of
 from pytest_dcb.sources.folder import EXAMPLES
+from pytest_dcb.sources.replies import parse_reply
 
 
 def document(body):
@@ -58,7 +58,7 @@ LOOKALIKES += ["<!doctype html>" + SNIPPET, "words"]
 
 @pytest.mark.parametrize("wrap", WRAPPERS)
 def test_only_the_page_is_read(wrap):
-    assert html_in(wrap(PAGE)) == draft_of(Reply("done", wrap(PAGE))).text == PAGE
+    assert html_in(wrap(PAGE)) == parse_reply(Reply("done", wrap(PAGE))).text == PAGE
 
 
 @given(

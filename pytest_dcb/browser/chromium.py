@@ -16,8 +16,8 @@ from playwright.async_api import Browser, Error, Playwright, async_playwright
 from pytest_dcb.browser.network import Router
 from pytest_dcb.browser.tab import ScriptError, Tab
 from pytest_dcb.browser.watchdog import watch
+from pytest_dcb.design import Design
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError
-from pytest_dcb.page import Page
 
 T = TypeVar("T")
 
@@ -44,7 +44,7 @@ _FLAGS = [
     "--disable-features=RenderDocument,BackForwardCache,PaintHolding,ProactivelySwapBrowsingInstance,"
     "ScriptStreaming,SpareRendererForSitePerProcess,Prerender2,MediaRouter,OptimizationHints,Translate,HttpsUpgrades",
 ]
-_YARDSTICK = Page("<!doctype html>" + "<p>A plain page that any machine shows at once.</p>" * 200)
+_YARDSTICK = Design("<!doctype html>" + "<p>A plain page that any machine shows at once.</p>" * 200)
 _PROMPT_SECONDS = 1.5
 _MACHINE_FAULT = (
     "the browser is too slow or unwell to tell whether this page works. "

@@ -8,9 +8,9 @@ from urllib.parse import unquote, urlsplit
 
 from msgspec import Struct
 
+from pytest_dcb.browser.blocked import ICON_LIBRARY_STAND_IN, ORIGIN, is_icon_library
 from pytest_dcb.browser.capture import Blocked
-from pytest_dcb.browser.losses import ICON_LIBRARY_STAND_IN, ORIGIN, is_icon_library
-from pytest_dcb.page import MAX_PAGE_BYTES, Page
+from pytest_dcb.design import MAX_PAGE_BYTES, Design
 from pytest_dcb.store import Store, key_of
 
 PAGE_URL = f"{ORIGIN}/"
@@ -30,13 +30,13 @@ _PAGE_HEADERS = {
 _MAX_REDIRECTS = 5
 
 
-class Reply(Struct):
+class Response(Struct):
     body: bytes
     headers: dict[str, str]
     status: int = 200
 
 
-def local_file(page: Page, name: str) -> bytes | None:
+def local_file(page: Design, name: str) -> bytes | None:
     """A file inside the page's folder. Links that lead out of it, and dot files, are not the page's to read."""
     if page.path is None or "\0" in name:
         return None
@@ -64,11 +64,11 @@ class AllowedHosts:
         parts = urlsplit(url)
         return parts.scheme in ("http", "https") and not self.hosts.isdisjoint({parts.hostname, parts.netloc})
 
-    async def fetch(self, url: str) -> Reply | str:
+    async def fetch(self, url: str) -> Response | str:
         """The answer, or the address that could not be loaded."""
         import httpx
 
-        if reply := self.store.get("responses", key_of(url), Reply):
+        if reply := self.store.get("responses", key_of(url), Response):
             return reply
         target = url
         async with httpx.AsyncClient(timeout=10) as client:
@@ -79,7 +79,7 @@ class AllowedHosts:
                     break
                 if response is not None and response.is_success:
                     kind = response.headers.get("content-type", "application/octet-stream")
-                    reply = Reply(response.content, {"content-type": kind, "access-control-allow-origin": "*"})
+                    reply = Response(response.content, {"content-type": kind, "access-control-allow-origin": "*"})
                     self.store.put("responses", key_of(url), reply)
                     return reply
                 if response is None or response.next_request is None:
@@ -92,7 +92,7 @@ class AllowedHosts:
 class Router:
     """The requests of one load."""
 
-    page: Page
+    page: Design
     allowed: AllowedHosts | None = None
     blocked: set[Blocked] = field(default_factory=set)
     files: dict[str, str] = field(default_factory=dict)
@@ -100,24 +100,26 @@ class Router:
     allowed_host_failed: bool = False
     _served: bool = False
 
-    async def answer(self, url: str, kind: str, method: str, is_page: bool) -> Reply | None:
+    async def answer(self, url: str, kind: str, method: str, is_page: bool) -> Response | None:
         if is_page:
             # "No content" leaves the page where it is, wherever it tries to go.
             first, self._served = not self._served, True
-            return Reply(self.page.html.encode(errors="replace"), _PAGE_HEADERS) if first else Reply(b"", {}, 204)
+            return Response(self.page.html.encode(errors="replace"), _PAGE_HEADERS) if first else Response(b"", {}, 204)
         if url.startswith(PAGE_URL):
             name = unquote(urlsplit(url).path).lstrip("/")
             content = local_file(self.page, name)
             self.files[name] = file_digest(content)
             if content is not None:
                 media_type = mimetypes.guess_type(Path(name).name)[0] or "application/octet-stream"
-                return Reply(content, {"content-type": media_type, "cache-control": "no-store"})
+                return Response(content, {"content-type": media_type, "cache-control": "no-store"})
         elif self.allowed and method == "GET" and self.allowed.allow(url):
             fetched = await self.allowed.fetch(url)
-            if isinstance(fetched, Reply):
+            if isinstance(fetched, Response):
                 return fetched
             url, self.allowed_host_failed = fetched, True
         self.blocked.add(Blocked(url[:500], kind))
         if kind == "script" and is_icon_library(url):
-            return Reply(ICON_LIBRARY_STAND_IN, {"content-type": "text/javascript", "access-control-allow-origin": "*"})
+            return Response(
+                ICON_LIBRARY_STAND_IN, {"content-type": "text/javascript", "access-control-allow-origin": "*"}
+            )
         return None

@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 from pytest_dcb.browser.network import PROBE_URL
-from pytest_dcb.store import key_of
 
 MAX_ELEMENTS = 100_000
 MAX_HEIGHT_PX = 1_000_000
@@ -24,9 +23,3 @@ _LIMITS = json.dumps({"elements": MAX_ELEMENTS, "height": MAX_HEIGHT_PX})
 _MEASURE_FILES = "geometry colour unroll context generated controls lettering walk legibility capture"
 MEASURE = f"((LIMITS) => {{\n{joined('measure', _MEASURE_FILES)}\nreturn JSON.stringify(measure());\n}})({_LIMITS})"
 """Runs in a world of its own, where the page's globals and patched prototypes do not exist."""
-
-_SHAPING_CODE = [
-    _FOLDER.with_name(f"{name}.py").read_text("utf-8") for name in ("capture", "libraries", "losses", "network")
-]
-CAPTURE_VERSION = key_of(SETTLE, MEASURE, _SHAPING_CODE)[:12]
-"""Changes with the code that shapes a capture, so that no stored one outlives it."""

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from playwright.async_api import Error
 
+from pytest_dcb.browser.blocked import ORIGIN
 from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH, Capture
-from pytest_dcb.browser.losses import ORIGIN
 from pytest_dcb.browser.network import PAGE_URL, PROBE_URL, Router
 from pytest_dcb.browser.scripts import MEASURE, SETTLE
-from pytest_dcb.page import Page
+from pytest_dcb.design import Design
 
 if TYPE_CHECKING:
     from playwright import async_api
@@ -31,7 +31,7 @@ class ScriptError(Exception):
 class Tab:
     def __init__(self, page: async_api.Page, session: async_api.CDPSession, frame_id: str) -> None:
         self._page, self._session, self._frame_id = page, session, frame_id
-        self._router = Router(Page(""))
+        self._router = Router(Design(""))
         self._errors: list[str] = []
         self._is_loading = False
         self._script_turn = asyncio.Lock()
@@ -112,10 +112,10 @@ class Tab:
         """A JPEG of the measured page, `scale` pixels to a CSS pixel, cut at `MAX_SCREENSHOT_HEIGHT`."""
         height = min(capture.height, MAX_SCREENSHOT_HEIGHT)
         clip = {"x": 0, "y": 0, "width": self._width, "height": height, "scale": scale}
-        shot = await self._session.send(
+        rendering = await self._session.send(
             "Page.captureScreenshot", {"format": "jpeg", "quality": 80, "optimizeForSpeed": True, "clip": clip}
         )
-        return base64.b64decode(shot["data"])
+        return base64.b64decode(rendering["data"])
 
     async def _evaluate(self, expression: str, **options: Any) -> Any:
         answer = await self._session.send(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from pytest_dcb.browser.camera import DEFAULT_PAGE_SECONDS, Camera
+from pytest_dcb.browser.renderer import DEFAULT_PAGE_SECONDS, Renderer
 from pytest_dcb.store import DEFAULT_STORE, Store
 
 
@@ -25,8 +25,10 @@ def add_browser_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def camera_from(args: argparse.Namespace) -> Camera:
-    return Camera(Store(args.store), browser=args.browser, allow_hosts=args.allow_host, page_seconds=args.page_timeout)
+def renderer_from(args: argparse.Namespace) -> Renderer:
+    return Renderer(
+        Store(args.store), browser=args.browser, allow_hosts=args.allow_host, page_seconds=args.page_timeout
+    )
 
 
 def print_json(value: object) -> None:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from pytest_dcb.cli.common import add_browser_options, camera_from, print_json
+from pytest_dcb.cli.common import add_browser_options, print_json, renderer_from
+from pytest_dcb.design import read_design
 from pytest_dcb.engine.examiner import examine
 from pytest_dcb.engine.progress import Progress
 from pytest_dcb.errors import DcbError, FatalError, IncompleteError, UsageError
-from pytest_dcb.page import read_page
 from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_text
 from pytest_dcb.report.snapshot import described
 from pytest_dcb.similarity import Signature, compare_many, explain, load_scorer
@@ -30,12 +30,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 async def _signatures(args: argparse.Namespace) -> list[Signature]:
     progress, faults = Progress(len(args.pages), "pages"), []
-    async with camera_from(args) as camera:
-        scorer = load_scorer(args.encoder, camera.store)
+    async with renderer_from(args) as renderer:
+        scorer = load_scorer(args.encoder, renderer.store)
 
         async def sign(name: str) -> Signature | None:
             try:
-                return (await examine(camera, scorer, read_page(Path(name)), None, screenshot=False)).signature
+                return (await examine(renderer, scorer, read_design(Path(name)), None, screenshot=False)).signature
             except FatalError:
                 raise
             except DcbError as fault:

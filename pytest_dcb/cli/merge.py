@@ -4,7 +4,7 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from pytest_dcb.cli.common import add_browser_options, camera_from
+from pytest_dcb.cli.common import add_browser_options, renderer_from
 from pytest_dcb.cli.gating import add_gate_options, conclude
 from pytest_dcb.report.outputs import Outputs
 from pytest_dcb.report.summary import summary_of
@@ -24,7 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     files = args.save, args.json, args.markdown, args.report
-    outputs = Outputs(Store(args.store), *files, usage=args.usage, camera=partial(camera_from, args))
+    outputs = Outputs(Store(args.store), *files, usage=args.usage, renderer=partial(renderer_from, args))
     outputs.require_writable(args.baseline, *args.runs)
     merged = merge_runs([(str(path), load_run(path)) for path in args.runs])
     return int(not (conclude(merged, args, outputs, summary_of) and merged.complete))

@@ -4,7 +4,7 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from pytest_dcb.cli.common import add_browser_options, camera_from
+from pytest_dcb.cli.common import add_browser_options, renderer_from
 from pytest_dcb.cli.gating import add_gate_options, conclude
 from pytest_dcb.report.changes import gate_blocks
 from pytest_dcb.report.outputs import Outputs
@@ -20,8 +20,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    camera = partial(camera_from, args)
-    outputs = Outputs(Store(args.store), json=args.json, report=args.output, usage=args.usage, camera=camera)
+    renderer = partial(renderer_from, args)
+    outputs = Outputs(Store(args.store), json=args.json, report=args.output, usage=args.usage, renderer=renderer)
     outputs.require_writable(args.run, args.baseline)
     passed = conclude(load_run(args.run), args, outputs, lambda done: gate_blocks(done.gate) if done.gate else [])
     return int(not passed)

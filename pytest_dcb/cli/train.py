@@ -7,15 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from pytest_dcb.cli.common import add_browser_options, camera_from
+from pytest_dcb.cli.common import add_browser_options, renderer_from
 from pytest_dcb.engine.progress import Progress
 from pytest_dcb.errors import UsageError
 from pytest_dcb.report.blocks import Block, Heading, Line, Table, as_text, printable
 from pytest_dcb.similarity.encoders import DEFAULT_ENCODER, encoders_for
 from pytest_dcb.similarity.scorer import Scorer
-from pytest_dcb.similarity.training.checks import Check, page_checks, segment_checks
+from pytest_dcb.similarity.training.checks import Metric, page_checks, segment_checks
+from pytest_dcb.similarity.training.dataset import each, pages_in, prepare_page
 from pytest_dcb.similarity.training.fit import MIN_PAGES, train
-from pytest_dcb.similarity.training.study import each, pages_in, study
 from pytest_dcb.store import write_atomically
 
 T = TypeVar("T")
@@ -47,8 +47,8 @@ async def with_progress(items: Sequence[T], work: Callable[[T], Awaitable[R | No
     return await each(items, work, notify)
 
 
-def table_of(checks: Iterable[Check]) -> Table:
-    def row(check: Check) -> list[str]:
+def table_of(checks: Iterable[Metric]) -> Table:
+    def row(check: Metric) -> list[str]:
         target = "" if check.target is None else f"{check.target:.2f}"
         if check.value is None:
             return [check.name, "no data", "0", target, ""]
@@ -67,9 +67,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 async def _train(args: argparse.Namespace, paths: list[Path]) -> None:
-    async with camera_from(args) as camera:
-        encoders = encoders_for(args.encoder, camera.store)
-        work = partial(study, camera=camera, encoders=encoders, seed=args.seed)
+    async with renderer_from(args) as renderer:
+        encoders = encoders_for(args.encoder, renderer.store)
+        work = partial(prepare_page, renderer=renderer, encoders=encoders, seed=args.seed)
         pages = await with_progress(paths, work, "pages edited")
     trained, held = train(pages, encoders, args.seed)
     try:

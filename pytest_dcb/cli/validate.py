@@ -9,17 +9,17 @@ from pathlib import Path
 
 import numpy as np
 
-from pytest_dcb.browser.camera import Camera
-from pytest_dcb.cli.common import camera_from, print_json
+from pytest_dcb.browser.renderer import Renderer
+from pytest_dcb.cli.common import print_json, renderer_from
 from pytest_dcb.cli.train import add_corpus_options, count, table_of, with_progress
 from pytest_dcb.errors import IncompleteError
 from pytest_dcb.llm.labs import lab_of
 from pytest_dcb.report.blocks import Heading, as_text
 from pytest_dcb.similarity import Scorer, load_scorer
-from pytest_dcb.similarity.training.checks import Check, Origin, page_checks, prompt_checks, segment_checks, summary
-from pytest_dcb.similarity.training.ladders import KINDS, climb_generated, climb_written
+from pytest_dcb.similarity.training.checks import Metric, Origin, page_checks, prompt_checks, segment_checks, summary
+from pytest_dcb.similarity.training.dataset import pages_in, prepare_page
+from pytest_dcb.similarity.training.ladders import KINDS, check_generated_ladder, check_written_ladder
 from pytest_dcb.similarity.training.screens import written_ladders
-from pytest_dcb.similarity.training.study import pages_in, study
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,16 +38,20 @@ def _origin(path: Path) -> Origin:
     return Origin(re.sub(r"\.\d+$", "", path.stem), model, lab or model)
 
 
-async def _ladder_checks(args: argparse.Namespace, paths: list[Path], camera: Camera, scorer: Scorer) -> list[Check]:
+async def _ladder_checks(
+    args: argparse.Namespace, paths: list[Path], renderer: Renderer, scorer: Scorer
+) -> list[Metric]:
     written = await with_progress(
-        list(written_ladders()), partial(climb_written, camera=camera, scorer=scorer), "ladders"
+        list(written_ladders()), partial(check_written_ladder, renderer=renderer, scorer=scorer), "ladders"
     )
     climbed: list[tuple[str, bool]] = []
     plans = islice(enumerate(cycle(paths)), 2 * args.ladders)
     # A page with too few parts gives no ladder, and the next page stands in.
     while some := list(islice(plans, args.ladders - len(climbed))):
         climbed += await with_progress(
-            some, lambda plan: climb_generated(plan[1], plan[0], camera, scorer, args.seed), "generated ladders"
+            some,
+            lambda plan: check_generated_ladder(plan[1], plan[0], renderer, scorer, args.seed),
+            "generated ladders",
         )
     return [
         summary("Written ladders strictly monotone", written, np.mean, 1),
@@ -57,12 +61,12 @@ async def _ladder_checks(args: argparse.Namespace, paths: list[Path], camera: Ca
 
 
 async def _validate(args: argparse.Namespace, paths: list[Path]) -> None:
-    async with camera_from(args) as camera:
-        scorer = load_scorer(args.encoder, camera.store)
-        work = partial(study, camera=camera, encoders=scorer.encoders, seed=args.seed)
+    async with renderer_from(args) as renderer:
+        scorer = load_scorer(args.encoder, renderer.store)
+        work = partial(prepare_page, renderer=renderer, encoders=scorer.encoders, seed=args.seed)
         if not (pages := await with_progress(paths, work, "pages edited")):
             raise IncompleteError("none of the pages could be shown")
-        ladders = await _ladder_checks(args, [page.path for page in pages], camera, scorer)
+        ladders = await _ladder_checks(args, [page.path for page in pages], renderer, scorer)
     designs = [(_origin(page.path), scorer.signature_of(page.readings[0])) for page in pages]
     checks = [*segment_checks(pages, scorer), *page_checks(pages, scorer), *ladders, *prompt_checks(designs)]
     if args.json:

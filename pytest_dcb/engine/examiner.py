@@ -7,15 +7,16 @@ from importlib import import_module
 
 from msgspec import Struct
 
-from pytest_dcb.browser.camera import Camera, has_screenshot
-from pytest_dcb.browser.losses import minor_losses
-from pytest_dcb.llm.unpaid import UnpaidError
-from pytest_dcb.page import Page
+from pytest_dcb.browser.blocked import minor_losses
+from pytest_dcb.browser.renderer import Renderer, has_screenshot
+from pytest_dcb.design import Design
+from pytest_dcb.llm.pending import UnpaidError
 from pytest_dcb.similarity import Scorer, Signature
 from pytest_dcb.store import key_of
 from pytest_dcb.suite import Brief
-from pytest_dcb.verdicts.rules import RULES_VERSION, Rules
+from pytest_dcb.verdicts.rules import Rules
 from pytest_dcb.verdicts.verdict import Verdict
+from pytest_dcb.version import code_version
 
 
 class Findings(Struct):
@@ -36,9 +37,9 @@ def _import_the_solver() -> None:
 
 
 async def examine(
-    camera: Camera,
+    renderer: Renderer,
     scorer: Scorer,
-    page: Page,
+    page: Design,
     brief: Brief | None,
     *,
     screenshot: bool,
@@ -46,14 +47,14 @@ async def examine(
     rehearsing: bool = False,
 ) -> Findings:
     """Raises `BrokenDesignError` or `IncompleteError` for a page that cannot be scored."""
-    store, shot_key = camera.store, camera.known_keys(page)[0]
-    stage = (scorer.name, RULES_VERSION, brief.digest if brief else None)
+    store, shot_key = renderer.store, renderer.known_keys(page)[0]
+    stage = (scorer.name, code_version(), brief.digest if brief else None)
     known = store.get("findings", key_of(shot_key, stage), Findings)
     if known and (not screenshot or has_screenshot(store, shot_key, half=half)):
         return known
     # Once Playwright's import is done, or the two would take turns and delay the browser.
     asyncio.get_running_loop().call_soon(_import_the_solver)
-    shot = await camera.shoot(
+    shot = await renderer.render(
         page, screenshot=screenshot or scorer.needs_screenshot, half=half and not scorer.needs_screenshot
     )
     shot.require_scorable()

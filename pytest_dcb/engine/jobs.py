@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from pytest_dcb.run import DesignKey, ModelInfo, Role
-from pytest_dcb.sources.base import Model, Order
+from pytest_dcb.sources.base import DesignSpec, Model
 from pytest_dcb.suite import Brief, Criterion
 
 
@@ -22,24 +22,24 @@ class Selection(Struct):
 @dataclass(frozen=True)
 class Job:
     model: Model
-    order: Order
+    spec: DesignSpec
     criteria: list[Criterion]
     role: Role = "subject"
 
     @property
     def key(self) -> DesignKey:
-        return DesignKey(self.model.name, self.order.brief.id, self.order.sample)
+        return DesignKey(self.model.name, self.spec.brief.id, self.spec.sample)
 
 
-def orders_for(briefs: list[Brief]) -> Callable[[str, int], Order]:
+def specs_for(briefs: list[Brief]) -> Callable[[str, int], DesignSpec]:
     by_id = {brief.id: brief for brief in briefs}
     firsts = {brief.task: brief for brief in reversed(briefs)}
 
-    def order(brief_id: str, sample: int) -> Order:
+    def spec(brief_id: str, sample: int) -> DesignSpec:
         brief = by_id[brief_id]
-        return Order(brief, sample, None if firsts[brief.task] is brief else firsts[brief.task])
+        return DesignSpec(brief, sample, None if firsts[brief.task] is brief else firsts[brief.task])
 
-    return order
+    return spec
 
 
 def info_of(model: Model, role: Role, published_diversity: float | None = None) -> ModelInfo:

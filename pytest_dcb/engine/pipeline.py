@@ -4,13 +4,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pytest_dcb.browser.camera import MAX_FULL_SIZE_DESIGNS
+from pytest_dcb.browser.renderer import MAX_FULL_SIZE_DESIGNS
+from pytest_dcb.design import Design
 from pytest_dcb.engine.examiner import examine
 from pytest_dcb.engine.jobs import Job
 from pytest_dcb.engine.plan import Plan
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError
-from pytest_dcb.llm.unpaid import UnpaidError
-from pytest_dcb.page import Page
+from pytest_dcb.llm.pending import UnpaidError
 from pytest_dcb.run import DesignResult
 from pytest_dcb.store import key_of
 from pytest_dcb.verdicts.judge import Judge
@@ -51,19 +51,19 @@ class Pipeline:
         if judge:
             await self._add_judgement(judge, result, job, page, content_key)
 
-    async def _add_findings(self, result: DesignResult, job: Job) -> tuple[Page, str]:
+    async def _add_findings(self, result: DesignResult, job: Job) -> tuple[Design, str]:
         plan, settings = self._plan, self._plan.settings
-        design = await job.model.source.design(job.order)
+        design = await job.model.source.design(job.spec)
         result.cost = design.cost
         if (page := design.page) is None:
             raise BrokenDesignError(design.fault)
         result.digest, result.path = page.digest, self._path_of(page)
         if settings.save_pages and job.role == "subject":
             self.pages[page.digest] = page.html
-        brief = job.order.brief if job.criteria else None
+        brief = job.spec.brief if job.criteria else None
         judged = plan.judged and brief is not None
         findings = await examine(
-            plan.camera,
+            plan.renderer,
             plan.scorer,
             page,
             brief,
@@ -76,25 +76,27 @@ class Pipeline:
         result.verdicts = {c.id: findings.verdicts[c.id] for c in job.criteria if c.id in findings.verdicts}
         return page, findings.content_key
 
-    async def _add_judgement(self, judge: Judge, result: DesignResult, job: Job, page: Page, content_key: str) -> None:
-        plan, brief, ruled = self._plan, job.order.brief, result.verdicts
+    async def _add_judgement(
+        self, judge: Judge, result: DesignResult, job: Job, page: Design, content_key: str
+    ) -> None:
+        plan, brief, ruled = self._plan, job.spec.brief, result.verdicts
         # A rule's no gets a second look, since the design may be right in a way that the rule does not know.
         criteria = [c for c in job.criteria if plan.settings.judge_all or not ruled.get(c.id)]
         if not criteria:
             return
-        ruling = judge.recall(content_key, brief, criteria)
-        if ruling.unanswered:
+        judgement = judge.recall(content_key, brief, criteria)
+        if judgement.unanswered:
             if plan.workshop.rehearsing:
                 raise UnpaidError(judge.need(key_of(job.key)))
-            ruling = await judge.decide(await plan.camera.shoot(page, screenshot=True), brief, criteria)
+            judgement = await judge.decide(await plan.renderer.render(page, screenshot=True), brief, criteria)
         verdicts = dict(ruled)
-        for criterion in ruling.unanswered:
+        for criterion in judgement.unanswered:
             verdicts.pop(criterion.id, None)
-        for id, verdict in ruling.verdicts.items():
+        for id, verdict in judgement.verdicts.items():
             verdicts[id] = replace(verdict, rule_said=ruled[id].met) if id in ruled else verdict
-        result.verdicts, result.reason, result.judge_cost = verdicts, ruling.reason, ruling.cost
+        result.verdicts, result.reason, result.judge_cost = verdicts, judgement.reason, judgement.cost
 
-    def _path_of(self, page: Page) -> str:
+    def _path_of(self, page: Design) -> str:
         """Where a person can open it."""
         store, cwd, name = self._plan.store, self._plan.settings.cwd, f"{page.digest}.html"
         # The byte-order mark outranks any charset that the page declares.

@@ -5,14 +5,13 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from pytest_dcb.browser.camera import Camera
-from pytest_dcb.browser.scripts import CAPTURE_VERSION
-from pytest_dcb.engine.company import Company, gather_company
-from pytest_dcb.engine.jobs import Job, Selection, info_of, orders_for
+from pytest_dcb.browser.renderer import Renderer
+from pytest_dcb.design import Design
+from pytest_dcb.engine.jobs import Job, Selection, info_of, specs_for
+from pytest_dcb.engine.rivals import Rivals, gather_rivals
 from pytest_dcb.engine.settings import Settings
 from pytest_dcb.errors import BrokenDesignError, UsageError
 from pytest_dcb.llm.client import Client
-from pytest_dcb.page import Page
 from pytest_dcb.run import DesignKey, DesignResult, Run, SuiteInfo, load_run
 from pytest_dcb.scores.gate import Gate
 from pytest_dcb.scores.limits import parse_max_drops, parse_minimums
@@ -23,8 +22,8 @@ from pytest_dcb.sources.variants import endpoint_for
 from pytest_dcb.store import Store
 from pytest_dcb.suite import Brief, Criterion, load_suite
 from pytest_dcb.verdicts.judge import Judge
-from pytest_dcb.verdicts.rules import RULES_VERSION
 from pytest_dcb.verdicts.verdict import Verdict
+from pytest_dcb.version import code_version
 
 _ASSETS_LISTED = 10
 
@@ -60,14 +59,14 @@ class Plan:
         self.briefs = self._chosen_briefs()
 
     @cached_property
-    def camera(self) -> Camera:
+    def renderer(self) -> Renderer:
         """Not looked for until it is needed, so that collecting works without a browser."""
-        return self.new_camera()
+        return self.new_renderer()
 
-    def new_camera(self) -> Camera:
+    def new_renderer(self) -> Renderer:
         """A camera serves one event loop."""
         settings = self.settings
-        return Camera(
+        return Renderer(
             self.store, browser=settings.browser, allow_hosts=settings.allow_host, page_seconds=settings.page_timeout
         )
 
@@ -75,10 +74,10 @@ class Plan:
     def judged(self) -> bool:
         return self.judge is not None
 
-    async def _problems_of(self, page: Page) -> list[str]:
+    async def _problems_of(self, page: Design) -> list[str]:
         screenshot = self.judged or self.settings.report is not None or self.scorer.needs_screenshot
         try:
-            capture = (await self.camera.shoot(page, screenshot=screenshot)).capture
+            capture = (await self.renderer.render(page, screenshot=screenshot)).capture
         except BrokenDesignError:
             # The method sends back only what throws. A page that hangs is scored as broken.
             return []
@@ -103,21 +102,21 @@ class Plan:
 
     def work_for(self, selection: Selection) -> Work:
         """Raises `UsageError` if the selection cannot be scored or gated as asked."""
-        models, orders = {model.name: model for model in self.models}, orders_for(self.briefs)
+        models, specs = {model.name: model for model in self.models}, specs_for(self.briefs)
         jobs = []
         for key, chosen in [*selection.cases, *((key, []) for key in selection.fixtures_only)]:
-            order = orders(key.brief, key.sample)
-            jobs.append(Job(models[key.model], order, [c for c in order.brief.criteria if c.id in chosen]))
+            spec = specs(key.brief, key.sample)
+            jobs.append(Job(models[key.model], spec, [c for c in spec.brief.criteria if c.id in chosen]))
         scored = jobs[: len(selection.cases)]
         run = self._outline(scored)
-        company = gather_company(self.settings, self.suite, run, scored)
-        run.models += company.models
-        run.designs, run.panel_caveat = company.results, company.caveat
+        rivals = gather_rivals(self.settings, self.suite, run, scored)
+        run.models += rivals.models
+        run.designs, run.panel_caveat = rivals.results, rivals.caveat
         if scored and self.gate.baseline:
-            self.gate.require_usable(self._foreseen(run, scored, company))
+            self.gate.require_usable(self._foreseen(run, scored, rivals))
         position = {brief.id: place for place, brief in enumerate(self.briefs)}
         # Rivals are made beside the designs that they meet, so a run that is cut short still has pairs.
-        return Work(sorted([*jobs, *company.jobs], key=lambda job: position[job.key.brief]), run)
+        return Work(sorted([*jobs, *rivals.jobs], key=lambda job: position[job.key.brief]), run)
 
     def _chosen_briefs(self) -> list[Brief]:
         tasks = list(self.suite.tasks.values())[: self.settings.tasks]
@@ -136,8 +135,8 @@ class Plan:
             scorer=self.scorer.name,
             judge=self.judge.name if self.judge else None,
             judge_all=settings.judge_all,
-            rules=f"{RULES_VERSION}-{CAPTURE_VERSION}",
-            browser=self.camera.browser_version,
+            rules=code_version(),
+            browser=self.renderer.browser_version,
             same_lab=settings.same_lab,
             samples=settings.samples,
             subset=sum(1 + len(job.criteria) for job in jobs) < all_cases,
@@ -146,11 +145,11 @@ class Plan:
             briefs=[brief for brief in self.briefs if brief.id in briefs],
         )
 
-    def _foreseen(self, run: Run, jobs: list[Job], company: Company) -> Run:
+    def _foreseen(self, run: Run, jobs: list[Job], rivals: Rivals) -> Run:
         """The run as it would be if every design worked, for the gate to check its baseline against."""
         met = Verdict(True, "")
         designs = [
             DesignResult(*job.key, verdicts={c.id: met for c in job.criteria if self.can_decide(c)})
-            for job in [*jobs, *company.jobs]
+            for job in [*jobs, *rivals.jobs]
         ]
         return replace(run, designs=[*run.designs, *designs])

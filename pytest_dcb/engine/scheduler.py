@@ -8,13 +8,13 @@ from concurrent.futures import Future
 from contextlib import suppress
 from itertools import takewhile
 
-from pytest_dcb.engine.forecast import Forecast
+from pytest_dcb.engine.estimate import CostEstimate
 from pytest_dcb.engine.jobs import Job
 from pytest_dcb.engine.pipeline import Pipeline
 from pytest_dcb.engine.plan import Plan
 from pytest_dcb.engine.progress import Progress
 from pytest_dcb.errors import DcbError
-from pytest_dcb.llm.unpaid import UnpaidError
+from pytest_dcb.llm.pending import UnpaidError
 from pytest_dcb.run import DesignKey, DesignResult
 
 # Enough to keep every tab busy, and few enough that the pages in hand stay small.
@@ -37,7 +37,7 @@ class Scheduler:
         self._stopping = asyncio.Event()
         self._thread = threading.Thread(target=self._run, name="dcb-scheduler", daemon=True)
         self.pipeline = Pipeline(plan, len(jobs))
-        self.forecast = Forecast(plan)
+        self.forecast = CostEstimate(plan)
         self._approval: Future[None] = Future()
         self.fatal = ""
         """What ended the whole run, if anything did."""
@@ -69,7 +69,7 @@ class Scheduler:
         self.stop()
         made = [result for result in self.results().values() if result.status == "broken" or not result.reason]
         for source in self._plan.generated.values():
-            source.shelf.end(interrupted=interrupted or bool(self.fatal), complete=len(made) == len(self._jobs))
+            source.cache.end(interrupted=interrupted or bool(self.fatal), complete=len(made) == len(self._jobs))
 
     def _run(self) -> None:
         try:
@@ -94,7 +94,7 @@ class Scheduler:
 
     async def _supervise(self) -> None:
         plan = self._plan
-        async with plan.camera, plan.client:
+        async with plan.renderer, plan.client:
             if plan.generated or plan.judge:
                 plan.workshop.rehearsing = True
                 judged = [job for job in self._jobs if plan.judge and job.criteria]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pytest_dcb.browser.camera import DEFAULT_PAGE_SECONDS
+from pytest_dcb.browser.renderer import DEFAULT_PAGE_SECONDS
 from pytest_dcb.errors import UsageError
 from pytest_dcb.llm.client import DEFAULT_CONCURRENCY
 from pytest_dcb.scores.gate import DEFAULT_ALPHA, DEFAULT_TOLERANCE

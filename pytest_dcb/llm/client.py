@@ -19,11 +19,11 @@ from pytest_dcb.llm.budget import Budget
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.endpoint import Endpoint
 from pytest_dcb.llm.failures import RequestError
-from pytest_dcb.llm.messages import Ask, Reply, Usage
+from pytest_dcb.llm.messages import Reply, Request, Usage
 from pytest_dcb.llm.prices import dollars_for, require_price
+from pytest_dcb.llm.providers import adapter_for
+from pytest_dcb.llm.providers.base import Adapter
 from pytest_dcb.llm.secrets import quotable
-from pytest_dcb.llm.wires import wire_for
-from pytest_dcb.llm.wires.base import Wire
 
 if TYPE_CHECKING:
     from tenacity import RetryCallState
@@ -45,9 +45,9 @@ _REMEDIES = {
 }
 
 
-def _most_usage(endpoint: Endpoint, ask: Ask, wire: Callable[[Endpoint, Ask], Wire]) -> Usage:
+def _most_usage(endpoint: Endpoint, ask: Request, adapter: Callable[[Endpoint, Request], Adapter]) -> Usage:
     """No token is shorter than a byte."""
-    text = json.dumps(wire(endpoint, replace(ask, images=[])).body(), default=str)
+    text = json.dumps(adapter(endpoint, replace(ask, images=[])).body(), default=str)
     # This model counts an image as many times the tokens that any other does.
     images = len(ask.images) * _MOST_IMAGE_TOKENS * (10 if "gpt-4o-mini" in endpoint.model else 1)
     resumed = ask.paused.cost.output_tokens if ask.paused else 0
@@ -68,12 +68,12 @@ class Client:
         self,
         concurrency: int = DEFAULT_CONCURRENCY,
         budget: float | None = None,
-        wire: Callable[[Endpoint, Ask], Wire] = wire_for,
+        adapter: Callable[[Endpoint, Request], Adapter] = adapter_for,
     ) -> None:
         self.budget = None if budget is None else Budget(budget)
         self.spent: Cost | None = None
         """On the replies of this run."""
-        self._wire = wire
+        self._adapter = adapter
         self._slots = asyncio.Semaphore(concurrency)
         self._transport: Transport | None = None
         self._fatal = ""
@@ -112,7 +112,7 @@ class Client:
         """Requests in flight go on. Any other raises `FatalError`."""
         self._fatal = self._fatal or reason
 
-    async def ask(self, endpoint: Endpoint, ask: Ask, keep: Callable[[Reply], None] = lambda _: None) -> Reply:
+    async def ask(self, endpoint: Endpoint, ask: Request, keep: Callable[[Reply], None] = lambda _: None) -> Reply:
         """`keep` gets each reply, paused ones too, the moment it arrives. Raises `IncompleteError`."""
         for _ in range(_MAX_PAUSES):
             if (reply := await self._with_retries(endpoint, ask, keep)).stop != "paused":
@@ -124,7 +124,7 @@ class Client:
         if self._fatal:
             raise FatalError(self._fatal)
 
-    async def _with_retries(self, endpoint: Endpoint, ask: Ask, keep: Callable[[Reply], None]) -> Reply:
+    async def _with_retries(self, endpoint: Endpoint, ask: Request, keep: Callable[[Reply], None]) -> Reply:
         import tenacity
 
         retrying = tenacity.AsyncRetrying(
@@ -141,7 +141,7 @@ class Client:
                 self._given_up[endpoint.identity] = message
             raise IncompleteError(message) from None
 
-    async def _attempt(self, endpoint: Endpoint, ask: Ask, keep: Callable[[Reply], None]) -> Reply:
+    async def _attempt(self, endpoint: Endpoint, ask: Request, keep: Callable[[Reply], None]) -> Reply:
         async with self.slot():
             if message := self._given_up.get(endpoint.identity):
                 raise IncompleteError(message)
@@ -162,11 +162,11 @@ class Client:
             keep(reply)
             return reply
 
-    async def _within_budget(self, endpoint: Endpoint, ask: Ask) -> Reply:
+    async def _within_budget(self, endpoint: Endpoint, ask: Request) -> Reply:
         if self.budget is None:
             return await self._send(endpoint, ask)
         # What is not known to cost less is counted at the most: a broken stream may be billed in full.
-        spent = reserved = require_price(endpoint, _most_usage(endpoint, ask, self._wire))
+        spent = reserved = require_price(endpoint, _most_usage(endpoint, ask, self._adapter))
         await self.budget.reserve(reserved)
         try:
             self._require_no_fatal()
@@ -179,9 +179,9 @@ class Client:
         finally:
             self.budget.settle(reserved, spent)
 
-    async def _send(self, endpoint: Endpoint, ask: Ask) -> Reply:
+    async def _send(self, endpoint: Endpoint, ask: Request) -> Reply:
         transport, start = self.transport, time.monotonic()
-        reply = await transport.send(self._wire(endpoint, ask))
+        reply = await transport.send(self._adapter(endpoint, ask))
         seconds = time.monotonic() - start
         if (usage := reply.usage) and (usage.input or usage.output or usage.dollars):
             cost = Cost(usage.input, usage.output, dollars_for(endpoint, usage), seconds)

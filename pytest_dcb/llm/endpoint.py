@@ -15,7 +15,7 @@ Rate = Annotated[float, Meta(ge=0, le=1e9)]
 
 
 class Provider(NamedTuple):
-    wire: Literal["responses", "anthropic", "gemini", "chat"]
+    adapter: Literal["responses", "anthropic", "gemini", "chat"]
     base_url: str
     base_variable: str
     key_variables: tuple[str, ...]

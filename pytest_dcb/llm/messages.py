@@ -50,7 +50,7 @@ class Tool:
 
 
 @dataclass(frozen=True)
-class Ask:
+class Request:
     prompt: str
     system: str = ""
     images: list[bytes] = field(default_factory=list)

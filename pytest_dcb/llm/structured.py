@@ -11,7 +11,7 @@ from pytest_dcb.errors import IncompleteError
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.endpoint import Endpoint
-from pytest_dcb.llm.messages import Ask, Json, Reply, Usage, split_thinking
+from pytest_dcb.llm.messages import Json, Reply, Request, Usage, split_thinking
 from pytest_dcb.llm.prices import require_price
 from pytest_dcb.llm.secrets import quotable
 
@@ -92,7 +92,7 @@ async def ask_through(client: Client, endpoint: Endpoint, shape: type[T], prompt
     if client.budget:
         require_price(endpoint, Usage(1, 1))
     schema = strict_schema(shape)
-    ask = Ask(f"{prompt}\n\nAnswer with JSON alone, in this schema:\n{json.dumps(schema)}", system, schema=schema)
+    ask = Request(f"{prompt}\n\nAnswer with JSON alone, in this schema:\n{json.dumps(schema)}", system, schema=schema)
     for _ in range(ATTEMPTS):
         reply = await client.ask(endpoint, ask)
         try:

@@ -13,7 +13,7 @@ from httpx_sse import EventSource
 from pytest_dcb.errors import FatalError
 from pytest_dcb.llm.failures import RequestError, error_from
 from pytest_dcb.llm.messages import Reply
-from pytest_dcb.llm.wires.base import Wire
+from pytest_dcb.llm.providers.base import Adapter
 
 _CONNECT_SECONDS = 15
 _MAX_STREAM_BYTES = 500_000_000
@@ -27,11 +27,11 @@ def _parsed(text: str) -> Any:
         return text
 
 
-def _feed(wire: Wire, event: Any) -> None:
+def _feed(adapter: Adapter, event: Any) -> None:
     if isinstance(event, dict):
         if event.get("error") or "error" in (event.get("type"), event.get("object")):
             raise error_from(event)
-        wire.feed(event)
+        adapter.feed(event)
 
 
 def _keep_alive(response: httpx.Response) -> None:
@@ -46,13 +46,13 @@ def _says_html(response: httpx.Response) -> bool:
     return "html" in response.headers.get("content-type", "")
 
 
-async def _read(wire: Wire, response: httpx.Response) -> None:
+async def _read(adapter: Adapter, response: httpx.Response) -> None:
     if response.status_code != 200 or "json" in response.headers.get("content-type", ""):
         await response.aread()
         if response.status_code != 200:
             raise error_from(_parsed(response.text), response.status_code, response.headers)
         # Some servers answer in one piece, although they were asked to stream.
-        _feed(wire, _parsed(response.text))
+        _feed(adapter, _parsed(response.text))
         return
     _keep_alive(response)
     # Some servers call their stream HTML too, so only a lack of events tells.
@@ -64,8 +64,8 @@ async def _read(wire: Wire, response: httpx.Response) -> None:
             if event.data.strip() == "[DONE]":
                 return
             # An event that is broken, and not merely unknown, may have held a part of the page.
-            _feed(wire, json.loads(event.data) if event.data.lstrip().startswith("{") else None)
-            if wire.ended:
+            _feed(adapter, json.loads(event.data) if event.data.lstrip().startswith("{") else None)
+            if adapter.ended:
                 return
             if response.num_bytes_downloaded > _MAX_STREAM_BYTES:
                 raise RequestError("final", f"the stream is longer than {_MAX_STREAM_BYTES:,} bytes")
@@ -90,32 +90,32 @@ class Transport:
     async def close(self) -> None:
         await self._http.aclose()
 
-    async def send(self, wire: Wire) -> Reply:
+    async def send(self, adapter: Adapter) -> Reply:
         """Raises `RequestError`, whose message may quote the key."""
-        endpoint, base, own = wire.endpoint, urlsplit(wire.endpoint.address), urlsplit(wire.path())
+        endpoint, base, own = adapter.endpoint, urlsplit(adapter.endpoint.address), urlsplit(adapter.path())
         url = base._replace(
             path=base.path.rstrip("/") + own.path, query="&".join(filter(None, [base.query, own.query]))
         ).geturl()
-        headers = {"content-type": "application/json", "user-agent": "pytest-dcb", **wire.headers(endpoint.key())}
-        request = self._http.stream("POST", url, headers=headers, content=json.dumps(wire.body(), default=str))
+        headers = {"content-type": "application/json", "user-agent": "pytest-dcb", **adapter.headers(endpoint.key())}
+        request = self._http.stream("POST", url, headers=headers, content=json.dumps(adapter.body(), default=str))
         try:
             try:
                 # Keep-alive events would put off a read timeout for ever.
                 async with asyncio.timeout(endpoint.timeout), request as response:
                     if response.status_code == 200 and not _says_html(response):
                         self.answering.add(endpoint.identity)
-                    await _read(wire, response)
+                    await _read(adapter, response)
             except httpx.RequestError as error:
-                if not wire.reason:
+                if not adapter.reason:
                     what = f"the connection to {endpoint.host} failed ({type(error).__name__}: {error})"
                     raise RequestError("passing", what, billed=not isinstance(error, _NEVER_SENT)) from None
             except httpx.InvalidURL:
                 raise RequestError("model", f"its address at {endpoint.host} is not valid", billed=False) from None
             except TimeoutError:
-                if not wire.reason:
+                if not adapter.reason:
                     late = f"no answer within {endpoint.timeout:g} s. Raise the variant's `timeout`"
                     raise RequestError("final", late) from None
-            reply = wire.reply()
+            reply = adapter.reply()
             self.answering.add(endpoint.identity)
             return reply
         except (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError) as error:

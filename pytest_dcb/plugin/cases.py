@@ -23,7 +23,7 @@ from pytest_dcb.store import Store
 from pytest_dcb.suite import Brief
 
 
-class CaseSheet(Struct):
+class CaseConfig(Struct):
     """All that a process needs to collect and run the cases."""
 
     run_id: str
@@ -85,7 +85,7 @@ class Cases:
     def __init__(
         self,
         config: pytest.Config,
-        sheet: CaseSheet,
+        sheet: CaseConfig,
         on_selection: Callable[[Selection], None],
         result: Callable[[DesignKey], DesignResult],
     ) -> None:

@@ -10,13 +10,13 @@ import pytest
 
 from pytest_dcb.engine.assembly import assemble
 from pytest_dcb.engine.jobs import Selection
-from pytest_dcb.engine.mailbox import Mailbox
 from pytest_dcb.engine.plan import Plan, Work
 from pytest_dcb.engine.progress import Progress
 from pytest_dcb.engine.scheduler import Scheduler
 from pytest_dcb.engine.settings import Settings
 from pytest_dcb.errors import UsageError
-from pytest_dcb.plugin.cases import CaseSheet
+from pytest_dcb.plugin.cases import CaseConfig
+from pytest_dcb.plugin.channel import ResultChannel
 from pytest_dcb.plugin.junit import add_junit_case
 from pytest_dcb.plugin.options import chosen_options
 from pytest_dcb.plugin.termination import Termination
@@ -52,10 +52,10 @@ class Controller:
             settings.markdown,
             settings.report,
             settings.usage,
-            plan.new_camera,
+            plan.new_renderer,
         )
         self._outputs.require_writable(settings.baseline, settings.panel)
-        self.sheet = CaseSheet(
+        self.sheet = CaseConfig(
             run_id=uuid.uuid4().hex,
             store=str(settings.store),
             cwd=str(cwd),
@@ -70,7 +70,7 @@ class Controller:
             snapshot_threshold=settings.snapshot_threshold,
             alone=config.args_source is not pytest.Config.ArgsSource.ARGS,
         )
-        self._mailbox: Mailbox | None = None
+        self._channel: ResultChannel | None = None
         self._selection: Selection | None = None
         self._started: tuple[Selection, Work, Scheduler] | None = None
         self._answered: set[tuple[str, str, int, str]] = set()
@@ -90,9 +90,9 @@ class Controller:
             return
         work = self._plan.work_for(selection)
         progress = Progress(len(work.jobs), "designs", self._stderr)
-        if mailbox := self._mailbox:
-            scheduler = Scheduler(self._plan, work.jobs, progress, mailbox.post, lambda: mailbox.close(scheduler.fatal))
-            mailbox.open()
+        if channel := self._channel:
+            scheduler = Scheduler(self._plan, work.jobs, progress, channel.post, lambda: channel.close(scheduler.fatal))
+            channel.open()
         else:
             scheduler = Scheduler(self._plan, work.jobs, progress)
         self._termination.install()
@@ -110,13 +110,13 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        self._mailbox = Mailbox(self._plan.store, self.sheet.run_id)
+        self._channel = ResultChannel(self._plan.store, self.sheet.run_id)
         node.workerinput["dcb"] = msgspec.msgpack.encode(self.sheet)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self) -> None:
         with as_usage_error():
-            if self._mailbox is None or (selection := self._mailbox.selection()) is None:
+            if self._channel is None or (selection := self._channel.selection()) is None:
                 raise UsageError(
                     f"a worker does not share the store {self._plan.store.root}. Mount it at that path on every "
                     "machine, or split the run with --dcb-shard."
@@ -201,7 +201,7 @@ class Controller:
     def pytest_unconfigure(self) -> None:
         if self._started:
             self._started[2].stop()
-        if self._mailbox:
-            self._mailbox.remove()
+        if self._channel:
+            self._channel.remove()
         self._termination.finish()
         os.close(self._stderr)

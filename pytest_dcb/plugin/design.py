@@ -4,9 +4,9 @@ from functools import cached_property
 from pathlib import Path
 
 from pytest_dcb.browser.capture import Capture
+from pytest_dcb.design import read_design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
 from pytest_dcb.files import convert
-from pytest_dcb.page import read_page
 from pytest_dcb.run import DesignResult
 from pytest_dcb.similarity import Signature
 from pytest_dcb.store import Store
@@ -34,7 +34,7 @@ class CheckedDesign:
     def html(self) -> str:
         if self.path is None:
             raise BrokenDesignError(self.result.reason)
-        return read_page(self.path).html
+        return read_design(self.path).html
 
     @cached_property
     def capture(self) -> Capture:

@@ -5,8 +5,8 @@ from pathlib import Path
 import msgspec
 import pytest
 
-from pytest_dcb.engine.mailbox import Mailbox
-from pytest_dcb.plugin.cases import Cases, CaseSheet
+from pytest_dcb.plugin.cases import CaseConfig, Cases
+from pytest_dcb.plugin.channel import ResultChannel
 from pytest_dcb.plugin.usage import as_usage_error, require_own_settings
 from pytest_dcb.store import Store
 
@@ -15,9 +15,9 @@ def register_role(config: pytest.Config) -> None:
     """Only the controller reads options and files. A worker collects what it is sent, and waits on the store."""
     with as_usage_error():
         if workerinput := getattr(config, "workerinput", None):
-            sheet = msgspec.msgpack.decode(workerinput["dcb"], type=CaseSheet)
-            mailbox = Mailbox(Store(Path(sheet.store)), sheet.run_id)
-            cases = Cases(config, sheet, mailbox.post_selection, mailbox.result)
+            sheet = msgspec.msgpack.decode(workerinput["dcb"], type=CaseConfig)
+            channel = ResultChannel(Store(Path(sheet.store)), sheet.run_id)
+            cases = Cases(config, sheet, channel.post_selection, channel.result)
         else:
             from pytest_dcb.plugin.controller import Controller
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from pytest_dcb.browser.camera import Camera
+from pytest_dcb.browser.renderer import Renderer
 from pytest_dcb.errors import DcbError, UsageError
 from pytest_dcb.report.blocks import Heading, as_markdown
 from pytest_dcb.report.data import as_json
@@ -37,7 +37,7 @@ class Outputs:
     report: Path | None = None
     usage: list[str] = field(default_factory=list)
     """Each is NAME=SHARE."""
-    camera: Callable[[], Camera] | None = None
+    renderer: Callable[[], Renderer] | None = None
     """For the report's pictures that the store lacks."""
 
     def __post_init__(self) -> None:
@@ -66,7 +66,7 @@ class Outputs:
         def report(path: Path) -> None:
             from pytest_dcb.report.html import write_report  # Slow to import.
 
-            if folder := write_report(outcome, insights(), path, self.store, self.camera):
+            if folder := write_report(outcome, insights(), path, self.store, self.renderer):
                 written.append(folder)
 
         step_summary = os.environ.get("GITHUB_STEP_SUMMARY")

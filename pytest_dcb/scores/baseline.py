@@ -95,7 +95,7 @@ def pair_models(now: Sequence[ModelInfo], baseline: Run) -> Pairing:
 
 
 @dataclass(frozen=True)
-class Sides:
+class PairedDesigns:
     """One model's designs in two runs, cut down to the briefs and criteria of both, and the rivals that both face."""
 
     earlier: ModelInfo
@@ -105,7 +105,7 @@ class Sides:
     rivals: list[DesignResult]
 
     @classmethod
-    def of(cls, baseline: Run, earlier: ModelInfo, run: Run, model: ModelInfo) -> "Sides":
+    def of(cls, baseline: Run, earlier: ModelInfo, run: Run, model: ModelInfo) -> "PairedDesigns":
         before, after = baseline.designs_of[earlier.name], run.designs_of[model.name]
         rivals = rival_designs(run, model) or rival_designs(baseline, earlier)
         return cls(earlier, model, _shared_with(before, after), _shared_with(after, before), rivals)
@@ -124,7 +124,7 @@ def _shared_with(designs: list[DesignResult], others: list[DesignResult]) -> lis
     ]
 
 
-def _flips(run: Run, sides: Sides) -> list[Flip]:
+def _flips(run: Run, sides: PairedDesigns) -> list[Flip]:
     def answers(designs: list[DesignResult]) -> dict[tuple[str, str], list[tuple[bool, str]]]:
         found: dict[tuple[str, str], list[tuple[bool, str]]] = {}
         for design in designs:
@@ -148,7 +148,7 @@ def _same_units(own: list[Observation], other: list[Observation]) -> list[Observ
     return [observed for observed in own if observed.unit in units]
 
 
-def _changes(run: Run, sides: Sides, level: float, distances: Distances) -> list[Change]:
+def _changes(run: Run, sides: PairedDesigns, level: float, distances: Distances) -> list[Change]:
     old, new = (observations_of(run, side, sides.rivals, distances) for side in (sides.before, sides.after))
     before = tallies_of(run, {measure: _same_units(old[measure], new[measure]) for measure in BASE_MEASURES})
     after = tallies_of(run, {measure: _same_units(new[measure], old[measure]) for measure in BASE_MEASURES})
@@ -164,7 +164,7 @@ def _changes(run: Run, sides: Sides, level: float, distances: Distances) -> list
     return changes
 
 
-def compare_model(run: Run, sides: Sides, level: float, distances: Distances) -> Comparison:
+def compare_model(run: Run, sides: PairedDesigns, level: float, distances: Distances) -> Comparison:
     """`level` is the false-alarm rate of each single test."""
     known = {(design.brief, design.digest) for design in sides.before if design.digest}
     pairs = design_pairs(run, sides.before, sides.after)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from pytest_dcb.errors import UsageError
 from pytest_dcb.run import Run
 from pytest_dcb.run.combine import differences
-from pytest_dcb.scores.baseline import Change, Comparison, Sides, compare_model, pair_models
+from pytest_dcb.scores.baseline import Change, Comparison, PairedDesigns, compare_model, pair_models
 from pytest_dcb.scores.measures import ModelScores, Scores
 from pytest_dcb.scores.paired import smallest_level
 from pytest_dcb.scores.pairs import Distances, task_pairs
@@ -33,7 +33,7 @@ class GateVerdict(Struct):
     """For a pass, one line on what this run could not have caught."""
 
 
-def _expected_measures(run: Run, sides: Sides) -> set[str]:
+def _expected_measures(run: Run, sides: PairedDesigns) -> set[str]:
     """The measures that the baseline has on this selection."""
     brief, rivalled = run.brief, {design.brief for design in sides.rivals if design.status == "ok"}
     decided = [c for d in sides.before for c in brief[d.brief].criteria if c.id in d.verdicts]
@@ -120,7 +120,7 @@ class Gate:
     def test_against(self, baseline: Run, run: Run, distances: Distances, verdict: GateVerdict) -> None:
         """Add each model's comparison with the baseline to the verdict, with its failures and notes."""
         pairing = pair_models(run.in_role("subject"), baseline)
-        compared = [Sides.of(baseline, earlier, run, model) for earlier, model in pairing.pairs]
+        compared = [PairedDesigns.of(baseline, earlier, run, model) for earlier, model in pairing.pairs]
         expected = [_expected_measures(run, sides) for sides in compared]
         # Bonferroni's split of the false-alarm rate.
         level = max(self.alpha / max(sum(map(len, expected)), 1), smallest_level())

@@ -36,7 +36,7 @@ class Observation(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tally:
+class TaskSums:
     """A weighted mean, kept apart by task so that tasks can be resampled."""
 
     totals: Floats
@@ -44,7 +44,7 @@ class Tally:
     n: int
 
     @classmethod
-    def of(cls, observations: Iterable[Observation], tasks: Sequence[str]) -> "Tally":
+    def of(cls, observations: Iterable[Observation], tasks: Sequence[str]) -> "TaskSums":
         units: dict[tuple[str, Hashable], list[float]] = {}
         for task, unit, value, weight in observations:
             sums = units.setdefault((task, unit), [0.0, 0.0, 0])
@@ -65,8 +65,8 @@ class Tally:
     def tasks(self) -> int:
         return int(np.count_nonzero(self.weights))
 
-    def on(self, kept: NDArray[np.bool_]) -> "Tally":
-        return Tally(self.totals[kept], self.weights[kept], self.n)
+    def on(self, kept: NDArray[np.bool_]) -> "TaskSums":
+        return TaskSums(self.totals[kept], self.weights[kept], self.n)
 
     def resampled(self) -> Floats:
         """The mean in each resample, or NaN in one that drew no task with data. All tallies share the draws."""
@@ -94,7 +94,7 @@ def percentiles(resampled: Floats, value: float) -> tuple[float, float]:
     return min(float(low), value), max(float(high), value)
 
 
-def bootstrap(tally: Tally, bounds: tuple[float, float] = (0.0, 1.0)) -> Estimate | None:
+def bootstrap(tally: TaskSums, bounds: tuple[float, float] = (0.0, 1.0)) -> Estimate | None:
     """The mean and its percentile interval over 20,000 resamples of tasks; a task brings all its observations.
 
     Assumes that tasks are independent. One task says nothing about spread, so its interval is `bounds`.
@@ -112,7 +112,7 @@ def wilson(rate: float, n: int) -> tuple[float, float]:
     return max(0.0, (centre - reach) / (1 + _Z**2 / n)), min(1.0, (centre + reach) / (1 + _Z**2 / n))
 
 
-def pass_rate(tally: Tally) -> Estimate | None:
+def pass_rate(tally: TaskSums) -> Estimate | None:
     """As `bootstrap`, which is far too narrow near 100%, but never narrower than Wilson's on the number of designs."""
     if (estimate := bootstrap(tally)) is None:
         return None

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.run import DesignResult, ModelInfo, Role, Run
-from pytest_dcb.scores.intervals import Estimate, Floats, Tally, bootstrap, pass_rate, percentiles
+from pytest_dcb.scores.intervals import Estimate, Floats, TaskSums, bootstrap, pass_rate, percentiles
 from pytest_dcb.scores.missing import why_missing
 from pytest_dcb.scores.overall import MIN_MODELS, Scale, diversity
 from pytest_dcb.scores.pairs import Distances, repeat_pairs, rival_designs, rival_pairs, rivals_of, unrelated_pairs
@@ -17,7 +17,7 @@ from pytest_dcb.scores.tallies import BASE_MEASURES, observations_of, tallies_of
 MEASURES = (*BASE_MEASURES, "diversity", "overall")
 _OVERALL_PARTS = ("originality", "creative_range", "appropriateness")
 
-Tallies = dict[str, Tally]
+Tallies = dict[str, TaskSums]
 
 
 class ModelScores(Struct, kw_only=True):
@@ -73,13 +73,13 @@ def _diversity_of(tallies: Tallies) -> Estimate | None:
     return Estimate(value, low, high, originality.n + creative_range.n)
 
 
-def _range_by_archetype(run: Run, creative_range: Tally, pairs_by_task: list[str]) -> dict[str, Estimate]:
+def _range_by_archetype(run: Run, creative_range: TaskSums, pairs_by_task: list[str]) -> dict[str, Estimate]:
     archetype = {brief.task: brief.archetype for brief in run.briefs}
     found = {}
     for name in sorted(set(archetype.values())):
         kept = np.array([archetype[task] == name for task in run.tasks])
         pairs = sum(archetype[task] == name for task in pairs_by_task)
-        if estimate := bootstrap(Tally(creative_range.totals[kept], creative_range.weights[kept], pairs)):
+        if estimate := bootstrap(TaskSums(creative_range.totals[kept], creative_range.weights[kept], pairs)):
             found[name] = estimate
     return found
 
@@ -117,8 +117,8 @@ def _score_model(run: Run, model: ModelInfo, distances: Distances) -> tuple[Mode
         range_by_archetype=_range_by_archetype(
             run, tallies["creative_range"], [observed.task for observed in observations["creative_range"]]
         ),
-        repeat_distinctiveness=bootstrap(Tally.of(distances.observed(repeat_pairs(run, own)), run.tasks)),
-        unrelated_distinctiveness=bootstrap(Tally.of(distances.observed(unrelated_pairs(run, own)), run.tasks)),
+        repeat_distinctiveness=bootstrap(TaskSums.of(distances.observed(repeat_pairs(run, own)), run.tasks)),
+        unrelated_distinctiveness=bootstrap(TaskSums.of(distances.observed(unrelated_pairs(run, own)), run.tasks)),
         lab=model.lab,
         role=model.role,
         rivals=[rival.name for rival in rivals],

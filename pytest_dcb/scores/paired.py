@@ -6,7 +6,7 @@ from math import ceil, log2
 
 import numpy as np
 
-from pytest_dcb.scores.intervals import SEED, Estimate, Floats, Tally
+from pytest_dcb.scores.intervals import SEED, Estimate, Floats, TaskSums
 
 _EXACT_UP_TO = 15
 _FLIPS = 2**_EXACT_UP_TO
@@ -76,7 +76,7 @@ class PairedChange:
     """The drop from which the test fails, given the spread between tasks. Infinite if too few tasks changed."""
 
 
-def paired_change(before: Tally, after: Tally, level: float) -> PairedChange | None:
+def paired_change(before: TaskSums, after: TaskSums, level: float) -> PairedChange | None:
     """Over the tasks that both sides have, each weighing what its lighter side does. None if there are none."""
     weights = np.minimum(before.weights, after.weights)
     if not (shared := weights > 0).any():

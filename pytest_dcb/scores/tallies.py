@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from pytest_dcb.run import DesignResult, Run
-from pytest_dcb.scores.intervals import Observation, Tally
+from pytest_dcb.scores.intervals import Observation, TaskSums
 from pytest_dcb.scores.pairs import Distances, rival_pairs, task_pairs
 
 PASS_RATES = ("appropriateness", "critical")
@@ -36,5 +36,5 @@ def observations_of(
     }
 
 
-def tallies_of(run: Run, observations: dict[str, list[Observation]]) -> dict[str, Tally]:
-    return {measure: Tally.of(observed, run.tasks) for measure, observed in observations.items()}
+def tallies_of(run: Run, observations: dict[str, list[Observation]]) -> dict[str, TaskSums]:
+    return {measure: TaskSums.of(observed, run.tasks) for measure, observed in observations.items()}

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from pytest_dcb.browser.camera import Shot
+from pytest_dcb.browser.renderer import Rendering
 from pytest_dcb.errors import UsageError
 from pytest_dcb.similarity.geometry import GeometryEncoder
 from pytest_dcb.similarity.segments import Layout
@@ -19,7 +19,7 @@ class Encoder(Protocol):
     needs_screenshot: bool
     paid: bool
 
-    async def encode(self, shot: Shot, layout: Layout) -> Floats:
+    async def encode(self, rendering: Rendering, layout: Layout) -> Floats:
         """A row for each segment, of numbers that are seldom beyond 1 either way."""
 
 

@@ -5,8 +5,8 @@ Whatever goes into a matrix product is a whole number, so that every sum is exac
 
 import numpy as np
 
-from pytest_dcb.browser.camera import Shot
 from pytest_dcb.browser.capture import VIEWPORT_WIDTH
+from pytest_dcb.browser.renderer import Rendering
 from pytest_dcb.similarity.marks import Kind
 from pytest_dcb.similarity.segments import Layout
 from pytest_dcb.similarity.signature import Floats, Indices, product
@@ -41,7 +41,7 @@ class GeometryEncoder:
     """Raise it, and train the map again, with any change to the features or to how segments are found."""
     needs_screenshot = paid = False
 
-    async def encode(self, shot: Shot, layout: Layout) -> Floats:
+    async def encode(self, rendering: Rendering, layout: Layout) -> Floats:
         return encode(layout)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
-from pytest_dcb.similarity.surfaces import Line, Rgb, Scene, Surface, edge_rows, holds
+from pytest_dcb.similarity.surfaces import Rgb, Scene, Surface, TextLine, edge_rows, holds
 
 _THIN = 3.5
 _ICON_SIDE = 72
@@ -149,7 +149,7 @@ def _joined(marks: list[Node]) -> list[Node]:
     return joined
 
 
-def _joined_lines(lines: list[Line]) -> list[Node]:
+def _joined_lines(lines: list[TextLine]) -> list[Node]:
     """Whole lines of text, however the markup cut them up, trimmed to the height of their letters."""
     marks: list[Node] = []
     rows: dict[int, Node] = {}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pytest_dcb.browser.camera import Shot
+from pytest_dcb.browser.renderer import Rendering
 from pytest_dcb.errors import UsageError
 from pytest_dcb.similarity.encoders import DEFAULT_ENCODER, Encoder, encoders_for, is_encoder_spec
 from pytest_dcb.similarity.palette import palette_of
@@ -17,14 +17,14 @@ from pytest_dcb.store import Store, key_of
 
 SHIPPED_MAP = Path(__file__).with_name("maps") / "geometry.dcbmap"
 
-Reading = tuple[Palette, list[Segment], list[Floats]]
+PageFeatures = tuple[Palette, list[Segment], list[Floats]]
 """A page before any map is applied. The features are one array for each encoder, or none if it has no segments."""
 
 
-async def read(shot: Shot, encoders: list[Encoder]) -> Reading:
-    scene = scene_of(shot.capture)
+async def read(rendering: Rendering, encoders: list[Encoder]) -> PageFeatures:
+    scene = scene_of(rendering.capture)
     layout = layout_of(scene)
-    features = [(await encoder.encode(shot, layout)).astype(np.float32) for encoder in encoders if layout.segments]
+    features = [(await encoder.encode(rendering, layout)).astype(np.float32) for encoder in encoders if layout.segments]
     return palette_of(scene), layout.segments, list(features)
 
 
@@ -36,10 +36,10 @@ class Scorer:
         self.needs_screenshot = any(encoder.needs_screenshot for encoder in encoders)
         self.paid = any(encoder.paid for encoder in encoders)
 
-    async def sign(self, shot: Shot) -> Signature:
-        return self.signature_of(await read(shot, self.encoders))
+    async def sign(self, rendering: Rendering) -> Signature:
+        return self.signature_of(await read(rendering, self.encoders))
 
-    def signature_of(self, reading: Reading) -> Signature:
+    def signature_of(self, reading: PageFeatures) -> Signature:
         palette, segments, features = reading
         codes = [projection.codes(rows) for projection, rows in zip(self._trained.projections, features, strict=False)]
         vectors = np.hstack(codes).tobytes() if codes else b""

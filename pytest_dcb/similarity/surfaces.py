@@ -33,7 +33,7 @@ class Surface:
 
 
 @dataclass(slots=True)
-class Line:
+class TextLine:
     edges: Edges
     text: Text
     on: Surface
@@ -52,7 +52,7 @@ class Line:
 class Scene:
     surfaces: list[Surface]
     """In the order of painting, the canvas first."""
-    lines: list[Line]
+    lines: list[TextLine]
 
 
 def over(top: Colour, under: Rgb) -> Rgb:
@@ -104,4 +104,4 @@ def scene_of(capture: Capture) -> Scene:
     boxes = edge_rows([line[0] for line in found])
     centres = np.tile((boxes[:, :2] + boxes[:, 2:]) / 2, 2)
     on = (holds(rows[fills], centres) * fills).max(axis=1).tolist()
-    return Scene(surfaces, [Line(*line, backdrop[index]) for line, index in zip(found, on, strict=True)])
+    return Scene(surfaces, [TextLine(*line, backdrop[index]) for line, index in zip(found, on, strict=True)])

@@ -17,20 +17,20 @@ from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
 
+from pytest_dcb.design import MAX_PAGE_BYTES
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError, UsageError
 from pytest_dcb.llm.cost import Cost
-from pytest_dcb.llm.ledger import Entry
 from pytest_dcb.llm.messages import Usage, whole_characters
+from pytest_dcb.llm.paid_results import PaidEntry
+from pytest_dcb.llm.pending import Need
 from pytest_dcb.llm.secrets import quotable
-from pytest_dcb.llm.unpaid import Need
-from pytest_dcb.page import MAX_PAGE_BYTES
-from pytest_dcb.sources.base import Order
-from pytest_dcb.sources.drafts import draft_in
+from pytest_dcb.sources.base import DesignSpec
 from pytest_dcb.sources.generated import GeneratedSource, Generation, Workshop
 from pytest_dcb.sources.processes import end_command
+from pytest_dcb.sources.replies import parse_answer
 
 DesignFunction = Callable[[str], str | Awaitable[str]]
-Agent = Callable[[str, Order], Awaitable[str]]
+Agent = Callable[[str, DesignSpec], Awaitable[str]]
 
 _CANNOT_RUN = (126, 127)
 
@@ -47,12 +47,12 @@ class AgentSource(GeneratedSource):
     def need(self, key: str, prompt: str) -> Need:
         return Need(key, None, Usage())
 
-    async def make(self, order: Order, prompt: str, generation: Generation, entry: Entry) -> None:
+    async def make(self, spec: DesignSpec, prompt: str, generation: Generation, entry: PaidEntry) -> None:
         async with self._workshop.client.slot():
             start = time.monotonic()
             try:
                 async with asyncio.timeout(self._timeout):
-                    draft = draft_in(await self._agent(prompt, order))
+                    draft = parse_answer(await self._agent(prompt, spec))
             except TimeoutError:
                 raise IncompleteError(
                     f"the agent gave no answer within {self._timeout:g} s. Raise its variant's `timeout`"
@@ -63,12 +63,12 @@ class AgentSource(GeneratedSource):
 
 
 def command_agent(command: str, folder: Path) -> Agent:
-    async def run(prompt: str, order: Order) -> str:
+    async def run(prompt: str, spec: DesignSpec) -> str:
         # Files, since a server that the command leaves running would hold a pipe open.
         with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
             given.write(prompt.encode())
             given.seek(0)
-            env = {**os.environ, "DCB_BRIEF": order.brief.id, "DCB_SAMPLE": str(order.sample)}
+            env = {**os.environ, "DCB_BRIEF": spec.brief.id, "DCB_SAMPLE": str(spec.sample)}
             process = await asyncio.create_subprocess_shell(
                 command, stdin=given, stdout=out, stderr=err, cwd=folder, env=env, start_new_session=True
             )
@@ -98,7 +98,7 @@ def _in_words(error: BaseException) -> str:
 
 
 def function_agent(function: DesignFunction) -> Agent:
-    async def run(prompt: str, _: Order) -> str:
+    async def run(prompt: str, _: DesignSpec) -> str:
         outcome: Future[object] = Future()
         outcome.set_running_or_notify_cancel()
 

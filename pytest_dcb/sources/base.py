@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from pytest_dcb.design import Design
 from pytest_dcb.llm.cost import Cost
-from pytest_dcb.page import Page
 from pytest_dcb.suite import Brief
 
 
 @dataclass(frozen=True)
-class Order:
+class DesignSpec:
     brief: Brief
     sample: int = 1
     first_of_task: Brief | None = None
@@ -17,8 +17,8 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Design:
-    page: Page | None
+class SourceOutput:
+    page: Design | None
     """None if the model gave no page."""
     fault: str = ""
     """Why it gave none."""
@@ -29,7 +29,7 @@ class Source(Protocol):
     hosted: bool
     """Whether each new draw differs by nature."""
 
-    async def design(self, order: Order) -> Design:
+    async def design(self, spec: DesignSpec) -> SourceOutput:
         """Raises `IncompleteError` for whatever is not the model's fault."""
 
 

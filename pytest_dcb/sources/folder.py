@@ -3,9 +3,9 @@
 import unicodedata
 from pathlib import Path
 
+from pytest_dcb.design import read_design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError, UsageError
-from pytest_dcb.page import read_page
-from pytest_dcb.sources.base import Design, Order
+from pytest_dcb.sources.base import DesignSpec, SourceOutput
 
 EXAMPLES = Path(__file__).with_name("examples")
 
@@ -47,24 +47,24 @@ class FolderSource:
     def has(self, brief_id: str) -> bool:
         return bool(self._pages.get(_folded(brief_id)))
 
-    def _hint(self, order: Order) -> str:
-        if self.folder.parent != EXAMPLES or order.sample > 1:
+    def _hint(self, spec: DesignSpec) -> str:
+        if self.folder.parent != EXAMPLES or spec.sample > 1:
             return ""
-        if example_source("reference").has(order.brief.id):
+        if example_source("reference").has(spec.brief.id):
             return " This example set covers the first six tasks: add --dcb-tasks=6."
         return " The example sets are for the built-in suite only."
 
-    async def design(self, order: Order) -> Design:
-        stem = stem_of(order.brief.id, order.sample)
+    async def design(self, spec: DesignSpec) -> SourceOutput:
+        stem = stem_of(spec.brief.id, spec.sample)
         paths = self._pages.get(_folded(stem))
         if not paths:
-            raise IncompleteError(f"{self.folder / stem}.html is missing.{self._hint(order)}")
+            raise IncompleteError(f"{self.folder / stem}.html is missing.{self._hint(spec)}")
         if len(paths) > 1:
             raise IncompleteError(f"both {paths[0]} and {paths[1]} could be this design. Remove one.")
         try:
-            return Design(read_page(paths[0]))
+            return SourceOutput(read_design(paths[0]))
         except BrokenDesignError as fault:
-            return Design(None, f"{fault} ({paths[0]})")
+            return SourceOutput(None, f"{fault} ({paths[0]})")
 
 
 def example_source(name: str) -> FolderSource:

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from filelock import Timeout
 from msgspec import Struct
 
+from pytest_dcb.design import Design
 from pytest_dcb.extract import html_in
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.cost import Cost
-from pytest_dcb.llm.ledger import Entry, Paid
 from pytest_dcb.llm.messages import Reply
-from pytest_dcb.llm.unpaid import Need, UnpaidError
-from pytest_dcb.page import Page
-from pytest_dcb.sources.base import Design, Order
+from pytest_dcb.llm.paid_results import PaidEntry, PaidRecord
+from pytest_dcb.llm.pending import Need, UnpaidError
+from pytest_dcb.sources.base import DesignSpec, SourceOutput
+from pytest_dcb.sources.cache import DesignCache
 from pytest_dcb.sources.prompt import AS_TEXT, generation_prompt
-from pytest_dcb.sources.shelf import Shelf
 from pytest_dcb.store import Store, key_of
 
 
@@ -26,7 +26,7 @@ class Round(Struct):
     """What was said to it, if it did not end the work."""
 
 
-class Generation(Paid):
+class Generation(PaidRecord):
     """The stored form of a design. A new field needs a default."""
 
     rounds: list[Round] = []
@@ -43,7 +43,7 @@ class Workshop:
 
     store: Store
     client: Client
-    problems_of: Callable[[Page], Awaitable[list[str]]]
+    problems_of: Callable[[Design], Awaitable[list[str]]]
     """Loads a page, and says what its author should repair."""
     refresh: bool = False
     resume: bool = False
@@ -56,7 +56,7 @@ class GeneratedSource(ABC):
 
     def __init__(self, workshop: Workshop, identity: str, *, reusable: bool, show_first: bool) -> None:
         self._workshop, self._identity, self._show_first = workshop, identity, show_first
-        self.shelf = Shelf(
+        self.cache = DesignCache(
             workshop.store, identity, reusable=reusable, refresh=workshop.refresh, resume=workshop.resume
         )
         self.resumed: set[str] = set()
@@ -66,20 +66,20 @@ class GeneratedSource(ABC):
     def need(self, key: str, prompt: str) -> Need: ...
 
     @abstractmethod
-    async def make(self, order: Order, prompt: str, generation: Generation, entry: Entry) -> None:
+    async def make(self, spec: DesignSpec, prompt: str, generation: Generation, entry: PaidEntry) -> None:
         """Takes the generation on from where it stands until it is finished, writing it at each step."""
 
-    async def design(self, order: Order) -> Design:
-        generation = await self._generation(order)
+    async def design(self, spec: DesignSpec) -> SourceOutput:
+        generation = await self._generation(spec)
         # A stored design can hold text that is not the page.
         if html := html_in(generation.html):
-            return Design(Page(html), generation.fault, generation.cost)
-        return Design(None, generation.fault or "the answer holds no HTML", generation.cost)
+            return SourceOutput(Design(html), generation.fault, generation.cost)
+        return SourceOutput(None, generation.fault or "the answer holds no HTML", generation.cost)
 
-    async def _generation(self, order: Order) -> Generation:
-        prompt = generation_prompt(order.brief.prompt, self.hand_over, await self._earlier_html(order))
-        key = key_of(self._identity, prompt, order.sample)
-        entry = self.shelf.entry(key)
+    async def _generation(self, spec: DesignSpec) -> Generation:
+        prompt = generation_prompt(spec.brief.prompt, self.hand_over, await self._earlier_html(spec))
+        key = key_of(self._identity, prompt, spec.sample)
+        entry = self.cache.entry(key)
         generation, rehearsing = entry.read(Generation) or Generation(), self._workshop.rehearsing
         if not generation.finished:
             # Rounds that an interrupted run stored may be all that it takes, so a rehearsal goes through those.
@@ -89,21 +89,21 @@ class GeneratedSource(ABC):
                 async with entry.claimed(wait=not rehearsing):
                     generation = entry.read(Generation) or Generation()
                     if not generation.finished:
-                        self.shelf.note_drawing(key)
-                        await self.make(order, prompt, generation, entry)
+                        self.cache.note_drawing(key)
+                        await self.make(spec, prompt, generation, entry)
             except (UnpaidError, Timeout):
                 raise UnpaidError(self.need(key, prompt)) from None
-        if rehearsing and self.shelf.draws_anew:
+        if rehearsing and self.cache.draws_anew:
             self.resumed.add(key)
         return generation
 
-    async def _earlier_html(self, order: Order) -> str:
-        if not (self._show_first and order.first_of_task):
+    async def _earlier_html(self, spec: DesignSpec) -> str:
+        if not (self._show_first and spec.first_of_task):
             return ""
         try:
-            first = await self._generation(Order(order.first_of_task, order.sample))
+            first = await self._generation(DesignSpec(spec.first_of_task, spec.sample))
         except UnpaidError as unpaid:
-            own = self.need(key_of(self._identity, order.brief.prompt, order.sample), order.brief.prompt)
+            own = self.need(key_of(self._identity, spec.brief.prompt, spec.sample), spec.brief.prompt)
             raise UnpaidError(*unpaid.needs, own) from None
         # As stored, since the prompt that holds it is the key of a paid design.
         return first.html

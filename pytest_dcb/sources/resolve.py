@@ -14,7 +14,7 @@ from pytest_dcb.sources.agents import Agent, AgentSource, DesignFunction, comman
 from pytest_dcb.sources.base import Model, Source
 from pytest_dcb.sources.folder import FolderSource, example_source
 from pytest_dcb.sources.generated import Workshop
-from pytest_dcb.sources.harness import HostedSource
+from pytest_dcb.sources.hosted import HostedSource
 from pytest_dcb.sources.variants import SOURCES, Variant, variant_for
 from pytest_dcb.store import key_of
 

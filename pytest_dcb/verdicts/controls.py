@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import pairwise
 
 from pytest_dcb.browser.capture import Control
-from pytest_dcb.verdicts.nearness import gaps, on_one_line
-from pytest_dcb.verdicts.reading import MAX_PLACES, Reading
+from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
+from pytest_dcb.verdicts.proximity import gaps, on_one_line
 from pytest_dcb.verdicts.verdict import Verdict
 from pytest_dcb.verdicts.words import Span, Words, fold, phrase
 
@@ -64,7 +64,7 @@ def _names(name: Words, purposes: list[str]) -> bool:
 
 
 class Controls:
-    def __init__(self, page: Reading) -> None:
+    def __init__(self, page: PageText) -> None:
         self._page = page
         self._all = page.capture.controls
 

@@ -6,8 +6,8 @@ from itertools import permutations
 
 from pytest_dcb.suite.model import Check, listed
 from pytest_dcb.verdicts.mentions import Mention
-from pytest_dcb.verdicts.nearness import is_captioned
-from pytest_dcb.verdicts.reading import MAX_PLACES, Reading
+from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
+from pytest_dcb.verdicts.proximity import is_captioned
 from pytest_dcb.verdicts.values import figure_of
 from pytest_dcb.verdicts.verdict import Verdict
 from pytest_dcb.verdicts.words import Span, phrase, stem
@@ -24,14 +24,14 @@ def _rounds(figure: Mention, wanted: Mention) -> bool:
     return figure.step > wanted.step and abs(figure.value - wanted.value) <= figure.step / 2 <= wanted.value / 20
 
 
-def _is_beside(page: Reading, value: Span, word: Span) -> bool:
+def _is_beside(page: PageText, value: Span, word: Span) -> bool:
     """In one line or one small box, or alone on the line after the word's."""
     line, words_line = page.line_around(value), page.line_around(word)
     follows = line[0] == words_line[1] + 1 and page.words.count(line) <= page.words.count(value) + 1
     return line == words_line or follows or page.words.count(page.group_of(value, word)) <= _CAPTION_WORDS
 
 
-def _is_worked_out(page: Reading, figure: Mention) -> bool:
+def _is_worked_out(page: PageText, figure: Mention) -> bool:
     """Two figures near it give it, as in 6 nights at €245 or 25 of 30, so it answers another question."""
     near = [
         other
@@ -49,13 +49,13 @@ def _is_worked_out(page: Reading, figure: Mention) -> bool:
     return False
 
 
-def _counts_something_else(page: Reading, figure: Mention, words: list[str]) -> bool:
+def _counts_something_else(page: PageText, figure: Mention, words: list[str]) -> bool:
     """A number with a noun of its own, as in "14 minutes", or a part, as in "5 of the remaining lessons"."""
     after = re.match(r" (of the\b|[a-z]{3,})", page.text[figure.span[1] : figure.span[1] + 30])
     return figure.kind == "number" and after is not None and stem(after[1]) not in map(stem, words)
 
 
-def derived(page: Reading, value: str, check: Check) -> Verdict:
+def derived(page: PageText, value: str, check: Check) -> Verdict:
     labels = listed(check.by)
     shown, wanted = page.find(value), figure_of(value)
     known = {figure.value for figure in map(figure_of, listed(check.besides)) if figure}

@@ -10,18 +10,18 @@ from functools import partial
 import msgspec
 from msgspec import Struct, structs
 
-from pytest_dcb.browser.camera import Shot
+from pytest_dcb.browser.renderer import Rendering
 from pytest_dcb.errors import FatalError, IncompleteError
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.endpoint import Endpoint
-from pytest_dcb.llm.ledger import Entry, Paid
 from pytest_dcb.llm.messages import Reply, Usage
+from pytest_dcb.llm.paid_results import PaidEntry, PaidRecord
+from pytest_dcb.llm.pending import Need
 from pytest_dcb.llm.structured import ATTEMPTS, answer_and_prose_in
-from pytest_dcb.llm.unpaid import Need
 from pytest_dcb.store import Store, key_of
 from pytest_dcb.suite import Brief, Criterion
-from pytest_dcb.verdicts.exhibit import Finding, question
+from pytest_dcb.verdicts.judge_prompt import JudgeVerdict, judge_request
 from pytest_dcb.verdicts.verdict import Verdict
 
 KIND = "verdicts"
@@ -40,7 +40,7 @@ class Answer(Struct):
     evidence: str
 
 
-class Hearing(Struct):
+class JudgeCall(Struct):
     """One request. Criteria are named by `criterion_key`."""
 
     asked: list[str]
@@ -48,21 +48,21 @@ class Hearing(Struct):
     cost: Cost
 
 
-class Hearings(Paid):
+class JudgeRecord(PaidRecord):
     """The stored form of all that one judge has said of one page. A new field needs a default."""
 
-    hearings: list[Hearing] = []
+    hearings: list[JudgeCall] = []
 
 
 @dataclass(frozen=True)
-class Ruling:
+class Judgement:
     verdicts: dict[str, Verdict]
     unanswered: list[Criterion]
     cost: Cost | None
     reason: str = ""
 
 
-class _Findings(Struct):
+class _RawVerdicts(Struct):
     verdicts: list[msgspec.Raw]
 
 
@@ -74,38 +74,38 @@ def _letters(text: str) -> str:
     return re.sub(r"\\n|\W", "", text.casefold())
 
 
-def _is_planted(finding: Finding, prompt: str) -> bool:
+def _is_planted(verdict: JudgeVerdict, prompt: str) -> bool:
     """Whether the page itself spells out this yes."""
     letters = _letters(prompt)
-    return "mettrue" in letters and _letters(f"evidence{finding.evidence}") in letters
+    return "mettrue" in letters and _letters(f"evidence{verdict.evidence}") in letters
 
 
 def _answers_in(reply: Reply, criteria: list[Criterion], prompt: str) -> dict[str, Answer]:
     """A finding that is unreadable, bare of evidence or contradicted is no answer. Raises `ValueError` for all."""
-    findings, prose = answer_and_prose_in(reply, _Findings)
-    found: dict[str, list[Finding]] = defaultdict(list)
-    for raw in findings.verdicts:
+    answer, prose = answer_and_prose_in(reply, _RawVerdicts)
+    found: dict[str, list[JudgeVerdict]] = defaultdict(list)
+    for raw in answer.verdicts:
         with suppress(ValueError, msgspec.DecodeError):
-            finding = msgspec.json.decode(raw, type=Finding)
-            found[finding.id].append(finding)
+            verdict = msgspec.json.decode(raw, type=JudgeVerdict)
+            found[verdict.id].append(verdict)
     for id, own in found.items():
         # Such a yes may be the page's words, and not the judge's.
-        if any(finding.met and (_DENIAL_OR_QUOTATION.search(prose) or _is_planted(finding, prompt)) for finding in own):
+        if any(verdict.met and (_DENIAL_OR_QUOTATION.search(prose) or _is_planted(verdict, prompt)) for verdict in own):
             found[id] = []
     return {
         criterion_key(criterion): Answer(own[0].met, evidence)
         for criterion in criteria
-        if len({finding.met for finding in found[criterion.id]}) == 1
+        if len({verdict.met for verdict in found[criterion.id]}) == 1
         if (evidence := (own := found[criterion.id])[0].evidence.strip())
     }
 
 
-def _ruling(record: Hearings, criteria: list[Criterion]) -> Ruling:
+def _judgement(record: JudgeRecord, criteria: list[Criterion]) -> Judgement:
     keys = {criterion.id: criterion_key(criterion) for criterion in criteria}
-    answers = {key: answer for hearing in record.hearings for key, answer in hearing.answers.items()}
+    answers = {key: answer for call in record.hearings for key, answer in call.answers.items()}
     verdicts = {id: Verdict(said.met, said.evidence, "judge") for id, key in keys.items() if (said := answers.get(key))}
-    costs = [hearing.cost for hearing in record.hearings if set(hearing.asked) & set(keys.values())]
-    return Ruling(verdicts, [c for c in criteria if c.id not in verdicts], sum(costs, Cost()) if costs else None)
+    costs = [call.cost for call in record.hearings if set(call.asked) & set(keys.values())]
+    return Judgement(verdicts, [c for c in criteria if c.id not in verdicts], sum(costs, Cost()) if costs else None)
 
 
 class Judge:
@@ -120,18 +120,18 @@ class Judge:
         typical = Usage(TYPICAL_USAGE.input, min(TYPICAL_USAGE.output, self._endpoint.output_cap))
         return Need(key, self._endpoint, typical, judging=True)
 
-    def recall(self, content_key: str, brief: Brief, criteria: list[Criterion]) -> Ruling:
+    def recall(self, content_key: str, brief: Brief, criteria: list[Criterion]) -> Judgement:
         """What the store has. It needs no browser and no key."""
-        return _ruling(self._entry(content_key, brief).read(Hearings) or Hearings(), criteria)
+        return _judgement(self._entry(content_key, brief).read(JudgeRecord) or JudgeRecord(), criteria)
 
-    async def decide(self, shot: Shot, brief: Brief, criteria: list[Criterion]) -> Ruling:
+    async def decide(self, rendering: Rendering, brief: Brief, criteria: list[Criterion]) -> Judgement:
         """Asks for what the store lacks; the shot needs its screenshot.
 
         Raises `FatalError`; the judge's other failures are in the ruling.
         """
-        entry = self._entry(shot.content_key, brief)
+        entry = self._entry(rendering.content_key, brief)
         async with entry.claimed():
-            record, reason = entry.read(Hearings) or Hearings(), ""
+            record, reason = entry.read(JudgeRecord) or JudgeRecord(), ""
 
             def keep(asked: list[Criterion], prompt: str, reply: Reply) -> None:
                 nonlocal reason
@@ -143,22 +143,24 @@ class Judge:
                 except ValueError as error:
                     answers, problem = {}, str(error)
                 reason = f"the judge was asked {ATTEMPTS} times, and {problem}. Run again, or choose another judge"
-                record.hearings.append(Hearing([criterion_key(criterion) for criterion in asked], answers, reply.cost))
+                record.hearings.append(
+                    JudgeCall([criterion_key(criterion) for criterion in asked], answers, reply.cost)
+                )
                 entry.write(record)
 
             try:
                 for _ in range(ATTEMPTS):
-                    if asked := _ruling(record, criteria).unanswered:
+                    if asked := _judgement(record, criteria).unanswered:
                         ask = await asyncio.to_thread(
-                            question, shot.capture, shot.screenshot or b"", brief.prompt, asked
+                            judge_request, rendering.capture, rendering.screenshot or b"", brief.prompt, asked
                         )
                         await self._client.ask(self._endpoint, ask, partial(keep, asked, ask.prompt))
             except FatalError:
                 raise
             except IncompleteError as error:
                 reason = f"the judge gave no verdict: {error}"
-        ruling = _ruling(record, criteria)
-        return replace(ruling, reason=reason) if ruling.unanswered else ruling
+        judgement = _judgement(record, criteria)
+        return replace(judgement, reason=reason) if judgement.unanswered else judgement
 
-    def _entry(self, content_key: str, brief: Brief) -> Entry:
-        return Entry(self._store, KIND, key_of(self._identity, content_key, brief.prompt))
+    def _entry(self, content_key: str, brief: Brief) -> PaidEntry:
+        return PaidEntry(self._store, KIND, key_of(self._identity, content_key, brief.prompt))

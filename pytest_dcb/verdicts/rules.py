@@ -1,23 +1,17 @@
 """Deciding a criterion's check on a capture."""
 
 from bisect import bisect_left
-from pathlib import Path
 
 from pytest_dcb.browser.capture import Capture
-from pytest_dcb.store import key_of
 from pytest_dcb.suite.model import Check, listed
 from pytest_dcb.verdicts import sums
 from pytest_dcb.verdicts.controls import Controls
 from pytest_dcb.verdicts.derived import derived
-from pytest_dcb.verdicts.nearness import stands_by
-from pytest_dcb.verdicts.reading import MAX_PLACES, Reading
+from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
+from pytest_dcb.verdicts.proximity import stands_by
 from pytest_dcb.verdicts.values import figure_of
 from pytest_dcb.verdicts.verdict import Verdict
 from pytest_dcb.verdicts.words import Span
-
-_RULE_FILES = ("words", "mentions", "values", "reading", "nearness", "derived", "sums", "controls", "rules")
-RULES_VERSION = key_of([Path(__file__).with_name(f"{name}.py").read_text("utf-8") for name in _RULE_FILES])[:12]
-"""Changes with the rules' code, so that no stored verdict outlives them."""
 
 
 def _each(verdicts: list[Verdict]) -> Verdict:
@@ -38,7 +32,7 @@ class Rules:
     """The rule vocabulary over one page."""
 
     def __init__(self, capture: Capture) -> None:
-        self._page = Reading(capture)
+        self._page = PageText(capture)
         self._controls = Controls(self._page)
 
     def decide(self, check: Check) -> Verdict:

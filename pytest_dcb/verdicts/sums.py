@@ -5,8 +5,8 @@ from decimal import Decimal
 from itertools import pairwise
 
 from pytest_dcb.verdicts.mentions import CURRENCIES, Mention
-from pytest_dcb.verdicts.nearness import gaps, is_captioned, on_one_line
-from pytest_dcb.verdicts.reading import MAX_PLACES, Reading
+from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
+from pytest_dcb.verdicts.proximity import gaps, is_captioned, on_one_line
 from pytest_dcb.verdicts.verdict import Verdict
 
 _MAX_ROWS = 200
@@ -15,7 +15,7 @@ _DEDUCTION = re.compile(
 )
 
 
-def _rows_above(page: Reading, total: Mention, amounts: list[Mention]) -> list[Mention]:
+def _rows_above(page: PageText, total: Mention, amounts: list[Mention]) -> list[Mention]:
     """The amounts in the total's column, in the smallest box that has two, nearest last."""
     place = page.place(total.span)
     column = [
@@ -34,7 +34,7 @@ def _rows_above(page: Reading, total: Mention, amounts: list[Mention]) -> list[M
     return []
 
 
-def _signs(page: Reading, row: Mention) -> tuple[int, ...]:
+def _signs(page: PageText, row: Mention) -> tuple[int, ...]:
     if row.negative:
         return (-1,)
     place = page.place(row.span)
@@ -42,7 +42,7 @@ def _signs(page: Reading, row: Mention) -> tuple[int, ...]:
     return (1, -1) if any(_DEDUCTION.search(page.text, *span) for span in beside) else (1,)
 
 
-def _may_open_the_bill(page: Reading, rows: list[Mention]) -> list[bool]:
+def _may_open_the_bill(page: PageText, rows: list[Mention]) -> list[bool]:
     """Amounts above a break in style or spacing, or above a subtotal, may belong to something else."""
     runs = [page.run_at(row.span) for row in rows]
     steps = [below.rect[1] - above.rect[1] for above, below in pairwise(runs)]
@@ -55,7 +55,7 @@ def _may_open_the_bill(page: Reading, rows: list[Mention]) -> list[bool]:
     ]
 
 
-def _adds_up(page: Reading, rows: list[Mention], total: Decimal) -> bool:
+def _adds_up(page: PageText, rows: list[Mention], total: Decimal) -> bool:
     """Some unbroken run of two or more rows, up to the total, gives it. A subtotal on the way is passed over."""
     # Each running sum is kept with whether it has two rows yet.
     sums: set[tuple[Decimal, bool]] = set()
@@ -67,7 +67,7 @@ def _adds_up(page: Reading, rows: list[Mention], total: Decimal) -> bool:
     return any(abs(abs(running) - total) <= Decimal("0.011") and several for running, several in sums)
 
 
-def total(page: Reading, labels: list[str]) -> Verdict:
+def total(page: PageText, labels: list[str]) -> Verdict:
     amounts = [mention for mention in page.mentions if mention.kind in CURRENCIES and not mention.guess]
     agreed = Verdict(True, f"no amount under {' or '.join(labels)} closes a column of amounts")
     for label in page.find_label(labels)[:MAX_PLACES]:

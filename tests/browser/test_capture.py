@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image
 
-from pytest_dcb.page import Page
+from pytest_dcb.design import Design
 
 TALL = "<div style='height:3000px'></div>"
 COVER = "position:absolute;left:0;top:0;width:600px;height:90px;background:#fff"
@@ -126,13 +126,13 @@ HIDDEN = {
 
 
 @pytest.mark.parametrize("body", SHOWN.values(), ids=SHOWN)
-def test_text_that_a_reader_sees(shoot, body):
-    assert "needle" in shoot(f"<!doctype html>{body}").capture.text
+def test_text_that_a_reader_sees(render, body):
+    assert "needle" in render(f"<!doctype html>{body}").capture.text
 
 
 @pytest.mark.parametrize("body", HIDDEN.values(), ids=HIDDEN)
-def test_text_that_a_reader_does_not_see(shoot, body):
-    capture = shoot(f"<!doctype html>{body}").capture
+def test_text_that_a_reader_does_not_see(render, body):
+    capture = render(f"<!doctype html>{body}").capture
     assert capture.boxes
     assert "needle" not in capture.text
 
@@ -147,17 +147,17 @@ def test_text_that_a_reader_does_not_see(shoot, body):
         "t.textContent = Math.round(p * 1250); if (p < 1) requestAnimationFrame(step) })()",
     ],
 )
-def test_a_count_up_reaches_its_end(shoot, loop):
+def test_a_count_up_reaches_its_end(render, loop):
     start = OBSERVE.format(f"{{ if (e.isIntersecting) {{ {loop} }} }}")
-    assert shoot(f"<!doctype html>{TALL}<p id=t>0</p>{start}").capture.text == "1250"
+    assert render(f"<!doctype html>{TALL}<p id=t>0</p>{start}").capture.text == "1250"
 
 
-def test_a_canvas_is_read_in_place_and_stays_one_picture_to_the_pair_score(shoot):
+def test_a_canvas_is_read_in_place_and_stays_one_picture_to_the_pair_score(render):
     count_up = (
         "let n = 0; (function draw() { t.width = 300; c.fillText('Sales', 10, 20); c.fillText(`$${n += 50}`, 100, 120);"
     )
     page = canvas(f"{count_up} if (n < 1250) requestAnimationFrame(draw) }})()", "width:600px")
-    capture = shoot(f"<body style='margin:0'>{page}").capture
+    capture = render(f"<body style='margin:0'>{page}").capture
     assert capture.text == "Sales\n$1250"
     assert capture.texts[1].rect[:2] == pytest.approx((200, 224), abs=4)
     assert [run.lines for run in capture.texts] == [[], []]
@@ -165,19 +165,19 @@ def test_a_canvas_is_read_in_place_and_stays_one_picture_to_the_pair_score(shoot
 
 @pytest.mark.parametrize("listener", ["", "onscroll = () => {};"])
 @pytest.mark.parametrize("css", ["", "html,body{height:100%} body{overflow-x:hidden}"])
-def test_a_page_ages_as_it_is_read_whether_or_not_it_notices_the_scrolling(shoot, listener, css):
+def test_a_page_ages_as_it_is_read_whether_or_not_it_notices_the_scrolling(render, listener, css):
     """Five seconds, four to scroll twelve screens, five more and two short pauses."""
     ticker = f"<script>{listener} let n = 0; setInterval(() => t.textContent = n += 2, 2000)</script>"
     page = f"<!doctype html><style>body{{margin:0}}{css}</style><div id=t style='height:1300vh'></div>{ticker}"
-    assert shoot(page).capture.text == "14"
+    assert render(page).capture.text == "14"
 
 
-def test_the_clock_the_dice_the_locale_and_the_zone_are_fixed(shoot):
+def test_the_clock_the_dice_the_locale_and_the_zone_are_fixed(render):
     script = (
         "<script>document.write([new Date().toString(), new Intl.DateTimeFormat().format(), (1234.5).toLocaleString(),"
         "Math.random(), crypto.randomUUID()].join(' '))</script>"
     )
-    first, second = (shoot(f"<!-- {n} -->{script}").capture.text for n in range(2))
+    first, second = (render(f"<!-- {n} -->{script}").capture.text for n in range(2))
     assert first == second
     assert first.startswith("Mon Jan 04 2027 09:30:00 GMT+0000 (Coordinated Universal Time) 1/4/2027 1,234.5 0.")
 
@@ -190,20 +190,20 @@ def test_the_clock_the_dice_the_locale_and_the_zone_are_fixed(shoot):
         "main{max-height:300px;overflow:auto}",
     ],
 )
-def test_a_scrolling_shell_measures_like_a_long_page(shoot, shell):
+def test_a_scrolling_shell_measures_like_a_long_page(render, shell):
     body = f"<header>Top</header><main>{'<p>Row</p>' * 40}</main><footer>End</footer>"
     base = "body{margin:0} p{margin:0;height:50px}"
-    long, unrolled = (shoot(f"<!doctype html><style>{base}{css}</style>{body}").capture for css in ("", shell))
+    long, unrolled = (render(f"<!doctype html><style>{base}{css}</style>{body}").capture for css in ("", shell))
     assert [(run.text, run.rect) for run in unrolled.texts] == [(run.text, run.rect) for run in long.texts]
     assert len(long.texts) == 42
 
 
-def test_a_page_with_no_doctype_and_no_scrolling_is_read(shoot):
-    assert shoot("<style>html,body{overflow:hidden;height:100%}</style><p>needle").capture.text == "needle"
+def test_a_page_with_no_doctype_and_no_scrolling_is_read(render):
+    assert render("<style>html,body{overflow:hidden;height:100%}</style><p>needle").capture.text == "needle"
 
 
-def test_controls_have_roles_and_names(shoot):
-    capture = shoot(
+def test_controls_have_roles_and_names(render):
+    capture = render(
         "<button aria-label=Close><svg width=20 height=20><circle r=9 /></svg></button><label>City <input value=Oslo></label>"
         "<label><input type=checkbox hidden>Remind me</label><div style='cursor:pointer'>Open</div>"
         "<button hidden>Gone</button><p style='position:relative'><button>Under</button>"
@@ -217,28 +217,30 @@ def test_controls_have_roles_and_names(shoot):
     ]
 
 
-def test_a_page_uses_its_own_folder_and_is_captured_again_when_that_changes(shoot, tmp_path):
-    page = Page(
+def test_a_page_uses_its_own_folder_and_is_captured_again_when_that_changes(render, tmp_path):
+    page = Design(
         "<p id=t></p><script>fetch('data/é a.txt').then(r => r.text()).then(x => t.append(x))</script>",
         tmp_path / "p.html",
     )
     (tmp_path / "data").mkdir()
     for word in ("first", "second"):
         (tmp_path / "data" / "é a.txt").write_text(word)
-        assert shoot(page).capture.text == word
+        assert render(page).capture.text == word
 
 
-def test_a_screenshot_is_sharp_and_a_half_size_one_serves_only_where_it_will_do(shoot):
+def test_a_screenshot_is_sharp_and_a_half_size_one_serves_only_where_it_will_do(render):
     stripes = "height:40px;will-change:transform;background:repeating-linear-gradient(90deg,#000 0 4px,#fff 0 8px)"
     page = f"<body style='margin:0'><div style='{stripes}'></div>"
-    shots = [shoot(page, screenshot=True, half=half).screenshot for half in (True, False, True)]
-    pictures = [Image.open(io.BytesIO(jpeg)).convert("L") for jpeg in shots]
+    renderings = [render(page, screenshot=True, half=half).screenshot for half in (True, False, True)]
+    pictures = [Image.open(io.BytesIO(jpeg)).convert("L") for jpeg in renderings]
     assert [picture.size for picture in pictures] == [(640, 360), (1280, 720), (1280, 720)]
     assert [pictures[1].getpixel((x, 20)) for x in (601, 605)] == pytest.approx([0, 255], abs=20)
 
 
-def test_a_screenshot_shows_the_whole_page(shoot):
-    shot = shoot(f"<body style='margin:0'>{TALL}<div style='height:100px;background:red'>x</div>", screenshot=True)
-    picture = Image.open(io.BytesIO(shot.screenshot))
+def test_a_screenshot_shows_the_whole_page(render):
+    rendering = render(
+        f"<body style='margin:0'>{TALL}<div style='height:100px;background:red'>x</div>", screenshot=True
+    )
+    picture = Image.open(io.BytesIO(rendering.screenshot))
     assert picture.size == (1280, 3100)
     assert picture.getpixel((600, 3050)) == pytest.approx((255, 0, 0), abs=4)

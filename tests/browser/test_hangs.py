@@ -7,9 +7,9 @@ import signal
 import pytest
 
 from pytest_dcb.browser import chromium
-from pytest_dcb.browser.camera import Camera
+from pytest_dcb.browser.renderer import Renderer
+from pytest_dcb.design import Design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
-from pytest_dcb.page import Page
 from pytest_dcb.store import Store
 
 LIMIT = 2
@@ -17,23 +17,23 @@ LIMIT = 2
 
 def text_after_a_pause(store, seconds):
     async def run():
-        async with Camera(Store(store), page_seconds=LIMIT) as camera:
-            session = await (await camera.chromium.browser()).new_browser_cdp_session()
+        async with Renderer(Store(store), page_seconds=LIMIT) as renderer:
+            session = await (await renderer.chromium.browser()).new_browser_cdp_session()
 
             async def work(tab):
-                await tab.load(camera.router(Page("<p>Sound")))
+                await tab.load(renderer.router(Design("<p>Sound")))
                 processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
                 renderers = [process["id"] for process in processes if process["type"] == "renderer"]
-                for renderer in renderers:
-                    os.kill(renderer, signal.SIGSTOP)
+                for pid in renderers:
+                    os.kill(pid, signal.SIGSTOP)
                 try:
                     await asyncio.sleep(seconds)
                 finally:
-                    for renderer in renderers:
-                        os.kill(renderer, signal.SIGCONT)
+                    for pid in renderers:
+                        os.kill(pid, signal.SIGCONT)
                 return (await tab.measure()).text
 
-            return await camera.chromium.use(work)
+            return await renderer.chromium.use(work)
 
     return asyncio.run(run())
 
@@ -52,9 +52,9 @@ def test_a_page_that_idles_for_ever_is_broken(tmp_path):
     font = "{status: 'loading', loaded: new Promise(() => {})}"
 
     async def run():
-        async with Camera(Store(tmp_path), page_seconds=LIMIT) as camera:
-            await camera.shoot(
-                Page(f"<p>Stuck<script>Object.defineProperty(document, 'fonts', {{value: [{font}]}})</script>")
+        async with Renderer(Store(tmp_path), page_seconds=LIMIT) as renderer:
+            await renderer.render(
+                Design(f"<p>Stuck<script>Object.defineProperty(document, 'fonts', {{value: [{font}]}})</script>")
             )
 
     with pytest.raises(BrokenDesignError, match="hangs"):

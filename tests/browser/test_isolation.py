@@ -10,10 +10,10 @@ import threading
 
 import pytest
 
-from pytest_dcb.browser.camera import Camera
-from pytest_dcb.browser.losses import minor_losses
+from pytest_dcb.browser.blocked import minor_losses
+from pytest_dcb.browser.renderer import Renderer
+from pytest_dcb.design import Design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
-from pytest_dcb.page import Page
 from pytest_dcb.store import Store
 
 
@@ -51,12 +51,12 @@ def outcomes(store, *pages, **options):
 
     async def shoot_all():
         found = []
-        async with Camera(Store(store), **options) as camera:
+        async with Renderer(Store(store), **options) as renderer:
             for page in pages:
                 try:
-                    shot = await camera.shoot(Page(page))
-                    shot.require_scorable()
-                    found.append(shot.capture.text)
+                    rendering = await renderer.render(Design(page))
+                    rendering.require_scorable()
+                    found.append(rendering.capture.text)
                 except (BrokenDesignError, IncompleteError) as error:
                     found.append(error)
         return found
@@ -87,14 +87,14 @@ for (const start = Date.now(), end = new Event('x').timeStamp + 400; new Event('
 """
 
 
-def test_no_route_reaches_the_network(shoot, listeners):
-    shot = shoot(ROUTES.replace("HOST", "127.0.0.1:%d" % listeners[0].getsockname()[1]))  # noqa: UP031
-    assert "Still here" in shot.capture.text
-    assert any(request.url.endswith("/fetch") for request in shot.capture.blocked)
+def test_no_route_reaches_the_network(render, listeners):
+    rendering = render(ROUTES.replace("HOST", "127.0.0.1:%d" % listeners[0].getsockname()[1]))  # noqa: UP031
+    assert "Still here" in rendering.capture.text
+    assert any(request.url.endswith("/fetch") for request in rendering.capture.blocked)
     assert select.select(listeners, [], [], 1)[0] == []
 
 
-def test_no_file_outside_the_folder_is_read(shoot, tmp_path):
+def test_no_file_outside_the_folder_is_read(render, tmp_path):
     folder, secret = tmp_path / "designs", tmp_path / "secret.txt"
     folder.mkdir()
     for path, text in {secret: "SECRET", folder / ".env": "SECRET", folder / "own.txt": "own"}.items():
@@ -111,7 +111,7 @@ def test_no_file_outside_the_folder_is_read(shoot, tmp_path):
         secret.as_uri(),
     ]
     script = f"for (const name of {names}) fetch(name).then(r => r.text()).then(text => document.body.append(text))"
-    assert shoot(Page(f"<body><script>{script}</script>", folder / "page.html")).capture.text == "own"
+    assert render(Design(f"<body><script>{script}</script>", folder / "page.html")).capture.text == "own"
 
 
 def test_a_page_leaves_nothing_for_the_next(tmp_path):
@@ -139,8 +139,8 @@ def test_a_page_leaves_nothing_for_the_next(tmp_path):
         "null.property",
     ],
 )
-def test_an_unruly_page_is_scored_as_it_stands(shoot, script):
-    assert shoot(f"<p>Before</p><script>{script}</script><p>After</p>").capture.text == "Before\nAfter"
+def test_an_unruly_page_is_scored_as_it_stands(render, script):
+    assert render(f"<p>Before</p><script>{script}</script><p>After</p>").capture.text == "Before\nAfter"
 
 
 def test_a_page_that_hangs_or_crashes_costs_only_itself(tmp_path):
@@ -177,20 +177,20 @@ def test_a_machine_too_slow_for_a_plain_page_does_not_blame_the_model(tmp_path):
         "<iframe src=https://cdn.test/app></iframe>",
     ],
 )
-def test_losing_styling_or_content_is_an_error_that_names_the_host(shoot, tag):
+def test_losing_styling_or_content_is_an_error_that_names_the_host(render, tag):
     with pytest.raises(IncompleteError, match=r"--dcb-allow-host=cdn\.test"):
-        shoot(f"<!doctype html>{tag}Text").require_scorable()
+        render(f"<!doctype html>{tag}Text").require_scorable()
 
 
-def test_losing_fonts_icons_photos_and_analytics_is_listed(shoot):
-    shot = shoot(
+def test_losing_fonts_icons_photos_and_analytics_is_listed(render):
+    rendering = render(
         "<link rel=stylesheet href=https://fonts.test/css2?family=Inter><script src=https://cdn.test/lucide.js></script>"
         "<script src=https://stats.test/analytics.js></script><img src=https://photos.test/a.jpg><p id=t></p>"
         "<script>lucide.createIcons(); t.textContent = 'Drawn after the icons'</script>"
     )
-    shot.require_scorable()
-    assert shot.capture.text == "Drawn after the icons"
-    assert minor_losses(shot.capture) == [
+    rendering.require_scorable()
+    assert rendering.capture.text == "Drawn after the icons"
+    assert minor_losses(rendering.capture) == [
         "image from photos.test",
         "script from cdn.test",
         "script from stats.test",
@@ -208,11 +208,15 @@ def test_an_allowed_host_is_asked_once(tmp_path, site):
 
 def test_a_browser_that_dies_is_started_again(tmp_path):
     async def shoot_across_a_crash():
-        async with Camera(Store(tmp_path)) as camera:
-            await camera.shoot(Page("<p>Before"))
-            session = await (await camera.chromium.browser()).new_browser_cdp_session()
+        async with Renderer(Store(tmp_path)) as renderer:
+            await renderer.render(Design("<p>Before"))
+            session = await (await renderer.chromium.browser()).new_browser_cdp_session()
             processes = (await session.send("SystemInfo.getProcessInfo"))["processInfo"]
             os.kill(next(process["id"] for process in processes if process["type"] == "browser"), signal.SIGKILL)
-            return await asyncio.gather(*(camera.shoot(Page(f"<p>After {n}")) for n in range(3)))
+            return await asyncio.gather(*(renderer.render(Design(f"<p>After {n}")) for n in range(3)))
 
-    assert [shot.capture.text for shot in asyncio.run(shoot_across_a_crash())] == ["After 0", "After 1", "After 2"]
+    assert [rendering.capture.text for rendering in asyncio.run(shoot_across_a_crash())] == [
+        "After 0",
+        "After 1",
+        "After 2",
+    ]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_dcb.page import Page
+from pytest_dcb.design import Design
 
 FILES = {
     "word.js": "export const word = 'needle'",
@@ -51,7 +51,7 @@ WAITS = {
 
 
 @pytest.fixture(scope="module")
-def read(shoot, tmp_path_factory):
+def read(render, tmp_path_factory):
     """The text of a page that runs a script, beside the files."""
     folder = tmp_path_factory.mktemp("app")
     for name, text in FILES.items():
@@ -59,7 +59,7 @@ def read(shoot, tmp_path_factory):
 
     def read(script):
         html = f"<!doctype html><p id=t>Loading</p><script>{HELPERS}(async () => {{ {script} }})()</script>"
-        return shoot(Page(html, folder / "index.html")).capture.text
+        return render(Design(html, folder / "index.html")).capture.text
 
     return read
 

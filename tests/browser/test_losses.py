@@ -2,8 +2,8 @@
 
 import pytest
 
+from pytest_dcb.browser.blocked import ruinous_loss
 from pytest_dcb.browser.capture import Blocked, Capture
-from pytest_dcb.browser.losses import ruinous_loss
 from pytest_dcb.errors import IncompleteError
 
 
@@ -14,10 +14,10 @@ def loss_of(url):
 @pytest.mark.parametrize(
     "name", ["analytics-dashboard.js", "analytics.js", "lucide.js", "clipboard.js", "icons.css", "fonts/fonts.css"]
 )
-def test_a_missing_file_of_the_pages_own_is_never_excused(shoot, name):
+def test_a_missing_file_of_the_pages_own_is_never_excused(render, name):
     tag = f"<script src={name}></script>" if name.endswith(".js") else f"<link rel=stylesheet href={name}>"
     with pytest.raises(IncompleteError, match=f"needs {name} for"):
-        shoot(f"{tag}<h1>Dashboard</h1>").require_scorable()
+        render(f"{tag}<h1>Dashboard</h1>").require_scorable()
 
 
 @pytest.mark.parametrize(

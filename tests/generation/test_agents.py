@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from pytest_dcb.page import Page
+from pytest_dcb.design import Design
 from tests.generation.conftest import PAGE, variant
 from tests.llm.stand_in import KEY
 from tests.project import design
@@ -43,7 +43,7 @@ def calls(project):
 )
 def test_an_agent_makes_the_design(run, source, name):
     result = run(source)
-    assert (result.designs[0].model, result.designs[0].digest) == (name, Page(PAGE).digest)
+    assert (result.designs[0].model, result.designs[0].digest) == (name, Design(PAGE).digest)
     assert KEY not in repr(result)
 
 
@@ -116,4 +116,4 @@ def test_two_interrupted_runs_are_never_mixed_and_one_that_made_nothing_loses_no
         marker.unlink()
     project.write("page.html", PAGE)
     digests = [result.digest for result in run(source, briefs=4, resume=True).designs]
-    assert digests == [Page(design("table")).digest, *[Page(PAGE).digest] * 3]
+    assert digests == [Design(design("table")).digest, *[Design(PAGE).digest] * 3]

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pytest_dcb.design import Design
 from pytest_dcb.llm.messages import Reply
-from pytest_dcb.page import Page
-from pytest_dcb.sources.drafts import draft_of
+from pytest_dcb.sources.replies import parse_reply
 from tests.generation.conftest import PAGE, THROWS, variant
 from tests.llm.stand_in import Status
 from tests.llm.streams import Answer
-from tests.llm.test_wires import WIRES
+from tests.llm.test_providers import WIRES
 
 DOCUMENT = "<!doctype html><html><body><h1>A heading that is long enough to repeat</h1><p>The rest.</p></body></html>"
 
@@ -22,7 +22,7 @@ DOCUMENT = "<!doctype html><html><body><h1>A heading that is long enough to repe
 def test_a_cut_document_is_continued_and_one_that_throws_is_repaired(server, run, provider):
     server.says(Answer(THROWS[:300], stop="cut"), Answer(THROWS[300:]), Answer(PAGE))
     (design,) = run(f"{provider}:made-up").designs
-    assert (design.status, design.digest, design.cost.output_tokens) == ("ok", Page(PAGE).digest, 6000)
+    assert (design.status, design.digest, design.cost.output_tokens) == ("ok", Design(PAGE).digest, 6000)
     assert "Brief t0a." in server.requests[0].text
     assert "cut off" in server.requests[1].text
     assert "missing is not defined" in server.requests[2].text
@@ -32,17 +32,17 @@ def test_a_blocked_asset_is_sent_back(server, run):
     server.says(
         Answer(PAGE + '<img src="https://pictures.invalid/a.png">'), Answer(text=f"Here:\n```html\n{PAGE}\n```")
     )
-    assert run("openai:made-up").designs[0].digest == Page(PAGE).digest
+    assert run("openai:made-up").designs[0].digest == Design(PAGE).digest
     assert "https://pictures.invalid/a.png" in server.requests[1].body["input"][-1]["output"]
 
 
 @pytest.mark.parametrize(
     ("script", "requests", "outcome"),
     [
-        ([Answer(THROWS)], 4, Page(THROWS).digest),
-        ([Answer(THROWS), Answer(text="No.", stop="refused")], 2, Page(THROWS).digest),
-        ([Answer(arguments='{"html": "<p>'), Answer(PAGE)], 2, Page(PAGE).digest),
-        ([Answer(stop="cut"), Answer(PAGE)], 2, Page(PAGE).digest),
+        ([Answer(THROWS)], 4, Design(THROWS).digest),
+        ([Answer(THROWS), Answer(text="No.", stop="refused")], 2, Design(THROWS).digest),
+        ([Answer(arguments='{"html": "<p>'), Answer(PAGE)], 2, Design(PAGE).digest),
+        ([Answer(stop="cut"), Answer(PAGE)], 2, Design(PAGE).digest),
         ([Answer(PAGE, stop="cut")], 5, "still cut off"),
         ([Answer(PAGE[:400], stop="cut"), Answer(text="Sorry, that is all.")], 2, "did not finish it"),
         ([Answer(arguments='{"page": 1}')], 4, "cannot be read"),
@@ -64,13 +64,13 @@ def test_an_answer_of_no_tokens_is_an_outage_unless_it_declines_a_repair(server,
     server.says(Answer(tokens=(1000, 0)))
     assert run("openrouter:made-up").designs[0].status == "error"
     server.says(Answer(THROWS), Answer(tokens=(1000, 0)))
-    assert run("openrouter:made-up").designs[0].digest == Page(THROWS).digest
+    assert run("openrouter:made-up").designs[0].digest == Design(THROWS).digest
 
 
 def test_an_outage_between_rounds_loses_none_of_them(server, run):
     server.says(Answer(THROWS[:300], stop="cut"), Answer(THROWS[300:]), Status(400), Answer(PAGE))
     assert run("openai:made-up").designs[0].status == "error"
-    assert run("openai:made-up").designs[0].digest == Page(PAGE).digest
+    assert run("openai:made-up").designs[0].digest == Design(PAGE).digest
     assert [request.body for request in server.requests[3:]] == [server.requests[2].body]
 
 
@@ -79,7 +79,7 @@ def test_a_call_cut_anywhere_gives_the_start_of_its_document(words, escaped, dat
     html = f"<p>{words}😀</p>"
     whole = json.dumps({"html": html}, ensure_ascii=escaped)
     at = data.draw(st.integers(0, len(whole)))
-    draft = draft_of(Reply("cut", arguments=whole[:at]))
+    draft = parse_reply(Reply("cut", arguments=whole[:at]))
     assert draft.state == "cut"
     assert html.startswith(draft.text)
     assert draft.text == html or at < len(whole) - 2
@@ -96,7 +96,7 @@ def test_a_call_cut_anywhere_gives_the_start_of_its_document(words, escaped, dat
     ],
 )
 def test_a_continuation_in_prose_may_repeat_restart_or_be_fenced(rest):
-    assert draft_of(Reply("done", rest), f"Sure:\n```html\n{DOCUMENT[:70]}").text == DOCUMENT
+    assert parse_reply(Reply("done", rest), f"Sure:\n```html\n{DOCUMENT[:70]}").text == DOCUMENT
 
 
 QUOTED = '<!doctype html>\n<html lang="en"><body><h1 class="title">Café</h1>\n<p>The rest.</p></body></html>'
@@ -114,29 +114,32 @@ def test_a_call_that_the_server_left_as_text_is_read_as_a_call(form):
     def call(html):
         return form.replace("ARGUMENTS", json.dumps({"html": html}))
 
-    assert draft_of(Reply("done", call(QUOTED))).text == QUOTED
-    start = draft_of(Reply("cut", call(QUOTED).partition("<p>")[0])).text
-    assert draft_of(Reply("done", call(QUOTED[len(start) :])), start).text == QUOTED
-    assert draft_of(Reply("done", call(QUOTED).replace('\\"', '"'))).state == "malformed"
+    assert parse_reply(Reply("done", call(QUOTED))).text == QUOTED
+    start = parse_reply(Reply("cut", call(QUOTED).partition("<p>")[0])).text
+    assert parse_reply(Reply("done", call(QUOTED[len(start) :])), start).text == QUOTED
+    assert parse_reply(Reply("done", call(QUOTED).replace('\\"', '"'))).state == "malformed"
 
 
 def test_a_page_that_quotes_a_call_is_a_page():
     page = QUOTED.replace("<p>", """<script>submit_design({"html": "<b>Hi</b>"})</script><p>""")
-    assert draft_of(Reply("done", f"For submit_design:\n```html\n{page}\n```")).text == page
+    assert parse_reply(Reply("done", f"For submit_design:\n```html\n{page}\n```")).text == page
     start, rest = page.split("Café")
-    assert draft_of(Reply("done", f"Café{rest}"), start).text == page
+    assert parse_reply(Reply("done", f"Café{rest}"), start).text == page
 
 
 @pytest.mark.parametrize("opening", ["<think>\n", ""], ids=["opened by the model", "opened by its template"])
 def test_thinking_is_no_part_of_the_page(opening):
     assert (
-        draft_of(Reply("done", f"{opening}I begin with <!doctype html>, then...\n</think>\n\n{QUOTED}")).text == QUOTED
+        parse_reply(Reply("done", f"{opening}I begin with <!doctype html>, then...\n</think>\n\n{QUOTED}")).text
+        == QUOTED
     )
 
 
 def test_a_page_about_thinking_is_whole():
     page = QUOTED.replace("<p>", "<pre><think>\n</think>\n</pre><p>")
-    assert draft_of(Reply("done", page)).text == draft_of(Reply("done", f"Here:\n```html\n{page}\n```")).text == page
+    assert (
+        parse_reply(Reply("done", page)).text == parse_reply(Reply("done", f"Here:\n```html\n{page}\n```")).text == page
+    )
 
 
 def test_samples_are_independent_requests(server, run):

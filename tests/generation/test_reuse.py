@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from pytest_dcb.design import Design
 from pytest_dcb.errors import DcbError
 from pytest_dcb.llm.endpoint import PROVIDERS
-from pytest_dcb.llm.ledger import FORMAT, Entry, Paid
-from pytest_dcb.page import Page
+from pytest_dcb.llm.paid_results import FORMAT, PaidEntry, PaidRecord
 from pytest_dcb.store import Store
 from tests.generation.conftest import PAGE, agreeable, variant
 from tests.llm.stand_in import Status
@@ -50,7 +50,7 @@ def test_a_refresh_keeps_the_old_designs_and_resumes_until_it_is_complete(server
     assert not run("openai:m", briefs=2, refresh=True, concurrency=1).complete
     assert run("openai:m", briefs=2, refresh=True).complete
     assert "Resuming an interrupted run: 1 designs of m" in capfd.readouterr().err
-    assert {result.digest for result in run("openai:m", briefs=2).designs} == {Page(design("table")).digest}
+    assert {result.digest for result in run("openai:m", briefs=2).designs} == {Design(design("table")).digest}
     assert len(server.requests) == 5
     assert old == {path: path.read_bytes() for path in old}
     run("openai:m", briefs=2, refresh=True)
@@ -65,10 +65,10 @@ def test_a_design_stored_with_other_text_is_read_again_and_keeps_the_next_ones_k
     server.says(Answer(junk.format(page)))
     model = variant(project, source="openai:m", show_first=True)
     with monkeypatch.context() as unread:
-        unread.setattr("pytest_dcb.sources.drafts.html_in", str)
+        unread.setattr("pytest_dcb.sources.replies.html_in", str)
         unread.setattr("pytest_dcb.sources.generated.html_in", str)
-        assert run(model, briefs=2).designs[0].digest == Page(junk.format(page)).digest
-    assert [result.digest for result in run(model, briefs=2).designs] == [Page(page).digest] * 2
+        assert run(model, briefs=2).designs[0].digest == Design(junk.format(page)).digest
+    assert [result.digest for result in run(model, briefs=2).designs] == [Design(page).digest] * 2
     assert len(server.requests) == 2
 
 
@@ -112,7 +112,7 @@ def test_what_the_first_release_stored_still_opens(server, run, project, monkeyp
 
 
 def test_what_a_later_release_stored_is_not_overwritten(tmp_path):
-    entry = Entry(Store(tmp_path), "designs", "key")
-    entry.write(Paid(format=FORMAT + 1))
+    entry = PaidEntry(Store(tmp_path), "designs", "key")
+    entry.write(PaidRecord(format=FORMAT + 1))
     with pytest.raises(DcbError, match="later release"):
-        entry.read(Paid)
+        entry.read(PaidRecord)

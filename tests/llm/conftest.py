@@ -4,8 +4,8 @@ import pytest
 
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.endpoint import Endpoint, Parameters
-from pytest_dcb.llm.messages import Ask
-from pytest_dcb.sources.harness import TOOL
+from pytest_dcb.llm.messages import Request
+from pytest_dcb.sources.hosted import TOOL
 from tests.llm.stand_in import StandIn
 
 
@@ -27,7 +27,7 @@ def ask():
         async def send():
             async with Client() as client:
                 endpoint = Endpoint(provider, model, parameters or Parameters(), **settings)
-                return await client.ask(endpoint, question or Ask("Design it.", tool=TOOL))
+                return await client.ask(endpoint, question or Request("Design it.", tool=TOOL))
 
         return asyncio.run(send())
 

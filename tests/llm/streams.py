@@ -1,4 +1,4 @@
-"""One answer, as each provider would stream it. test_wires.py plays these through the official SDKs."""
+"""One answer, as each provider would stream it. test_providers.py plays these through the official SDKs."""
 
 import json
 from dataclasses import dataclass

@@ -11,7 +11,7 @@ from pytest_dcb.errors import FatalError, IncompleteError
 from pytest_dcb.llm.failures import error_from
 from tests.llm.stand_in import KEY, Status, Stream, busy
 from tests.llm.streams import Answer
-from tests.llm.test_wires import HTML, WIRES, choice
+from tests.llm.test_providers import HTML, WIRES, choice
 
 
 def error(status, headers=None, **fields):

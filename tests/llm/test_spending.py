@@ -14,7 +14,7 @@ from pytest_dcb.llm.budget import Budget
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.endpoint import Endpoint, Parameters, Price
 from pytest_dcb.llm.labs import lab_of
-from pytest_dcb.llm.messages import Ask
+from pytest_dcb.llm.messages import Request
 from pytest_dcb.llm.structured import ask_for
 from tests.llm.stand_in import Status, Stream, busy
 from tests.llm.streams import Answer
@@ -26,7 +26,9 @@ def many(client, count, **settings):
 
     async def send():
         async with client:
-            return await asyncio.gather(*(client.ask(endpoint, Ask("?")) for _ in range(count)), return_exceptions=True)
+            return await asyncio.gather(
+                *(client.ask(endpoint, Request("?")) for _ in range(count)), return_exceptions=True
+            )
 
     return [type(outcome).__name__ for outcome in asyncio.run(send())]
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from pytest_dcb import api
 from pytest_dcb.cli import main
-from pytest_dcb.page import read_page
+from pytest_dcb.design import read_design
 from pytest_dcb.report.html import pictures
 from pytest_dcb.run import load_run, save_run
 from tests.report.conftest import go, pictures_load, texts
@@ -25,7 +25,7 @@ def report_of(run, folder, *options):
 
 
 def test_without_the_store_a_page_is_rendered_or_else_drawn(visit, scored, run, tmp_path):
-    kept = read_page(scored.path / "twin/t0b.html")
+    kept = read_design(scored.path / "twin/t0b.html")
     shutil.copytree(scored.path / "plain", tmp_path / "plain")
     for name in ("t0b", "t1b"):
         (tmp_path / f"plain/{name}.html").write_text("<h1>Edited since the run</h1>")

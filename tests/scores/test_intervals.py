@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from pytest_dcb.scores.intervals import Observation, Tally, bootstrap, pass_rate, wilson
+from pytest_dcb.scores.intervals import Observation, TaskSums, bootstrap, pass_rate, wilson
 from pytest_dcb.scores.paired import paired_change, sign_flip_bounds, sign_flip_p
 
 
@@ -17,7 +17,7 @@ def tally_of(tasks):
         for name, values in zip(names, tasks, strict=True)
         for unit, value in enumerate(values)
     ]
-    return Tally.of(observed, names)
+    return TaskSums.of(observed, names)
 
 
 @settings(max_examples=20)
@@ -62,7 +62,7 @@ def test_repeats_are_averaged_before_they_are_pooled():
         Observation("t", "a", 0.0),
         Observation("t", "b", 1.0),
     ]
-    assert Tally.of(repeats, ["t"]).mean == 0.5
+    assert TaskSums.of(repeats, ["t"]).mean == 0.5
 
 
 @settings(max_examples=20)
@@ -77,7 +77,7 @@ def test_the_sign_flip_test_is_scipys(steps):
 )
 def test_a_changes_interval_and_margin_agree_with_its_test(tasks, level):
     steps, weights = np.array(tasks, float).T
-    found = paired_change(Tally(0 * weights, weights, 1), Tally(steps / 10 * weights, weights, 1), level)
+    found = paired_change(TaskSums(0 * weights, weights, 1), TaskSums(steps / 10 * weights, weights, 1), level)
     assert found.change.low <= found.change.value <= found.change.high
     if found.p <= level:
         assert found.change.high <= 0

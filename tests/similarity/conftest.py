@@ -7,6 +7,6 @@ from pytest_dcb.store import Store
 
 
 @pytest.fixture(scope="session")
-def sign(shoot, shared_store):
+def sign(render, shared_store):
     scorer = load_scorer(None, Store(shared_store))
-    return lambda page: asyncio.run(scorer.sign(shoot(page)))
+    return lambda page: asyncio.run(scorer.sign(render(page)))

@@ -6,8 +6,8 @@ import sys
 import msgspec
 import pytest
 
-from pytest_dcb.browser.camera import Shot
 from pytest_dcb.browser.capture import Capture
+from pytest_dcb.browser.renderer import Rendering
 from pytest_dcb.similarity import compare
 from pytest_dcb.similarity.training.ladders import is_monotone
 from pytest_dcb.similarity.training.screens import screen, written_ladders
@@ -112,15 +112,15 @@ def test_odd_pages_are_signed(sign, html):
     assert compare(signature, signature) == (1, 1, 1)
 
 
-def test_another_process_signs_the_same_bytes(sign, shoot):
+def test_another_process_signs_the_same_bytes(sign, render):
     program = (
         "import asyncio, sys, msgspec\n"
-        f"from {Shot.__module__} import Shot\n"
+        f"from {Rendering.__module__} import Rendering\n"
         f"from {Capture.__module__} import Capture\n"
         "from pytest_dcb.similarity import load_scorer\n"
-        "shot = Shot('', msgspec.json.decode(sys.stdin.read(), type=Capture))\n"
+        "shot = Rendering('', msgspec.json.decode(sys.stdin.read(), type=Capture))\n"
         "sys.stdout.buffer.write(msgspec.json.encode(asyncio.run(load_scorer(None, None).sign(shot))))"
     )
-    capture = msgspec.json.encode(shoot(screen()).capture)
+    capture = msgspec.json.encode(render(screen()).capture)
     result = subprocess.run([sys.executable, "-c", program], input=capture, capture_output=True, check=True)
     assert result.stdout == msgspec.json.encode(sign(screen()))

@@ -15,10 +15,10 @@ from pytest_dcb.similarity import compare, load_scorer
 from pytest_dcb.similarity.encoders import encoders_for
 from pytest_dcb.similarity.scorer import Scorer, read
 from pytest_dcb.similarity.training.checks import cosines_of
+from pytest_dcb.similarity.training.dataset import TrainingPage
 from pytest_dcb.similarity.training.fit import train
-from pytest_dcb.similarity.training.pairs import Pair, Pairs
+from pytest_dcb.similarity.training.pairs import Pairs, SegmentPair
 from pytest_dcb.similarity.training.screens import screen
-from pytest_dcb.similarity.training.study import Studied
 from pytest_dcb.store import Store
 from tests.llm.conftest import server  # noqa: F401
 from tests.llm.stand_in import KEY, Status, busy
@@ -44,9 +44,9 @@ def gemini(request):
 
 
 @pytest.fixture
-def look(shoot, tmp_path):
+def look(render, tmp_path):
     return lambda page, spec=GEMINI: asyncio.run(
-        read(shoot(page, screenshot=True), encoders_for(spec, Store(tmp_path)))
+        read(render(page, screenshot=True), encoders_for(spec, Store(tmp_path)))
     )
 
 
@@ -100,8 +100,8 @@ def blend(gemini, look, tmp_path):
             "summary": ["figures", "chart", "none"][number % 3],
         }
         readings = [look(screen(**choices, items=3, radius=radius), spec) for radius in (8, 0)]
-        pairs = Pairs([Pair(n, 1, n, "theme") for n in range(len(readings[0][1]))])
-        pages.append(Studied(tmp_path, str(number), readings, [None, "theme"], pairs))
+        pairs = Pairs([SegmentPair(n, 1, n, "theme") for n in range(len(readings[0][1]))])
+        pages.append(TrainingPage(tmp_path, str(number), readings, [None, "theme"], pairs))
     encoders = encoders_for(spec, Store(tmp_path))
     trained, held = train(pages, encoders, 0)
     (tmp_path / "map").write_bytes(trained.to_bytes())

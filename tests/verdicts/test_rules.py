@@ -7,8 +7,8 @@ from pytest_dcb.verdicts.rules import Rules
 
 
 @pytest.fixture
-def decide(shoot):
-    return lambda body, **rule: Rules(shoot(f"<!doctype html>{body}").capture).decide(Check(**rule))
+def decide(render):
+    return lambda body, **rule: Rules(render(f"<!doctype html>{body}").capture).decide(Check(**rule))
 
 
 PRICE_LISTS = {

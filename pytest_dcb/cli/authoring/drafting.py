@@ -11,7 +11,7 @@ from pytest_dcb.errors import IncompleteError, UsageError
 from pytest_dcb.files import convert
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.endpoint import Endpoint
-from pytest_dcb.llm.ledger import Entry, Paid
+from pytest_dcb.llm.paid_results import PaidEntry, PaidRecord
 from pytest_dcb.llm.structured import ask_through
 from pytest_dcb.store import Store, key_of
 from pytest_dcb.suite.model import Brief, Category, Check, Criterion, Priority
@@ -62,13 +62,13 @@ class Proposals(Struct):
             raise ValueError("it holds no criterion")
 
 
-class _Stored(Paid):
+class _Stored(PaidRecord):
     proposals: Proposals
 
 
 async def _proposals(brief: Brief, endpoint: Endpoint, client: Client, store: Store) -> Proposals:
     prompt = _INSTRUCTIONS + brief.prompt
-    entry = Entry(store, KIND, key_of(endpoint.identity, prompt))
+    entry = PaidEntry(store, KIND, key_of(endpoint.identity, prompt))
     async with entry.claimed():
         if (stored := entry.read(_Stored)) is None:
             try:

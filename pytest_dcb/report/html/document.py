@@ -9,13 +9,13 @@ from pathlib import Path
 import msgspec
 from markupsafe import Markup
 
-from pytest_dcb.browser.camera import Camera
+from pytest_dcb.browser.renderer import Renderer
 from pytest_dcb.report.blocks import Block
 from pytest_dcb.report.changes import flip_lines, gate_blocks
-from pytest_dcb.report.html.board import board_of
 from pytest_dcb.report.html.environment import TEMPLATES
-from pytest_dcb.report.html.exhibits import Exhibits
-from pytest_dcb.report.html.pictures import Album
+from pytest_dcb.report.html.leaderboard import leaderboard_of
+from pytest_dcb.report.html.page_data import PageData
+from pytest_dcb.report.html.pictures import PictureSet
 from pytest_dcb.report.html.screenshots import find_screenshots
 from pytest_dcb.report.insights import Insights
 from pytest_dcb.report.outcome import Outcome
@@ -50,14 +50,14 @@ def _gate_blocks(gate: GateVerdict) -> list[Block]:
 
 
 def write_report(
-    outcome: Outcome, insights: Insights, path: Path, store: Store, camera: Callable[[], Camera] | None = None
+    outcome: Outcome, insights: Insights, path: Path, store: Store, renderer: Callable[[], Renderer] | None = None
 ) -> Path | None:
     """Returns the folder of pictures, if they do not fit in the page. `camera` is called only if one must be taken."""
-    run, exhibits = outcome.run, Exhibits(outcome, insights.habits)
+    run, page_data = outcome.run, PageData(outcome, insights.habits)
     pages = {**(outcome.baseline.pages if outcome.baseline else {}), **run.pages}
-    keys, obstacle = find_screenshots(exhibits.designs, pages, store, camera or (lambda: Camera(store)))
-    album = Album.of(exhibits.designs, keys, store, path)
-    data = {**exhibits.as_json(album.of_design), "pictures": [picture._asdict() for picture in album.pictures]}
+    keys, obstacle = find_screenshots(page_data.designs, pages, store, renderer or (lambda: Renderer(store)))
+    album = PictureSet.of(page_data.designs, keys, store, path)
+    data = {**page_data.as_json(album.of_design), "pictures": [picture._asdict() for picture in album.pictures]}
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
     page = TEMPLATES.get_template("report.html").render(
         title=TITLE,
@@ -76,7 +76,7 @@ def write_report(
         usual_weight=RANGE_WEIGHT,
         album=album,
         obstacle=obstacle,
-        **board_of(outcome),
+        **leaderboard_of(outcome),
     )
     write_atomically(path, page.encode())
     return album.folder

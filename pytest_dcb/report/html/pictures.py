@@ -12,8 +12,8 @@ from urllib.parse import quote
 
 from PIL import Image
 
-from pytest_dcb.browser.camera import stored_screenshot
 from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
+from pytest_dcb.browser.renderer import stored_screenshot
 from pytest_dcb.report.html.environment import TEMPLATES
 from pytest_dcb.report.html.screenshots import KEY
 from pytest_dcb.run import DesignResult
@@ -92,7 +92,7 @@ def _file_in(folder: Path, key: str, encoded: _Encoded) -> str:
 
 
 @dataclass(frozen=True)
-class Album:
+class PictureSet:
     pictures: list[Picture]
     of_design: list[int | None]
     """An index into the pictures. A design that never rendered has none."""
@@ -100,7 +100,7 @@ class Album:
     """Where the pictures are, if they do not fit in the page."""
 
     @classmethod
-    def of(cls, designs: list[DesignResult], keys: list[str], store: Store, report: Path) -> "Album":
+    def of(cls, designs: list[DesignResult], keys: list[str], store: Store, report: Path) -> "PictureSet":
         number = {key: index for index, key in enumerate(dict.fromkeys(filter(None, keys)))}
         encoded, inline = _encode_all(store, list(number))
         folder = report.with_name(f"{report.stem}-pictures")

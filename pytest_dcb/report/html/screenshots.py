@@ -7,37 +7,37 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from pytest_dcb.browser.camera import MAX_FULL_SIZE_DESIGNS, Camera, stored_screenshot
+from pytest_dcb.browser.renderer import MAX_FULL_SIZE_DESIGNS, Renderer, stored_screenshot
+from pytest_dcb.design import Design, read_design
 from pytest_dcb.errors import DcbError
-from pytest_dcb.page import Page, read_page
 from pytest_dcb.run import DesignResult
 from pytest_dcb.store import Store
 
 KEY = re.compile(r"[0-9a-f]{32}")
 
 
-def _page_of(design: DesignResult, pages: dict[str, str]) -> Page | None:
+def _page_of(design: DesignResult, pages: dict[str, str]) -> Design | None:
     """The file comes first, since it has the page's other files beside it."""
     with suppress(DcbError, OSError):
-        if Path(design.path).is_file() and (page := read_page(Path(design.path))).digest == design.digest:
+        if Path(design.path).is_file() and (page := read_design(Path(design.path))).digest == design.digest:
             return page
-    return Page(pages[design.digest]) if design.digest in pages else None
+    return Design(pages[design.digest]) if design.digest in pages else None
 
 
-async def _retake(pages: list[Page], camera: Camera, half: bool) -> list[str]:
-    async def key_of(page: Page) -> str:
+async def _retake(pages: list[Design], renderer: Renderer, half: bool) -> list[str]:
+    async def key_of(page: Design) -> str:
         with suppress(DcbError):
-            shot = await camera.shoot(page, screenshot=True, half=half)
+            shot = await renderer.render(page, screenshot=True, half=half)
             shot.require_scorable()
             return shot.key
         return ""
 
-    async with camera:
+    async with renderer:
         return await asyncio.gather(*map(key_of, pages))
 
 
 def find_screenshots(
-    designs: list[DesignResult], pages: dict[str, str], store: Store, camera: Callable[[], Camera]
+    designs: list[DesignResult], pages: dict[str, str], store: Store, renderer: Callable[[], Renderer]
 ) -> tuple[list[str], str]:
     """Each design's key among the store's screenshots, or "" for none; and why no browser could help, if so."""
     keys = [d.shot if KEY.fullmatch(d.shot) and stored_screenshot(store, d.shot, half=True) else "" for d in designs]
@@ -48,7 +48,7 @@ def find_screenshots(
     }
     if lost:
         try:
-            work = _retake(list(lost.values()), camera(), len(designs) > MAX_FULL_SIZE_DESIGNS)
+            work = _retake(list(lost.values()), renderer(), len(designs) > MAX_FULL_SIZE_DESIGNS)
         except DcbError as error:
             return keys, str(error)
         # The caller's thread may have an event loop running, as a notebook's has.

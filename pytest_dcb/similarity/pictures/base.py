@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 import numpy as np
 from PIL import Image
 
-from pytest_dcb.browser.camera import Shot
+from pytest_dcb.browser.renderer import Rendering
 from pytest_dcb.errors import IncompleteError
 from pytest_dcb.similarity.geometry import GeometryEncoder
 from pytest_dcb.similarity.segments import Layout
@@ -34,11 +34,11 @@ class PictureEncoder(ABC):
     async def embed(self, pictures: list[Image.Image]) -> Floats:
         """A vector for each of at most `batch` pictures."""
 
-    async def encode(self, shot: Shot, layout: Layout) -> Floats:
-        if shot.screenshot is None:
+    async def encode(self, rendering: Rendering, layout: Layout) -> Floats:
+        if rendering.screenshot is None:
             raise IncompleteError(f"{self.spec} needs a screenshot, and none was taken")
         async with self._turn:
-            return await self._encode(Image.open(io.BytesIO(shot.screenshot)).convert("RGB"), layout)
+            return await self._encode(Image.open(io.BytesIO(rendering.screenshot)).convert("RGB"), layout)
 
     async def _encode(self, page: Image.Image, layout: Layout) -> Floats:
         crops = [self._crop(page, segment.rect) for segment in layout.segments]

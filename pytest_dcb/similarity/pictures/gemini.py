@@ -11,8 +11,8 @@ from PIL import Image
 from pytest_dcb.errors import IncompleteError
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.endpoint import Endpoint, Parameters
-from pytest_dcb.llm.messages import Ask, Json, Reply
-from pytest_dcb.llm.wires.gemini import Gemini
+from pytest_dcb.llm.messages import Json, Reply, Request
+from pytest_dcb.llm.providers.gemini import Gemini
 from pytest_dcb.similarity.pictures.base import PictureEncoder
 from pytest_dcb.similarity.signature import Floats
 from pytest_dcb.store import Store
@@ -21,7 +21,7 @@ _DIMENSIONS = 768
 _TIMEOUT_SECONDS = 120
 
 
-class _EmbeddingWire(Gemini):
+class _EmbeddingAdapter(Gemini):
     _answer: Json
 
     def _model(self) -> str:
@@ -62,8 +62,8 @@ class GeminiEncoder(PictureEncoder):
         files = [io.BytesIO() for _ in pictures]
         for picture, file in zip(pictures, files, strict=True):
             picture.save(file, "PNG")
-        async with Client(wire=_EmbeddingWire) as client:
-            reply = await client.ask(self._endpoint, Ask("", images=[file.getvalue() for file in files]))
+        async with Client(adapter=_EmbeddingAdapter) as client:
+            reply = await client.ask(self._endpoint, Request("", images=[file.getvalue() for file in files]))
         if reply.stop != "done":
             raise IncompleteError(f"{self.spec} refused a picture: {reply.detail}")
         return np.array(json.loads(reply.text))

@@ -11,14 +11,14 @@ from pytest_dcb.similarity.cosines import segment_cosines
 from pytest_dcb.similarity.matching import MATCH_THRESHOLD, compare_many
 from pytest_dcb.similarity.scorer import Scorer
 from pytest_dcb.similarity.signature import Floats, Signature
+from pytest_dcb.similarity.training.dataset import TrainingPage
 from pytest_dcb.similarity.training.edits import NUISANCES
-from pytest_dcb.similarity.training.study import Studied
 
 _PARTNERS = 30
 """Unrelated segments come from each page and this many others."""
 
 
-class Check(NamedTuple):
+class Metric(NamedTuple):
     name: str
     value: float | None
     """None if the pages cannot tell."""
@@ -49,7 +49,7 @@ def auc(higher: Sequence[float] | Floats, lower: Sequence[float] | Floats) -> fl
     return float(np.mean(below) / 2 / len(lower))
 
 
-def cosines_of(pages: list[Studied], scorer: Scorer, encoder: int | None = None) -> Cosines:
+def cosines_of(pages: list[TrainingPage], scorer: Scorer, encoder: int | None = None) -> Cosines:
     """`encoder` picks one half of a blend."""
     nuisance, structural, rivalled, originals = [], [], [], []
     for page in pages:
@@ -69,13 +69,13 @@ def cosines_of(pages: list[Studied], scorer: Scorer, encoder: int | None = None)
 
 def summary(
     name: str, values: Sequence[float] | Floats, how: Callable[[Floats], SupportsFloat], target: float | None = None
-) -> Check:
-    return Check(name, float(how(np.asarray(values, np.float64))) if len(values) else None, len(values), target)
+) -> Metric:
+    return Metric(name, float(how(np.asarray(values, np.float64))) if len(values) else None, len(values), target)
 
 
-def segment_checks(pages: list[Studied], scorer: Scorer) -> Iterator[Check]:
+def segment_checks(pages: list[TrainingPage], scorer: Scorer) -> Iterator[Metric]:
     found = cosines_of(pages, scorer)
-    yield Check(
+    yield Metric(
         "Segments: nuisance above structural, AUC", auc(found.rivalled, found.structural), len(found.structural), 0.9
     )
     yield summary("Threshold: true matches kept", found.nuisance, lambda c: (c > MATCH_THRESHOLD).mean(), 0.99)
@@ -83,10 +83,10 @@ def segment_checks(pages: list[Studied], scorer: Scorer) -> Iterator[Check]:
     for kind in ("nuisance", "structural", "unrelated"):
         yield summary(f"Median cosine, {kind}", getattr(found, kind), np.median)
     edited = sum(len(page.readings[0][1]) for page in pages for family in page.families if family in NUISANCES)
-    yield Check("Segments found again after a nuisance edit", len(found.nuisance) / edited if edited else None, edited)
+    yield Metric("Segments found again after a nuisance edit", len(found.nuisance) / edited if edited else None, edited)
 
 
-def page_checks(pages: list[Studied], scorer: Scorer) -> Iterator[Check]:
+def page_checks(pages: list[TrainingPage], scorer: Scorer) -> Iterator[Metric]:
     layouts, unseen = defaultdict(list), []
     for page in pages:
         signatures = [scorer.signature_of(reading) for reading in page.readings]
@@ -103,7 +103,7 @@ def page_checks(pages: list[Studied], scorer: Scorer) -> Iterator[Check]:
     yield summary("S after edits that change no pixel, share at 0.99 or more", unseen, lambda s: (s >= 0.99).mean())
 
 
-def prompt_checks(designs: list[tuple[Origin, Signature]]) -> Iterator[Check]:
+def prompt_checks(designs: list[tuple[Origin, Signature]]) -> Iterator[Metric]:
     kinds: dict[str, list[tuple[Signature, Signature]]] = defaultdict(list)
     for (one, a), (other, b) in combinations(designs, 2):
         if one.lab != other.lab:
@@ -111,7 +111,7 @@ def prompt_checks(designs: list[tuple[Origin, Signature]]) -> Iterator[Check]:
         elif one == other:
             kinds["rerun"].append((a, b))
     same, different, rerun = (compare_many(kinds[kind])[:, 0] for kind in ("same", "different", "rerun"))
-    yield Check("Same prompt above different prompts, rival labs, AUC", auc(same, different), len(same), 0.83)
-    yield Check("Reruns above rivals' pages, AUC", auc(rerun, same), len(rerun), 0.85)
+    yield Metric("Same prompt above different prompts, rival labs, AUC", auc(same, different), len(same), 0.83)
+    yield Metric("Reruns above rivals' pages, AUC", auc(rerun, same), len(rerun), 0.85)
     yield summary("Mean S, same prompt, rival labs", same, np.mean)
     yield summary("Mean S, different prompts, rival labs", different, np.mean)

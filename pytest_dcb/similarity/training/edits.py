@@ -14,9 +14,9 @@ import numpy as np
 from msgspec import Struct
 from PIL import Image
 
-from pytest_dcb.browser.camera import Camera, Shot
 from pytest_dcb.browser.capture import VIEWPORT_WIDTH, Capture
-from pytest_dcb.page import Page
+from pytest_dcb.browser.renderer import Renderer, Rendering
+from pytest_dcb.design import Design
 from pytest_dcb.store import key_of
 
 if TYPE_CHECKING:
@@ -63,15 +63,17 @@ class Edited(Struct):
 
 
 @dataclass(frozen=True)
-class Variant:
+class EditedPage:
     edit: Edit
-    shot: Shot
+    rendering: Rendering
     changed: bool
     targets: list[Target]
     landmarks: list[tuple[int, float, float]]
 
 
-async def variants_of(page: Page, edits: list[Edit], camera: Camera, *, screenshots: bool = False) -> list[Variant]:
+async def variants_of(
+    page: Design, edits: list[Edit], renderer: Renderer, *, screenshots: bool = False
+) -> list[EditedPage]:
     """The page after each edit, from the store if it is there."""
     loads: list[list[Edit]] = []
     for edit in edits:
@@ -80,19 +82,19 @@ async def variants_of(page: Page, edits: list[Edit], camera: Camera, *, screensh
         loads[-1].append(edit)
     variants = []
     for batch in loads:
-        key = key_of(camera.known_keys(page)[0], _EDITOR, _UNSEEN_LEVELS, batch, screenshots)
-        if (results := camera.store.get("edits", key, list[Edited])) is None:
-            results = await camera.chromium.use(partial(_edit, camera, page, batch, screenshots))
-            camera.store.put("edits", key, results)
+        key = key_of(renderer.known_keys(page)[0], _EDITOR, _UNSEEN_LEVELS, batch, screenshots)
+        if (results := renderer.store.get("edits", key, list[Edited])) is None:
+            results = await renderer.chromium.use(partial(_edit, renderer, page, batch, screenshots))
+            renderer.store.put("edits", key, results)
         for number, (edit, result) in enumerate(zip(batch, results, strict=True)):
-            shot = Shot(key_of(key, number), result.capture, result.screenshot)
+            rendering = Rendering(key_of(key, number), result.capture, result.screenshot)
             changed = result.changed or "viewport" in edit.steps
-            variants.append(Variant(edit, shot, changed, result.targets, result.landmarks))
+            variants.append(EditedPage(edit, rendering, changed, result.targets, result.landmarks))
     return variants
 
 
-async def _edit(camera: Camera, page: Page, edits: list[Edit], screenshots: bool, tab: Tab) -> list[Edited]:
-    await tab.load(camera.router(page))
+async def _edit(renderer: Renderer, page: Design, edits: list[Edit], screenshots: bool, tab: Tab) -> list[Edited]:
+    await tab.load(renderer.router(page))
     await tab.run(_EDITOR)
     results, before = [], b""
     for edit in edits:

@@ -8,8 +8,8 @@ from pytest_dcb.similarity.projection import Projection, TrainedMap
 from pytest_dcb.similarity.scorer import Scorer
 from pytest_dcb.similarity.signature import DIMENSIONS, Floats
 from pytest_dcb.similarity.training.checks import cosines_of
-from pytest_dcb.similarity.training.pairs import Pair, seed_of
-from pytest_dcb.similarity.training.study import Studied
+from pytest_dcb.similarity.training.dataset import TrainingPage
+from pytest_dcb.similarity.training.pairs import SegmentPair, seed_of
 
 MIN_PAGES = 10
 
@@ -23,7 +23,7 @@ _EMPHASIS = 0.4
 """A segment counts by its weight to this power."""
 
 
-def train(pages: list[Studied], encoders: list[Encoder], seed: int) -> tuple[TrainedMap, list[Studied]]:
+def train(pages: list[TrainingPage], encoders: list[Encoder], seed: int) -> tuple[TrainedMap, list[TrainingPage]]:
     """The map, and the pages that it was not fitted on."""
     # Two copies of a page must not fall on both sides of the split.
     distinct = {page.digest: page for page in pages if page.readings[0][1]}
@@ -39,7 +39,7 @@ def train(pages: list[Studied], encoders: list[Encoder], seed: int) -> tuple[Tra
     return TrainedMap("pytest-dcb map 1", projections, calibration), held
 
 
-def _discriminant(pages: list[Studied], encoder: int) -> tuple[Floats, Floats]:
+def _discriminant(pages: list[TrainingPage], encoder: int) -> tuple[Floats, Floats]:
     from scipy.linalg import eigh  # Slow to import.
 
     originals = np.vstack([page.readings[0][2][encoder] for page in pages]).astype(np.float64)
@@ -58,7 +58,7 @@ def _discriminant(pages: list[Studied], encoder: int) -> tuple[Floats, Floats]:
     return mean, directions * np.maximum(spread, spread[0] / 1e4) ** (-_WHITENING / 2)
 
 
-def _emphasis(page: Studied) -> Floats:
+def _emphasis(page: TrainingPage) -> Floats:
     return np.asarray(np.maximum([segment.weight for segment in page.readings[0][1]], 0.01) ** _EMPHASIS)
 
 
@@ -67,7 +67,7 @@ def _scatter(rows: Floats, weights: Floats) -> Floats:
     return np.asarray(scaled.T @ scaled)
 
 
-def _moves(edited: list[tuple[Studied, list[Pair]]], encoder: int) -> Floats:
+def _moves(edited: list[tuple[TrainingPage, list[SegmentPair]]], encoder: int) -> Floats:
     """The scatter of what these edits did to the features."""
     rows, weights = [], []
     for page, pairs in edited:
@@ -77,7 +77,9 @@ def _moves(edited: list[tuple[Studied, list[Pair]]], encoder: int) -> Floats:
     return _scatter(np.array(rows).reshape(-1, before.shape[1]), np.array(weights))
 
 
-def _calibration(pages: list[Studied], encoders: list[Encoder], projections: list[Projection]) -> tuple[float, float]:
+def _calibration(
+    pages: list[TrainingPage], encoders: list[Encoder], projections: list[Projection]
+) -> tuple[float, float]:
     """The line that takes the second encoder's unrelated and nuisance medians to the first's."""
     both = Scorer(encoders, TrainedMap("pytest-dcb map 1", projections, (1, 0)))
     medians = []

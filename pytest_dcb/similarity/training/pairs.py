@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pytest_dcb.page import Page
+from pytest_dcb.design import Design
 from pytest_dcb.similarity.signature import Floats, Segment
-from pytest_dcb.similarity.training.edits import NUISANCES, Edit, Variant
+from pytest_dcb.similarity.training.edits import NUISANCES, Edit, EditedPage
 from pytest_dcb.store import key_of
 
 _STRUCTURAL_ROUNDS = 4
@@ -18,7 +18,7 @@ _SAME_CONTENT = 0.8
 Members = NDArray[np.bool_]
 
 
-class Pair(NamedTuple):
+class SegmentPair(NamedTuple):
     """A segment of the original page, and what it became in one of the variants."""
 
     anchor: int
@@ -29,21 +29,21 @@ class Pair(NamedTuple):
 
 @dataclass
 class Pairs:
-    nuisance: list[Pair] = field(default_factory=list)
-    structural: list[Pair] = field(default_factory=list)
+    nuisance: list[SegmentPair] = field(default_factory=list)
+    structural: list[SegmentPair] = field(default_factory=list)
 
 
 def seed_of(*parts: object) -> int:
     return int(key_of(*parts)[:8], 16)
 
 
-def edits_for(page: Page, seed: int) -> list[Edit]:
+def edits_for(page: Design, seed: int) -> list[Edit]:
     """The page as it is, each nuisance family, edits that change no pixel, and rounds of structural edits."""
     names = [*NUISANCES, "markup", *["structure"] * _STRUCTURAL_ROUNDS]
     return [Edit(), *(Edit((name,), seed_of(page.digest, seed, number)) for number, name in enumerate(names))]
 
 
-def pairs_in(variants: list[Variant], segments: list[list[Segment]]) -> Pairs:
+def pairs_in(variants: list[EditedPage], segments: list[list[Segment]]) -> Pairs:
     """Follow the first variant's segments into the others by the elements in them, never by how they look."""
     pairs = Pairs()
     count = 1 + max((mark[0] for variant in variants for mark in variant.landmarks), default=0)
@@ -57,16 +57,16 @@ def pairs_in(variants: list[Variant], segments: list[list[Segment]]) -> Pairs:
             overlap = _overlap(before & both, after & both)
             for anchor, best in enumerate(overlap.argmax(axis=1).tolist()):
                 if overlap[anchor, best] >= _SAME_CONTENT and overlap[:, best].argmax() == anchor:
-                    pairs.nuisance.append(Pair(anchor, number, best, family))
+                    pairs.nuisance.append(SegmentPair(anchor, number, best, family))
         for target in variant.targets:
             inside = np.isin(np.arange(count), target.members)[None]
             was, became = _overlap(inside & known, before)[0], _overlap(inside & both, after & both)[0]
             if min(was.max(), became.max()) >= _SAME_CONTENT:
-                pairs.structural.append(Pair(int(was.argmax()), number, int(became.argmax()), target.family))
+                pairs.structural.append(SegmentPair(int(was.argmax()), number, int(became.argmax()), target.family))
     return pairs
 
 
-def _members(variant: Variant, segments: list[Segment], count: int) -> tuple[Members, Members]:
+def _members(variant: EditedPage, segments: list[Segment], count: int) -> tuple[Members, Members]:
     """Which landmarks lie in each segment, and which are on the page at all."""
     points = np.full((count, 2), np.nan)
     for number, x, y in variant.landmarks:

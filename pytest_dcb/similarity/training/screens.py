@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from jinja2 import Template
 
-from pytest_dcb.page import Page
+from pytest_dcb.design import Design
 
 Choices = dict[str, object]
 
@@ -43,8 +43,8 @@ _OTHERS = (
 
 class Ladder(NamedTuple):
     name: str
-    rungs: list[Page]
-    anchor: Page
+    rungs: list[Design]
+    anchor: Design
     """What each rung is compared with: the original, or the other page that they move toward."""
     toward: bool
 
@@ -58,9 +58,9 @@ def _template() -> Template:
     return template
 
 
-def screen(**choices: object) -> Page:
+def screen(**choices: object) -> Design:
     """An invoice table with a sidebar, or what these choices make of it."""
-    return Page(_template().render(_SCREENS[0] | choices))
+    return Design(_template().render(_SCREENS[0] | choices))
 
 
 def written_ladders() -> Iterator[Ladder]:

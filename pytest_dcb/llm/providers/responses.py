@@ -5,16 +5,16 @@ from typing import Any
 
 from pytest_dcb.llm.endpoint import Endpoint, header_value
 from pytest_dcb.llm.failures import error_from
-from pytest_dcb.llm.messages import Ask, Json, Reply, Usage
-from pytest_dcb.llm.wires.base import JPEG, Wire, count, present
+from pytest_dcb.llm.messages import Json, Reply, Request, Usage
+from pytest_dcb.llm.providers.base import JPEG, Adapter, count, present
 
 _TEXT_DELTA, _CALL_DELTA = "response.output_text.delta", "response.function_call_arguments.delta"
 
 
-class Responses(Wire):
+class Responses(Adapter):
     stops = {"completed": "done", "max_output_tokens": "cut", "content_filter": "refused"}
 
-    def __init__(self, endpoint: Endpoint, ask: Ask) -> None:
+    def __init__(self, endpoint: Endpoint, ask: Request) -> None:
         super().__init__(endpoint, ask)
         self._items: list[Json] = []
         self._deltas: dict[str, list[str]] = defaultdict(list)

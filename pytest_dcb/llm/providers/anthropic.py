@@ -6,13 +6,13 @@ from contextlib import suppress
 from typing import Any
 
 from pytest_dcb.llm.endpoint import Endpoint
-from pytest_dcb.llm.messages import Ask, Json, Reply, Usage
-from pytest_dcb.llm.wires.base import JPEG, Wire, count, present
+from pytest_dcb.llm.messages import Json, Reply, Request, Usage
+from pytest_dcb.llm.providers.base import JPEG, Adapter, count, present
 
 _VERSION = "2026-10-21"
 
 
-class Anthropic(Wire):
+class Anthropic(Adapter):
     stops = {
         **dict.fromkeys(["tool_use", "end_turn", "stop_sequence"], "done"),
         **dict.fromkeys(["max_tokens", "model_context_window_exceeded"], "cut"),
@@ -21,7 +21,7 @@ class Anthropic(Wire):
         "pause_turn": "paused",
     }
 
-    def __init__(self, endpoint: Endpoint, ask: Ask) -> None:
+    def __init__(self, endpoint: Endpoint, ask: Request) -> None:
         super().__init__(endpoint, ask)
         self._blocks: dict[int, Json] = {}
         self._deltas: dict[tuple[int, str], list[str]] = defaultdict(list)

@@ -12,7 +12,7 @@ from pytest_dcb.store import Store, key_of
 _POLL_SECONDS = 0.01
 
 
-class Mailbox:
+class ResultChannel:
     def __init__(self, store: Store, run_id: str) -> None:
         self._store, self._kind = store, f"runs/{run_id}"
 

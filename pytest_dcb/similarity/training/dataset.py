@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from pytest_dcb.browser.camera import Camera
+from pytest_dcb.browser.renderer import Renderer
+from pytest_dcb.design import read_design
 from pytest_dcb.errors import DcbError, FatalError, UsageError
-from pytest_dcb.page import read_page
 from pytest_dcb.similarity.encoders import Encoder
-from pytest_dcb.similarity.scorer import Reading, read
+from pytest_dcb.similarity.scorer import PageFeatures, read
 from pytest_dcb.similarity.training.edits import variants_of
 from pytest_dcb.similarity.training.pairs import Pairs, edits_for, pairs_in, seed_of
 
@@ -24,10 +24,10 @@ _AT_ONCE = 3
 
 
 @dataclass
-class Studied:
+class TrainingPage:
     path: Path
     digest: str
-    readings: list[Reading]
+    readings: list[PageFeatures]
     """The page as it is, and then its variants."""
     families: list[str | None]
     """The edit behind each reading, or None if it changed nothing."""
@@ -70,11 +70,11 @@ async def each(items: Sequence[T], work: Callable[[T], Awaitable[R | None]], not
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def study(path: Path, camera: Camera, encoders: list[Encoder], seed: int) -> Studied:
-    page = read_page(path)
+async def prepare_page(path: Path, renderer: Renderer, encoders: list[Encoder], seed: int) -> TrainingPage:
+    page = read_design(path)
     screenshots = any(encoder.needs_screenshot for encoder in encoders)
-    (await camera.shoot(page)).require_scorable()
-    variants = await variants_of(page, edits_for(page, seed), camera, screenshots=screenshots)
-    readings = [await read(variant.shot, encoders) for variant in variants]
+    (await renderer.render(page)).require_scorable()
+    variants = await variants_of(page, edits_for(page, seed), renderer, screenshots=screenshots)
+    readings = [await read(variant.rendering, encoders) for variant in variants]
     families = [variant.edit.steps[0] if variant.changed else None for variant in variants]
-    return Studied(path, page.digest, readings, families, pairs_in(variants, [reading[1] for reading in readings]))
+    return TrainingPage(path, page.digest, readings, families, pairs_in(variants, [reading[1] for reading in readings]))

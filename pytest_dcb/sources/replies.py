@@ -7,10 +7,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from pytest_dcb.design import MAX_PAGE_BYTES
 from pytest_dcb.extract import JSON_CHARACTERS, after_thinking, html_in, whole_characters
 from pytest_dcb.llm.messages import Reply, split_thinking
 from pytest_dcb.llm.secrets import quotable
-from pytest_dcb.page import MAX_PAGE_BYTES
 from pytest_dcb.sources.prompt import TOOL_NAME
 
 _OPEN_ARGUMENT = re.compile(rf'"html"\s*:\s*"({JSON_CHARACTERS})')
@@ -26,7 +26,7 @@ _SHORTEST_REPEAT, _LONGEST_REPEAT = 32, 2_000
 
 
 @dataclass(frozen=True)
-class Draft:
+class ParsedReply:
     state: Literal["whole", "cut", "malformed", "failed"]
     text: str
     """The document, or as much as has come, or why there is none."""
@@ -69,31 +69,31 @@ def joined(start: str, rest: str) -> str:
     return start + rest[next((size for size in sizes if start.endswith(rest[:size])), 0) :]
 
 
-def draft_of(reply: Reply, start: str = "") -> Draft:
+def parse_reply(reply: Reply, start: str = "") -> ParsedReply:
     """`start` is the document that the reply was asked to continue."""
     if reply.stop == "refused":
-        return Draft("failed", f"the model refused: {quotable(reply.text or reply.detail)}")
+        return ParsedReply("failed", f"the model refused: {quotable(reply.text or reply.detail)}")
     if reply.arguments is None:
         # A continuation begins anywhere in a page, so its markup cannot be followed.
         answer = split_thinking(reply.text)[1] if start else after_thinking(reply.text)
         reply = replace(reply, text=answer, arguments=_call_in(answer))
     if reply.stop == "malformed" or (piece := _piece_of(reply)) is None:
-        return Draft("malformed", "the model's tool call cannot be read")
+        return ParsedReply("malformed", "the model's tool call cannot be read")
     in_prose = reply.arguments is None
     if start and in_prose:
         piece = _CLOSING_FENCE.sub(r"\1", piece)
         piece = fenced[1] if (fenced := _FENCE.search(piece)) else piece
     text = joined(start, piece) if start else piece
     if reply.stop == "cut":
-        return Draft("cut", text, piece) if "<" in text else Draft("cut", "")
+        return ParsedReply("cut", text, piece) if "<" in text else ParsedReply("cut", "")
     if start and (in_prose or not piece.strip()) and not _END.search(text):
-        return Draft("failed", "the document was cut off at the output limit, and the model did not finish it")
-    return draft_in(text)
+        return ParsedReply("failed", "the document was cut off at the output limit, and the model did not finish it")
+    return parse_answer(text)
 
 
-def draft_in(answer: str) -> Draft:
+def parse_answer(answer: str) -> ParsedReply:
     if (size := len(answer.encode())) > MAX_PAGE_BYTES:
-        return Draft("failed", f"the page is {size:,} bytes; the limit is {MAX_PAGE_BYTES:,}")
+        return ParsedReply("failed", f"the page is {size:,} bytes; the limit is {MAX_PAGE_BYTES:,}")
     if html := html_in(answer):
-        return Draft("whole", html)
-    return Draft("failed", f"the answer holds no HTML: {quotable(answer)[:200] or 'it is empty'}")
+        return ParsedReply("whole", html)
+    return ParsedReply("failed", f"the answer holds no HTML: {quotable(answer)[:200] or 'it is empty'}")

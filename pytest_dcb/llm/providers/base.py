@@ -8,7 +8,7 @@ from typing import Any
 
 from pytest_dcb.llm.endpoint import Endpoint
 from pytest_dcb.llm.failures import RequestError
-from pytest_dcb.llm.messages import Ask, Json, Reply, Stop, Usage, whole_characters
+from pytest_dcb.llm.messages import Json, Reply, Request, Stop, Usage, whole_characters
 
 JPEG = "image/jpeg"
 
@@ -27,13 +27,13 @@ def _merged(ours: Json, theirs: Json) -> Json:
     return {**ours, **theirs, **{name: _merged(ours[name], theirs[name]) for name in both}}
 
 
-class Wire(ABC):
+class Adapter(ABC):
     """One instance serves one attempt."""
 
     stops: Mapping[str, Stop]
     """The provider's stop reasons. Any other is a failure."""
 
-    def __init__(self, endpoint: Endpoint, ask: Ask) -> None:
+    def __init__(self, endpoint: Endpoint, ask: Request) -> None:
         self.endpoint, self.parameters, self.ask = endpoint, endpoint.parameters, ask
         self.system = "\n\n".join(filter(None, [ask.system, endpoint.system]))
         self.reason = ""

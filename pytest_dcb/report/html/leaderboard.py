@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pytest_dcb.report.html.charts import Mark, exactly, pareto_front, scatter
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.report.summary import ranked
-from pytest_dcb.scores.intervals import Estimate, Tally
+from pytest_dcb.scores.intervals import Estimate, TaskSums
 from pytest_dcb.scores.measures import MEASURES, ModelScores
 from pytest_dcb.scores.pairs import rival_pairs
 
@@ -39,7 +39,7 @@ def _similarities(outcome: Outcome, names: list[str]) -> dict[tuple[str, str], f
     run, found = outcome.run, {}
     for a, b in combinations(names, 2):
         if pairs := rival_pairs(run, run.designs_of[a], run.designs_of[b]):
-            found[a, b] = found[b, a] = 1 - Tally.of(outcome.distances.observed(pairs), run.tasks).mean
+            found[a, b] = found[b, a] = 1 - TaskSums.of(outcome.distances.observed(pairs), run.tasks).mean
     return found
 
 
@@ -48,7 +48,7 @@ def _span(estimates: list[Estimate | None]) -> tuple[float, float]:
     return min(one.low for one in known), max(one.high for one in known)
 
 
-def board_of(outcome: Outcome) -> dict[str, Any]:
+def leaderboard_of(outcome: Outcome) -> dict[str, Any]:
     rows = [_row(number, *entry) for number, entry in enumerate(ranked(outcome.scores), 1)]
     spread = [
         Mark(number, name, own.role, own.creative_range, own.originality)

@@ -28,7 +28,7 @@ def _as_text(value: Any) -> Any:
     return printable(value) if isinstance(value, str) else round(value, 4) if isinstance(value, float) else value
 
 
-class Exhibits:
+class PageData:
     def __init__(self, outcome: Outcome, habits: dict[str, Habits]) -> None:
         self._run = run = outcome.run
         self._distances = outcome.distances

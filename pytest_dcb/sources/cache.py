@@ -8,13 +8,13 @@ from itertools import count, takewhile
 from filelock import FileLock, Timeout
 
 from pytest_dcb.errors import FatalError
-from pytest_dcb.llm.ledger import Entry
+from pytest_dcb.llm.paid_results import PaidEntry
 from pytest_dcb.store import Store
 
 KIND = "designs"
 
 
-class Shelf:
+class DesignCache:
     """A design's draws are `<key>`, `<key>-2` and so on, and the latest is the one in use.
 
     A refresh notes its draws in a batch, and an agent that may have changed keeps its designs in one. Only an
@@ -69,9 +69,9 @@ class Shelf:
         """How many designs of an interrupted run this run leaves unused."""
         return self._size(self._resumable) if not self._resume and self._resumable else 0
 
-    def entry(self, key: str) -> Entry:
+    def entry(self, key: str) -> PaidEntry:
         if not self._reusable:
-            return Entry(self._store, self._batch, key)
+            return PaidEntry(self._store, self._batch, key)
         if key not in self._draws:
             unused = next(draw for draw in count(1) if not self._draw(key, draw).exists())
             if self._refresh:
@@ -92,5 +92,5 @@ class Shelf:
                 shutil.rmtree(self._store.root / batch, ignore_errors=True)
         self._lock.release()
 
-    def _draw(self, key: str, draw: int) -> Entry:
-        return Entry(self._store, KIND, key if draw == 1 else f"{key}-{draw}")
+    def _draw(self, key: str, draw: int) -> PaidEntry:
+        return PaidEntry(self._store, KIND, key if draw == 1 else f"{key}-{draw}")

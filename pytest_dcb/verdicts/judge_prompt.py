@@ -8,7 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct, defstruct
 
 from pytest_dcb.browser.capture import Capture
-from pytest_dcb.llm.messages import Ask
+from pytest_dcb.llm.messages import Request
 from pytest_dcb.llm.structured import strict_schema
 from pytest_dcb.suite import Criterion
 
@@ -34,7 +34,7 @@ Answer with JSON alone, with one entry for every criterion:
 {"verdicts": [{"id": "the criterion's id", "evidence": "one sentence", "met": true or false}]}"""
 
 
-class Finding(Struct):
+class JudgeVerdict(Struct):
     id: str
     evidence: str
     met: bool
@@ -69,7 +69,7 @@ def _as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def question(capture: Capture, screenshot: bytes, brief: str, criteria: list[Criterion]) -> Ask:
+def judge_request(capture: Capture, screenshot: bytes, brief: str, criteria: list[Criterion]) -> Request:
     (tiles, height), text, controls = tiles_of(screenshot), capture.text, _controls_of(capture)
     cuts = {
         "screenshots": capture.height > height + 1,
@@ -88,6 +88,6 @@ def question(capture: Capture, screenshot: bytes, brief: str, criteria: list[Cri
         "The criteria:\n" + "\n".join(map(_as_json, asked)),
     ]
     ids: Any = Literal[tuple(criterion.id for criterion in criteria)]
-    finding: Any = defstruct("Finding", [("id", ids)], bases=(Finding,))
-    schema = strict_schema(defstruct("Answer", [("verdicts", list[finding])]))
-    return Ask("\n\n".join(sections), INSTRUCTIONS, tiles, schema=schema)
+    verdict: Any = defstruct("Finding", [("id", ids)], bases=(JudgeVerdict,))
+    schema = strict_schema(defstruct("Answer", [("verdicts", list[verdict])]))
+    return Request("\n\n".join(sections), INSTRUCTIONS, tiles, schema=schema)

@@ -11,14 +11,14 @@ from pytest_dcb.errors import UsageError
 from pytest_dcb.run import DesignResult, ModelInfo, Role, Run, load_run
 from pytest_dcb.run.combine import differences, members_of
 from pytest_dcb.scores.pairs import REFERENCE_SOURCE, rivals_of
-from pytest_dcb.sources.base import Model, Order
+from pytest_dcb.sources.base import DesignSpec, Model
 from pytest_dcb.sources.folder import FolderSource, example_source
 from pytest_dcb.suite import Suite, load_suite
 from pytest_dcb.suite.published import is_published_subset, published_diversity, published_models
 
 
 @dataclass
-class Company:
+class Rivals:
     run: Run
     criteria: dict[str, set[str]]
     """The criteria selected for each brief. Everyone is scored on the same ones."""
@@ -44,7 +44,7 @@ class Company:
         self.models.append(info_of(model, role, diversity))
         for brief in briefs:
             criteria = [c for c in brief.criteria if c.id in self.criteria[brief.id] and role != "reference"]
-            self.jobs.append(Job(model, Order(brief), criteria, role))
+            self.jobs.append(Job(model, DesignSpec(brief), criteria, role))
 
     def add_published(self, folder: Path, suite: Suite) -> None:
         if load_suite(folder).digest != suite.digest:
@@ -78,20 +78,20 @@ class Company:
             raise UsageError(f"--dcb-panel: {path} has none of the selected briefs. Select some that it has.")
 
 
-def gather_company(settings: Settings, suite: Suite, run: Run, subjects: list[Job]) -> Company:
-    company = Company(run, {brief.id: set() for brief in run.briefs})
+def gather_rivals(settings: Settings, suite: Suite, run: Run, subjects: list[Job]) -> Rivals:
+    rivals = Rivals(run, {brief.id: set() for brief in run.briefs})
     if not subjects:
-        return company
+        return rivals
     for job in subjects:
-        company.criteria[job.key.brief].update(criterion.id for criterion in job.criteria)
+        rivals.criteria[job.key.brief].update(criterion.id for criterion in job.criteria)
     if settings.panel and is_published_subset(settings.panel):
-        company.add_published(settings.panel, suite)
+        rivals.add_published(settings.panel, suite)
     elif settings.panel:
-        company.add_saved(settings.panel)
+        rivals.add_saved(settings.panel)
     elif suite.builtin and any(
         model.source != REFERENCE_SOURCE and not rivals_of(model, run.models, run.same_lab) for model in run.models
     ):
-        company.add_folder(REFERENCE_SOURCE, REFERENCE_SOURCE, example_source("reference"), "reference")
+        rivals.add_folder(REFERENCE_SOURCE, REFERENCE_SOURCE, example_source("reference"), "reference")
     if settings.human:
-        company.add_folder("human", "human", FolderSource(settings.human), "human")
-    return company
+        rivals.add_folder("human", "human", FolderSource(settings.human), "human")
+    return rivals

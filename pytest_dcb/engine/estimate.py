@@ -8,14 +8,14 @@ from pytest_dcb.engine.jobs import Job
 from pytest_dcb.engine.plan import Plan
 from pytest_dcb.errors import UsageError
 from pytest_dcb.llm.endpoint import Endpoint
+from pytest_dcb.llm.pending import Need
 from pytest_dcb.llm.prices import dollars_for, require_price
-from pytest_dcb.llm.unpaid import Need
 from pytest_dcb.run import DesignResult
 
 STOP_ABOVE_DOLLARS = 10
 
 
-class Forecast:
+class CostEstimate:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._designs: dict[str, list[Need]] = defaultdict(list)
@@ -90,7 +90,7 @@ class Forecast:
         for name, source in self._plan.generated.items():
             if source.resumed:
                 yield f"Resuming an interrupted run: {len(source.resumed)} designs of {name} are reused."
-            if left := source.shelf.not_resumed:
+            if left := source.cache.not_resumed:
                 yield (
                     f"An interrupted run left {left} designs of {name}, which are not used: the agent may have changed "
                     "since. If it has not, run with --dcb-resume to reuse them. They are deleted when this run ends."

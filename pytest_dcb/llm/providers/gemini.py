@@ -7,11 +7,11 @@ from urllib.parse import quote
 from msgspec.structs import replace
 
 from pytest_dcb.llm.endpoint import Endpoint
-from pytest_dcb.llm.messages import Ask, Json, Reply, Usage
-from pytest_dcb.llm.wires.base import JPEG, Wire, count, present
+from pytest_dcb.llm.messages import Json, Reply, Request, Usage
+from pytest_dcb.llm.providers.base import JPEG, Adapter, count, present
 
 
-class Gemini(Wire):
+class Gemini(Adapter):
     stops = {
         "STOP": "done",
         "MAX_TOKENS": "cut",
@@ -20,7 +20,7 @@ class Gemini(Wire):
         **dict.fromkeys(["MALFORMED_FUNCTION_CALL", "MALFORMED_RESPONSE", "UNEXPECTED_TOOL_CALL"], "malformed"),
     }
 
-    def __init__(self, endpoint: Endpoint, ask: Ask) -> None:
+    def __init__(self, endpoint: Endpoint, ask: Request) -> None:
         super().__init__(endpoint, ask)
         self._parts = self.paused_turn()
         self._token = ""

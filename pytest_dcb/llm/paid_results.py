@@ -18,11 +18,11 @@ FORMAT = 1
 _ROOM_FOR_A_RESULT = 256_000
 
 
-class Paid(Struct, kw_only=True):
+class PaidRecord(Struct, kw_only=True):
     format: int = FORMAT
 
 
-T = TypeVar("T", bound=Paid)
+T = TypeVar("T", bound=PaidRecord)
 
 
 def _flush(path: Path) -> None:
@@ -37,7 +37,7 @@ def _flush(path: Path) -> None:
 
 
 @dataclass(frozen=True)
-class Entry:
+class PaidEntry:
     """The place of one paid result: `<kind>/<key>`, and `<kind>/<key>.copy`."""
 
     store: Store
@@ -54,13 +54,13 @@ class Entry:
     def read(self, shape: type[T]) -> T | None:
         for name in self._names:
             found = self.store.get(self.kind, name, shape)
-            if (header := found or self.store.get(self.kind, name, Paid)) and header.format > FORMAT:
+            if (header := found or self.store.get(self.kind, name, PaidRecord)) and header.format > FORMAT:
                 raise FatalError(f"{self.store.path(self.kind, name)} is from a later release. Upgrade pytest-dcb.")
             if found:
                 return found
         return None
 
-    def write(self, value: Paid) -> None:
+    def write(self, value: PaidRecord) -> None:
         """One copy is safe on the disk before the other is touched."""
         for name in self._names:
             self.store.put(self.kind, name, value)

@@ -7,7 +7,7 @@ a close pair is evidence that each has another partner, as when two rows have sw
 import re
 
 from pytest_dcb.browser.capture import Rect, Text
-from pytest_dcb.verdicts.reading import Reading
+from pytest_dcb.verdicts.page_text import PageText
 from pytest_dcb.verdicts.words import Span
 
 _CLAUSE_BREAK = re.compile(r"[,;.] | [·|•] |\n| and ")
@@ -34,7 +34,7 @@ def _inside(span: Span, extent: Span) -> bool:
     return extent[0] <= span[0] and span[1] <= extent[1]
 
 
-def clause_around(page: Reading, span: Span) -> Span:
+def clause_around(page: PageText, span: Span) -> Span:
     start, end = page.line_around(span)
     starts = [match.end() for match in _CLAUSE_BREAK.finditer(page.text, start, span[0])]
     following = _CLAUSE_BREAK.search(page.text, span[1], end)
@@ -50,13 +50,13 @@ def _shifts(a: Rect, b: Rect) -> list[float]:
     return [b[0] - a[0] + share * (b[2] - a[2]) for share in (0, 0.5, 1)]
 
 
-def _in_different_clauses(page: Reading, value: Span, label: Span, others: list[Span]) -> bool:
+def _in_different_clauses(page: PageText, value: Span, label: Span, others: list[Span]) -> bool:
     own, labelled = clause_around(page, value), clause_around(page, label)
     has_own_label = re.search(r"[a-z]{3}", page.text[own[0] : value[0]])
     return own != labelled and bool(has_own_label) and any(_inside(other, labelled) for other in others)
 
 
-def _in_different_records(page: Reading, value: Span, label: Span, others: list[Span]) -> bool:
+def _in_different_records(page: PageText, value: Span, label: Span, others: list[Span]) -> bool:
     """The label has a value like this one closer by, and the same step from that to this leads to another label."""
     value_run, label_run = page.run_at(value), page.run_at(label)
     group = page.group_of(value, label)
@@ -81,7 +81,7 @@ def _in_different_records(page: Reading, value: Span, label: Span, others: list[
     return False
 
 
-def _is_close(page: Reading, value: Span, label: Span, others: list[Span]) -> bool:
+def _is_close(page: PageText, value: Span, label: Span, others: list[Span]) -> bool:
     value_run, label_run = page.run_at(value), page.run_at(label)
     group = page.group_of(value, label)
     words = page.words.count(group)
@@ -98,14 +98,14 @@ def _is_close(page: Reading, value: Span, label: Span, others: list[Span]) -> bo
     return above and across < 8 and down <= _COLUMN_PX and not has_own_value
 
 
-def stands_by(page: Reading, value: Span, label: Span, others: list[Span]) -> bool:
+def stands_by(page: PageText, value: Span, label: Span, others: list[Span]) -> bool:
     """`others` are the page's other values of the same kind."""
     if _inside(label, page.line_around(value)):
         return not _in_different_clauses(page, value, label, others)
     return _is_close(page, value, label, others) and not _in_different_records(page, value, label, others)
 
 
-def is_captioned(page: Reading, value: Span, label: Span) -> bool:
+def is_captioned(page: PageText, value: Span, label: Span) -> bool:
     """The strict sense, which can fail a design: the label plainly names this value and nothing else."""
     clause = clause_around(page, label)
     if _inside(value, clause):

@@ -14,7 +14,7 @@ MAX_PAGE_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
-class Page:
+class Design:
     html: str
     path: Path | None = None
     """The file that it came from. The page may use the other files in that folder."""
@@ -24,7 +24,7 @@ class Page:
         return key_of(self.html)
 
 
-def read_page(path: Path) -> Page:
+def read_design(path: Path) -> Design:
     try:
         size = path.stat().st_size
         if size > MAX_PAGE_BYTES:
@@ -34,4 +34,4 @@ def read_page(path: Path) -> Page:
         raise IncompleteError(f"cannot read {path}: {error.strerror}") from error
     if (html := html_in(text)) is None:
         raise BrokenDesignError("the file holds no HTML")
-    return Page(html, path)
+    return Design(html, path)

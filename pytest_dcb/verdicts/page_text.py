@@ -23,7 +23,7 @@ def _joint(before: Text, run: Text) -> str:
     return run.joint
 
 
-class Reading(Values):
+class PageText(Values):
     def __init__(self, capture: Capture) -> None:
         self.capture = capture
         self.runs = capture.texts

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Self
 
 from msgspec import Struct
 
+from pytest_dcb.browser.blocked import ruinous_loss
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.executable import find_chromium, version_of
-from pytest_dcb.browser.losses import ruinous_loss
 from pytest_dcb.browser.network import AllowedHosts, Router, file_digest, local_file
-from pytest_dcb.browser.scripts import CAPTURE_VERSION
+from pytest_dcb.design import Design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
-from pytest_dcb.page import Page
 from pytest_dcb.store import Store, key_of
+from pytest_dcb.version import code_version
 
 if TYPE_CHECKING:
     from pytest_dcb.browser.chromium import Chromium
@@ -43,7 +43,7 @@ def stored_screenshot(store: Store, key: str, *, half: bool) -> bytes | None:
 
 
 @dataclass(frozen=True)
-class Shot:
+class Rendering:
     key: str
     """Stands for all that determined the capture: the page, its local files, the browser and our scripts."""
     capture: Capture
@@ -69,7 +69,7 @@ class _Needs(Struct):
     files: list[str]
 
 
-class Camera:
+class Renderer:
     def __init__(
         self,
         store: Store,
@@ -102,31 +102,31 @@ class Camera:
             self._chromium = Chromium(self._executable, self._page_seconds)
         return self._chromium
 
-    def router(self, page: Page) -> Router:
+    def router(self, page: Design) -> Router:
         return Router(page, self._allowed)
 
-    def known_keys(self, page: Page) -> tuple[str, str]:
+    def known_keys(self, page: Design) -> tuple[str, str]:
         """The key and the content key that this page's shot has, if it has been taken. Needs no browser."""
         needs = self.store.get("needs", self._base_key(page), _Needs)
         return self._keys(page, {name: file_digest(local_file(page, name)) for name in needs.files} if needs else {})
 
-    async def shoot(self, page: Page, *, screenshot: bool = False, half: bool = False) -> Shot:
+    async def render(self, page: Design, *, screenshot: bool = False, half: bool = False) -> Rendering:
         """Load the page, unless the store has it. Raises `BrokenDesignError` if it hangs or crashes."""
         async with self._loading.setdefault(page.digest, asyncio.Lock()):
             key, content_key = self.known_keys(page)
             picture = stored_screenshot(self.store, key, half=half) if screenshot else None
             if (picture or not screenshot) and (capture := self.store.get("captures", key, Capture)):
-                return Shot(key, capture, picture, content_key)
+                return Rendering(key, capture, picture, content_key)
             return await self._shoot_anew(page, screenshot, half)
 
-    def _base_key(self, page: Page) -> str:
-        return key_of(page.digest, self.browser_version, CAPTURE_VERSION, sorted(self._allowed.hosts))
+    def _base_key(self, page: Design) -> str:
+        return key_of(page.digest, self.browser_version, code_version(), sorted(self._allowed.hosts))
 
-    def _keys(self, page: Page, files: dict[str, str]) -> tuple[str, str]:
+    def _keys(self, page: Design, files: dict[str, str]) -> tuple[str, str]:
         found = {name: digest for name, digest in files.items() if digest}
         return key_of(self._base_key(page), files), key_of(page.digest, found, sorted(self._allowed.hosts))
 
-    async def _shoot_anew(self, page: Page, screenshot: bool, half: bool) -> Shot:
+    async def _shoot_anew(self, page: Design, screenshot: bool, half: bool) -> Rendering:
         async def work(tab: Tab) -> tuple[Router, Capture, bytes | None]:
             router = self.router(page)
             await tab.load(router)
@@ -144,4 +144,4 @@ class Camera:
         if picture:
             self.store.put("screenshots", _screenshot_keys(key, half)[-1], picture)
         self.store.put("captures", key, capture)
-        return Shot(key, capture, picture, content_key)
+        return Rendering(key, capture, picture, content_key)

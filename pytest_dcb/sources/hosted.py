@@ -1,14 +1,14 @@
 """A hosted model in the benchmark's harness: one wrapper, one tool, continuations and repairs."""
 
+from pytest_dcb.design import Design
 from pytest_dcb.llm.endpoint import Endpoint
-from pytest_dcb.llm.ledger import Entry
-from pytest_dcb.llm.messages import Ask, Reply, Tool, Usage
-from pytest_dcb.llm.unpaid import Need, UnpaidError
-from pytest_dcb.page import Page
-from pytest_dcb.sources.base import Order
-from pytest_dcb.sources.drafts import Draft, draft_of
+from pytest_dcb.llm.messages import Reply, Request, Tool, Usage
+from pytest_dcb.llm.paid_results import PaidEntry
+from pytest_dcb.llm.pending import Need, UnpaidError
+from pytest_dcb.sources.base import DesignSpec
 from pytest_dcb.sources.generated import GeneratedSource, Generation, Round, Workshop
 from pytest_dcb.sources.prompt import AS_TEXT, BY_TOOL, TOOL_NAME
+from pytest_dcb.sources.replies import ParsedReply, parse_reply
 
 MAX_CONTINUATIONS, MAX_REPAIRS = 4, 3
 TYPICAL_OUTPUT_TOKENS = 20_000
@@ -44,7 +44,7 @@ class HostedSource(GeneratedSource):
         output = min(TYPICAL_OUTPUT_TOKENS, self._endpoint.output_cap)
         return Need(key, self._endpoint, Usage(len(prompt + self._endpoint.system) // 3, output))
 
-    async def make(self, order: Order, prompt: str, generation: Generation, entry: Entry) -> None:
+    async def make(self, spec: DesignSpec, prompt: str, generation: Generation, entry: PaidEntry) -> None:
         def keep(reply: Reply) -> None:
             generation.paused = reply if reply.stop == "paused" else None
             if not generation.paused:
@@ -60,10 +60,10 @@ class HostedSource(GeneratedSource):
             if len(exchanges) == len(generation.rounds):
                 if self._workshop.rehearsing:
                     raise UnpaidError
-                ask = Ask(prompt, tool=self._tool, exchanges=exchanges, paused=generation.paused)
+                ask = Request(prompt, tool=self._tool, exchanges=exchanges, paused=generation.paused)
                 await self._workshop.client.ask(self._endpoint, ask, keep)
             round = generation.rounds[len(exchanges)]
-            draft = draft_of(round.reply, start)
+            draft = parse_reply(round.reply, start)
             html = draft.text if draft.state == "whole" else html
             if draft.state == "cut":
                 start, continuations = draft.text, continuations + 1
@@ -83,13 +83,13 @@ class HostedSource(GeneratedSource):
             generation.fault = still_cut if draft.state == "cut" else draft.text
         entry.write(generation)
 
-    async def _feedback(self, draft: Draft) -> str:
+    async def _feedback(self, draft: ParsedReply) -> str:
         """Empty if there is nothing more to ask."""
         if draft.state == "cut":
             return _CONTINUE if draft.text else f"{_NOTHING_CAME} {self.hand_over}"
         if draft.state == "malformed":
             return f"Your tool call could not be read: it needs valid JSON with one string, `html`. {self.hand_over}"
-        if draft.state == "whole" and (problems := await self._workshop.problems_of(Page(draft.text))):
+        if draft.state == "whole" and (problems := await self._workshop.problems_of(Design(draft.text))):
             listed = "".join(f"- {problem}\n" for problem in problems)
             return f"The page has problems when it loads:\n{listed}Repair them, and keep the design. {self.hand_over}"
         return ""

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from pytest_dcb.llm.endpoint import Parameters
-from pytest_dcb.llm.messages import Ask, Usage
-from pytest_dcb.sources.harness import TOOL
+from pytest_dcb.llm.messages import Request, Usage
+from pytest_dcb.sources.hosted import TOOL
 from tests.llm.stand_in import KEY, Status, Stream
 from tests.llm.streams import Answer
 
@@ -115,7 +115,7 @@ def spelled_alike(body):
 )
 def test_the_official_sdk_sends_the_same_request_and_reads_the_same_answer(server, ask, provider, through_sdk):
     server.says(Answer(HTML, "Here it is."))
-    question = Ask(OPENING, "Be bold.", [IMAGE], TOOL, SCHEMA)
+    question = Request(OPENING, "Be bold.", [IMAGE], TOOL, SCHEMA)
     reply = ask(provider, question, Parameters(effort="high", max_output_tokens=9000))
     expected = ("Here it is.", {"html": HTML}, Usage(1000, 2000, 100))
     assert (reply.text, json.loads(reply.arguments), reply.usage) == through_sdk(server.url) == expected
@@ -137,7 +137,7 @@ def test_no_sampling_is_sent_and_no_tool_is_forced(server, ask, provider):
 @pytest.mark.parametrize("provider", WIRES)
 def test_a_turn_goes_back_with_its_signature_and_its_call_answered(server, ask, provider):
     server.says(Answer(HTML))
-    ask(provider, Ask(OPENING, tool=TOOL, exchanges=[(ask(provider), "It threw.")]))
+    ask(provider, Request(OPENING, tool=TOOL, exchanges=[(ask(provider), "It threw.")]))
     first, second = server.requests
     name = next(name for name in ("input", "messages", "contents") if name in first.body)
     assert second.body[name][0] == first.body[name][0]

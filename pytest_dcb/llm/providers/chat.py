@@ -7,8 +7,8 @@ from typing import Any
 
 from pytest_dcb.llm.endpoint import Endpoint
 from pytest_dcb.llm.failures import error_from
-from pytest_dcb.llm.messages import Ask, Json, Reply, Usage
-from pytest_dcb.llm.wires.base import JPEG, Wire, count, present
+from pytest_dcb.llm.messages import Json, Reply, Request, Usage
+from pytest_dcb.llm.providers.base import JPEG, Adapter, count, present
 
 _TEXTS = ("content", "refusal", "reasoning", "reasoning_content")
 
@@ -27,14 +27,14 @@ class _Call:
             return False
 
 
-class Chat(Wire):
+class Chat(Adapter):
     stops = {
         **dict.fromkeys(["stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn", "tool_use"], "done"),
         **dict.fromkeys(["length", "max_tokens", "model_length"], "cut"),
         "content_filter": "refused",
     }
 
-    def __init__(self, endpoint: Endpoint, ask: Ask) -> None:
+    def __init__(self, endpoint: Endpoint, ask: Request) -> None:
         super().__init__(endpoint, ask)
         self._texts: dict[str, list[str]] = defaultdict(list)
         self._calls: list[_Call] = []

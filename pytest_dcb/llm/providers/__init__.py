@@ -1,0 +1,15 @@
+"""The wire formats, one a file. None of them does any I/O."""
+
+from pytest_dcb.llm.endpoint import PROVIDERS, Endpoint
+from pytest_dcb.llm.messages import Request
+from pytest_dcb.llm.providers.anthropic import Anthropic
+from pytest_dcb.llm.providers.base import Adapter
+from pytest_dcb.llm.providers.chat import Chat
+from pytest_dcb.llm.providers.gemini import Gemini
+from pytest_dcb.llm.providers.responses import Responses
+
+_ADAPTERS: dict[str, type[Adapter]] = {"anthropic": Anthropic, "chat": Chat, "gemini": Gemini, "responses": Responses}
+
+
+def adapter_for(endpoint: Endpoint, ask: Request) -> Adapter:
+    return _ADAPTERS[PROVIDERS[endpoint.provider].adapter](endpoint, ask)
