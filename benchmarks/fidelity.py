@@ -17,6 +17,7 @@ from pytest_dcb.browser.renderer import Renderer, Rendering
 from pytest_dcb.browser.scripts import joined
 from pytest_dcb.browser.tab import Tab
 from pytest_dcb.design import read_design
+from pytest_dcb.llm.client import Client
 from pytest_dcb.similarity import compare, load_scorer
 from pytest_dcb.store import Store
 
@@ -35,7 +36,9 @@ def shared_share(a, b):
 
 
 async def patient_capture(renderer, page, extra_ms=0):
-    tab = await Tab.open(await renderer.chromium.browser(), PATIENT.replace("EXTRA_MS", str(extra_ms)))
+    tab = await Tab.open(
+        await renderer.chromium.browser(), renderer.profile, PATIENT.replace("EXTRA_MS", str(extra_ms))
+    )
     try:
         await tab.load(renderer.router(page))
         return await tab.measure()
@@ -46,7 +49,7 @@ async def patient_capture(renderer, page, extra_ms=0):
 async def measure(paths, at_once):
     with tempfile.TemporaryDirectory() as scratch:
         async with Renderer(Store(Path(scratch))) as renderer:
-            scorer, slots = load_scorer(None, renderer.store), asyncio.Semaphore(at_once)
+            scorer, slots = load_scorer(None, renderer.store, Client()), asyncio.Semaphore(at_once)
 
             async def difference(first, second):
                 ours, theirs = words_of(first), words_of(second)

@@ -13,6 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from pytest_dcb.browser.capture import Capture
+from pytest_dcb.browser.profile import BrowserOptions
 from pytest_dcb.browser.renderer import Renderer
 from pytest_dcb.design import read_design
 from pytest_dcb.sources.folder import EXAMPLES
@@ -77,7 +78,7 @@ async def broken(renderer, page, fault):
         await tab.load(renderer.router(page))
         return [await tab.measure()] if await tab.run(f"({SEEDER})({json.dumps(fault)})") else []
 
-    key = key_of(renderer.known_keys(page), SEEDER, fault)
+    key = key_of(renderer.identify(page).capture_key, SEEDER, fault)
     if (captures := renderer.store.get("seeded", key, list[Capture])) is None:
         captures = await renderer.chromium.use(work)
         renderer.store.put("seeded", key, captures)
@@ -151,7 +152,7 @@ async def swapped(args, renderer, designs):
 async def run(measure, args):
     briefs = {brief.id: brief for brief in load_suite().briefs}
     paths = [path for folder in args.folders for path in sorted(folder.glob("*.html"))]
-    async with Renderer(Store(args.store), page_seconds=60) as renderer:
+    async with Renderer(Store(args.store), BrowserOptions(page_seconds=60)) as renderer:
         renderings = await asyncio.gather(*(renderer.render(read_design(path)) for path in paths))
         designs = [
             (path, briefs[path.stem], Rules(rendering.capture))

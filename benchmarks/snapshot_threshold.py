@@ -5,9 +5,9 @@ import asyncio
 
 import numpy as np
 
-from pytest_dcb.cli.common import add_browser_options, renderer_from
+from pytest_dcb.cli.common import add_browser_options, evaluator_from
 from pytest_dcb.design import read_design
-from pytest_dcb.similarity import compare, load_scorer
+from pytest_dcb.similarity import compare
 from pytest_dcb.similarity.training.edits import Edit, variants_of
 from pytest_dcb.sources.folder import EXAMPLES
 from pytest_dcb.suite import load_suite
@@ -18,8 +18,9 @@ THRESHOLDS = (0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
 
 async def similarities(args):
     found = {name: [] for name in (*EDITS, "the task's other design", "another design of the brief")}
-    async with renderer_from(args) as renderer:
-        scorer = load_scorer(None, renderer.store)
+    async with evaluator_from(args) as evaluator:
+        renderer = evaluator.renderer
+        scorer = evaluator.scorer
 
         async def signature(path):
             return await scorer.sign(await renderer.render(read_design(path)))

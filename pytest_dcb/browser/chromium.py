@@ -1,8 +1,9 @@
-"""One warm Chromium and a few tabs. It starts on first use."""
+"""Keeps one Chromium warm, restarts it after a crash, and decides whether a page or the machine is at fault."""
 
 from __future__ import annotations
 
 import asyncio
+import logging
 import os
 import time
 from collections.abc import Awaitable, Callable
@@ -14,38 +15,23 @@ from typing import TypeVar
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from pytest_dcb.browser.network import Router
+from pytest_dcb.browser.profile import RenderProfile
 from pytest_dcb.browser.tab import ScriptError, Tab
 from pytest_dcb.browser.watchdog import watch
 from pytest_dcb.design import Design
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError
 
+logger = logging.getLogger(__name__)
+
 T = TypeVar("T")
 
-MAX_HEAP_MB = 1024
 PATIENCE = 10
 """How many times its limit a page may take by the wall clock, when the machine gives it little processor time."""
 
-_FLAGS = [
-    # Routing answers every ordinary request. These two close the other ways out, such as WebSocket and WebRTC.
-    "--host-resolver-rules=MAP * ~NOTFOUND",
-    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--no-proxy-server",
-    "--disable-quic",
-    f"--js-flags=--max-old-space-size={MAX_HEAP_MB}",
-    "--disable-gpu",
-    "--disable-software-rasterizer",
-    # Lets a screenshot reach below the viewport: the usual way shrinks the window, which disturbs the page.
-    # The other settings give the desktop its mouse.
-    "--blink-settings=mainFrameClipsContent=false,"
-    "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
-    "--font-render-hinting=none",
-    # Keeping the frame and the process from one page to the next saves a third of a navigation.
-    # Without streaming, scripts are compiled in the order in which they arrive.
-    "--disable-features=RenderDocument,BackForwardCache,PaintHolding,ProactivelySwapBrowsingInstance,"
-    "ScriptStreaming,SpareRendererForSitePerProcess,Prerender2,MediaRouter,OptimizationHints,Translate,HttpsUpgrades",
-]
-_YARDSTICK = Design("<!doctype html>" + "<p>A plain page that any machine shows at once.</p>" * 200)
+_PLAIN_PAGE = Design("<!doctype html>" + "<p>A plain page that any machine shows at once.</p>" * 200)
 _PROMPT_SECONDS = 1.5
+# Playwright and the page's process keep a little of every load until the tab is closed.
+_LOADS_A_TAB = 200
 _MACHINE_FAULT = (
     "the browser is too slow or unwell to tell whether this page works. "
     "Run again on a quieter machine, or raise --dcb-page-timeout"
@@ -58,8 +44,8 @@ def default_tabs() -> int:
 
 
 class Chromium:
-    def __init__(self, executable: Path, page_seconds: float) -> None:
-        self._executable, self._page_seconds = executable, page_seconds
+    def __init__(self, executable: Path, profile: RenderProfile, page_seconds: float) -> None:
+        self._executable, self._profile, self._page_seconds = executable, profile, page_seconds
         self._playwright: Playwright | None = None
         self._browser: Browser | None = None
         self._starting = asyncio.Lock()
@@ -84,6 +70,7 @@ class Chromium:
             try:
                 return await self._attempt(work, self._idle.pop() if self._idle else None, self._page_seconds / 3)
             except (TimeoutError, Error, ScriptError) as error:
+                logger.info("trying a page again in a new tab, after %s", type(error).__name__)
                 # A crash of the browser takes every tab with it, so only trying them one by one finds the culprit.
                 turn = self._after_a_crash if isinstance(error, Error) else nullcontext()
             try:
@@ -104,27 +91,34 @@ class Chromium:
             return self._browser
 
     async def _launch(self) -> Browser:
+        logger.info("starting %s", self._executable)
         self._playwright = self._playwright or await async_playwright().start()
         # The sandbox cannot run as root, nor where user namespaces are forbidden, as in many containers.
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         for sandbox in (False,) if is_root else (True, False):
             try:
                 return await self._playwright.chromium.launch(
-                    executable_path=self._executable, args=_FLAGS, chromium_sandbox=sandbox, handle_sigint=False
+                    executable_path=self._executable,
+                    args=self._profile.flags,
+                    chromium_sandbox=sandbox,
+                    handle_sigint=False,
                 )
             except Error as error:
                 failure = error.message
         raise FatalError(f"{self._executable} does not start: {failure}\nGet one with: pytest-dcb install-browser")
 
     async def _attempt(self, work: Callable[[Tab], Awaitable[T]], tab: Tab | None, seconds: float) -> T:
-        tab = tab or await Tab.open(await self.browser())
+        tab = tab or await Tab.open(await self.browser(), self._profile)
         try:
             async with asyncio.timeout(seconds):
                 result = await work(tab)
-        except Exception:
+        except BaseException:
             await tab.close()
             raise
-        self._idle.append(tab)
+        if tab.loads < _LOADS_A_TAB:
+            self._idle.append(tab)
+        else:
+            await tab.close()
         return result
 
     async def _watched(self, work: Callable[[Tab], Awaitable[T]], tab: Tab) -> T:
@@ -143,14 +137,14 @@ class Chromium:
             await asyncio.gather(working, watching, return_exceptions=True)
 
     async def _require_a_sound_machine(self) -> None:
-        async def time_yardstick(tab: Tab) -> float:
+        async def time_plain_page(tab: Tab) -> float:
             start = time.monotonic()
-            await tab.load(Router(_YARDSTICK))
+            await tab.load(Router(_PLAIN_PAGE))
             await tab.measure()
             return time.monotonic() - start
 
         prompt = max(self._page_seconds / 10, _PROMPT_SECONDS)
         with suppress(TimeoutError, Error, ScriptError):
-            if await self._attempt(time_yardstick, None, self._page_seconds) < prompt:
+            if await self._attempt(time_plain_page, None, self._page_seconds) < prompt:
                 return
         raise IncompleteError(_MACHINE_FAULT)

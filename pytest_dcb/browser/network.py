@@ -1,6 +1,5 @@
 """Answers a page's requests: the page itself, files in its folder, allowed hosts, and nothing else."""
 
-import hashlib
 import mimetypes
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +9,7 @@ from msgspec import Struct
 
 from pytest_dcb.browser.blocked import ICON_LIBRARY_STAND_IN, ORIGIN, is_icon_library
 from pytest_dcb.browser.capture import Blocked
-from pytest_dcb.design import MAX_PAGE_BYTES, Design
+from pytest_dcb.design import Design
 from pytest_dcb.store import Store, key_of
 
 PAGE_URL = f"{ORIGIN}/"
@@ -34,23 +33,6 @@ class Response(Struct):
     body: bytes
     headers: dict[str, str]
     status: int = 200
-
-
-def local_file(page: Design, name: str) -> bytes | None:
-    """A file inside the page's folder. Links that lead out of it, and dot files, are not the page's to read."""
-    if page.path is None or "\0" in name:
-        return None
-    folder = page.path.parent.resolve()
-    try:
-        path = (folder / name).resolve()
-        inside = path.is_relative_to(folder) and not any(part[0] == "." for part in path.relative_to(folder).parts)
-        return path.read_bytes() if inside and path.is_file() and path.stat().st_size <= MAX_PAGE_BYTES else None
-    except OSError:
-        return None
-
-
-def file_digest(content: bytes | None) -> str:
-    return "" if content is None else hashlib.sha256(content).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -92,11 +74,11 @@ class AllowedHosts:
 class Router:
     """The requests of one load."""
 
-    page: Design
+    design: Design
     allowed: AllowedHosts | None = None
     blocked: set[Blocked] = field(default_factory=set)
-    files: dict[str, str] = field(default_factory=dict)
-    """The digest of each local file asked for, empty for one that is missing."""
+    files: dict[str, bytes | None] = field(default_factory=dict)
+    """Each of the design's files that was asked for, or None if it is missing."""
     allowed_host_failed: bool = False
     _served: bool = False
 
@@ -104,11 +86,12 @@ class Router:
         if is_page:
             # "No content" leaves the page where it is, wherever it tries to go.
             first, self._served = not self._served, True
-            return Response(self.page.html.encode(errors="replace"), _PAGE_HEADERS) if first else Response(b"", {}, 204)
+            return (
+                Response(self.design.html.encode(errors="replace"), _PAGE_HEADERS) if first else Response(b"", {}, 204)
+            )
         if url.startswith(PAGE_URL):
             name = unquote(urlsplit(url).path).lstrip("/")
-            content = local_file(self.page, name)
-            self.files[name] = file_digest(content)
+            content = self.files[name] = self.design.file(name)
             if content is not None:
                 media_type = mimetypes.guess_type(Path(name).name)[0] or "application/octet-stream"
                 return Response(content, {"content-type": media_type, "cache-control": "no-store"})

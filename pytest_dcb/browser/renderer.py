@@ -1,20 +1,23 @@
-"""Captures of pages, through the store."""
+"""Renders a design to a capture and a screenshot, and caches both in the store."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterable
+import logging
+import time
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
-
-from msgspec import Struct
+from typing import TYPE_CHECKING, NamedTuple, Self
+from weakref import WeakValueDictionary
 
 from pytest_dcb.browser.blocked import ruinous_loss
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.executable import find_chromium, version_of
-from pytest_dcb.browser.network import AllowedHosts, Router, file_digest, local_file
-from pytest_dcb.design import Design
+from pytest_dcb.browser.network import AllowedHosts, Router
+from pytest_dcb.browser.profile import BrowserOptions, RenderProfile, installed_fonts
+from pytest_dcb.design import Design, file_digest
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
 from pytest_dcb.store import Store, key_of
 from pytest_dcb.version import code_version
@@ -23,13 +26,14 @@ if TYPE_CHECKING:
     from pytest_dcb.browser.chromium import Chromium
     from pytest_dcb.browser.tab import Tab
 
-DEFAULT_PAGE_SECONDS = 15.0
+logger = logging.getLogger(__name__)
+
 MAX_FULL_SIZE_DESIGNS = 100
 """A report of more has no room for full-size pictures, and half-size ones take a third of the work to draw."""
 
 
 def _screenshot_keys(key: str, half: bool) -> list[str]:
-    """The entries that would do, the one to take last."""
+    """The store keys of the screenshots that are large enough. A new screenshot goes under the last."""
     return [key, f"{key}-half"] if half else [key]
 
 
@@ -38,20 +42,29 @@ def has_screenshot(store: Store, key: str, *, half: bool) -> bool:
 
 
 def stored_screenshot(store: Store, key: str, *, half: bool) -> bytes | None:
-    """`half` says that one of half the size will do."""
+    """`half` says that one of half the size is enough."""
     return next(filter(None, (store.get("screenshots", name, bytes) for name in _screenshot_keys(key, half))), None)
+
+
+class Identity(NamedTuple):
+    """A design with the files that its page loads, and the keys that follow from them."""
+
+    design: Design
+    capture_key: str
+    """Covers all that determines a capture: the page, the files that it loads, the render profile and our code."""
+    content_key: str
+    """Covers the page and its files alone. Paid results are stored under it, and so outlive a browser update."""
 
 
 @dataclass(frozen=True)
 class Rendering:
     key: str
-    """Stands for all that determined the capture: the page, its local files, the browser and our scripts."""
     capture: Capture
     screenshot: bytes | None = None
-    content_key: str = ""
-    """Stands for the page and its local files alone. Paid results hang on it, and so outlive a browser update."""
+    identity: Identity | None = None
 
     def require_scorable(self) -> None:
+        """Raises `BrokenDesignError` for the model's fault, and `IncompleteError` for a blocked request."""
         if self.capture.excess:
             raise BrokenDesignError(f"the page {self.capture.excess}")
         if loss := ruinous_loss(self.capture):
@@ -63,35 +76,39 @@ class Rendering:
             raise BrokenDesignError(f"the page is blank: it shows no text, control or media.{thrown}")
 
 
-class _Needs(Struct):
-    """The local files that a page asks for, which only loading it can tell."""
-
-    files: list[str]
-
-
 class Renderer:
-    def __init__(
-        self,
-        store: Store,
-        *,
-        browser: str | None = None,
-        allow_hosts: Iterable[str] = (),
-        page_seconds: float = DEFAULT_PAGE_SECONDS,
-    ) -> None:
-        self.store = store
-        self._executable: Path = find_chromium(browser)
-        self.browser_version = version_of(self._executable, store)
-        self._allowed = AllowedHosts(frozenset(host.lower() for host in allow_hosts), store)
-        self._page_seconds = page_seconds
+    """Looks for the browser only when its profile is needed, and starts it only on a cache miss.
+
+    It serves one event loop at a time. Leaving `async with` closes the browser, and it can then be used again.
+    """
+
+    def __init__(self, store: Store, options: BrowserOptions | None = None) -> None:
+        self.store, self._options = store, options or BrowserOptions()
+        self._allowed = AllowedHosts(frozenset(host.lower() for host in self._options.allow_hosts), store)
         self._chromium: Chromium | None = None
-        self._loading: dict[str, asyncio.Lock] = {}
+        self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        if self._chromium:
-            await self._chromium.close()
+        chromium, self._chromium = self._chromium, None
+        if chromium:
+            await chromium.close()
+
+    @cached_property
+    def _executable(self) -> Path:
+        return find_chromium(self._options.executable)
+
+    @cached_property
+    def profile(self) -> RenderProfile:
+        """Raises `UsageError` if there is no browser."""
+        version = version_of(self._executable, self.store)
+        return RenderProfile(version, installed_fonts(), tuple(sorted(self._allowed.hosts)))
+
+    @cached_property
+    def _environment_key(self) -> str:
+        return key_of(self.profile, code_version())
 
     @property
     def chromium(self) -> Chromium:
@@ -99,49 +116,60 @@ class Renderer:
             # Playwright is slow to import, and a cached run never needs it.
             from pytest_dcb.browser.chromium import Chromium
 
-            self._chromium = Chromium(self._executable, self._page_seconds)
+            self._chromium = Chromium(self._executable, self.profile, self._options.page_seconds)
         return self._chromium
 
-    def router(self, page: Design) -> Router:
-        return Router(page, self._allowed)
+    def router(self, design: Design) -> Router:
+        return Router(design, self._allowed)
 
-    def known_keys(self, page: Design) -> tuple[str, str]:
-        """The key and the content key that this page's shot has, if it has been taken. Needs no browser."""
-        needs = self.store.get("needs", self._base_key(page), _Needs)
-        return self._keys(page, {name: file_digest(local_file(page, name)) for name in needs.files} if needs else {})
+    def identify(self, design: Design) -> Identity:
+        """Uses the list of files that the page asked for when it was last loaded, so it needs no browser."""
+        names = self.store.get("needs", self._page_key(design), list[str]) or []
+        return self._identity(design, {name: design.file(name) for name in names})
 
-    async def render(self, page: Design, *, screenshot: bool = False, half: bool = False) -> Rendering:
+    async def render(self, design: Design, *, screenshot: bool = False, half: bool = False) -> Rendering:
         """Load the page, unless the store has it. Raises `BrokenDesignError` if it hangs or crashes."""
-        async with self._loading.setdefault(page.digest, asyncio.Lock()):
-            key, content_key = self.known_keys(page)
+        async with self._loading.setdefault(design.html_digest, asyncio.Lock()):
+            identity = self.identify(design)
+            key = identity.capture_key
             picture = stored_screenshot(self.store, key, half=half) if screenshot else None
             if (picture or not screenshot) and (capture := self.store.get("captures", key, Capture)):
-                return Rendering(key, capture, picture, content_key)
-            return await self._shoot_anew(page, screenshot, half)
+                logger.debug("cache hit: capture of %s", design.path or design.digest)
+                return Rendering(key, capture, picture, identity)
+            return await self._load(design, screenshot, half)
 
-    def _base_key(self, page: Design) -> str:
-        return key_of(page.digest, self.browser_version, code_version(), sorted(self._allowed.hosts))
+    def _page_key(self, design: Design) -> str:
+        return key_of(design.html_digest, design.route, self._environment_key)
 
-    def _keys(self, page: Design, files: dict[str, str]) -> tuple[str, str]:
-        found = {name: digest for name, digest in files.items() if digest}
-        return key_of(self._base_key(page), files), key_of(page.digest, found, sorted(self._allowed.hosts))
+    def _identity(self, design: Design, requested: Mapping[str, bytes | None]) -> Identity:
+        digests = {name: file_digest(content) for name, content in requested.items()}
+        found = {name: digest for name, digest in digests.items() if digest}
+        content = [design.html_digest, found, self.profile.allowed_hosts]
+        if design.route != "/":
+            content.append(design.route)
+        return Identity(design.including(requested), key_of(self._page_key(design), digests), key_of(*content))
 
-    async def _shoot_anew(self, page: Design, screenshot: bool, half: bool) -> Rendering:
-        async def work(tab: Tab) -> tuple[Router, Capture, bytes | None]:
-            router = self.router(page)
-            await tab.load(router)
+    async def _load(self, design: Design, screenshot: bool, half: bool) -> Rendering:
+        router, start = self.router(design), time.monotonic()
+
+        async def work(tab: Tab) -> tuple[Capture, bytes | None]:
+            nonlocal router
+            await tab.load(router := self.router(design))
             capture = await tab.measure()
             wanted = screenshot and not capture.excess
-            return router, capture, await tab.screenshot(capture, 0.5 if half else 1) if wanted else None
+            return capture, await tab.screenshot(capture, 0.5 if half else 1) if wanted else None
 
-        router, capture, picture = await self.chromium.use(work)
-        key, content_key = self._keys(page, router.files)
-        if router.allowed_host_failed:
-            # An outage passes, so what it did to the page is not filed where the next run looks.
-            key = key_of(key, capture)
-        elif router.files:
-            self.store.put("needs", self._base_key(page), _Needs(sorted(router.files)))
+        try:
+            capture, picture = await self.chromium.use(work)
+        finally:
+            # Also for a page that hangs, whose files are still part of the design.
+            if router.files:
+                self.store.put("needs", self._page_key(design), sorted(router.files))
+        logger.info("loaded %s in %.2f s", design.path or design.digest, time.monotonic() - start)
+        identity = self._identity(design, router.files)
+        # An outage passes, so what it did to the page is not stored where the next run looks.
+        key = key_of(identity.capture_key, capture) if router.allowed_host_failed else identity.capture_key
         if picture:
             self.store.put("screenshots", _screenshot_keys(key, half)[-1], picture)
         self.store.put("captures", key, capture)
-        return Rendering(key, capture, picture, content_key)
+        return Rendering(key, capture, picture, identity)

@@ -1,4 +1,4 @@
-"""One browser tab, which shows page after page."""
+"""One browser tab: loads a design, lets it settle, measures it and takes its screenshot."""
 
 from __future__ import annotations
 
@@ -11,8 +11,9 @@ import msgspec
 from playwright.async_api import Error
 
 from pytest_dcb.browser.blocked import ORIGIN
-from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH, Capture
-from pytest_dcb.browser.network import PAGE_URL, PROBE_URL, Router
+from pytest_dcb.browser.capture import Capture
+from pytest_dcb.browser.network import PROBE_URL, Router
+from pytest_dcb.browser.profile import RenderProfile
 from pytest_dcb.browser.scripts import MEASURE, SETTLE
 from pytest_dcb.design import Design
 
@@ -29,7 +30,10 @@ class ScriptError(Exception):
 
 
 class Tab:
-    def __init__(self, page: async_api.Page, session: async_api.CDPSession, frame_id: str) -> None:
+    def __init__(
+        self, page: async_api.Page, session: async_api.CDPSession, frame_id: str, profile: RenderProfile
+    ) -> None:
+        self._viewport = profile.viewport
         self._page, self._session, self._frame_id = page, session, frame_id
         self._router = Router(Design(""))
         self._errors: list[str] = []
@@ -37,16 +41,20 @@ class Tab:
         self._script_turn = asyncio.Lock()
         self._answering: set[asyncio.Task[None]] = set()
         self._width = 0
-        self.used = False
+        self.loads = 0
 
     @classmethod
-    async def open(cls, browser: async_api.Browser, settle_script: str = SETTLE) -> Tab:
+    async def open(cls, browser: async_api.Browser, profile: RenderProfile, settle_script: str = SETTLE) -> Tab:
         context = await browser.new_context(
-            no_viewport=True, locale="en-US", timezone_id="UTC", service_workers="block", accept_downloads=False
+            no_viewport=True,
+            locale=profile.locale,
+            timezone_id=profile.time_zone,
+            service_workers="block",
+            accept_downloads=False,
         )
         page = await context.new_page()
         session = await context.new_cdp_session(page)
-        tab = cls(page, session, (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"])
+        tab = cls(page, session, (await session.send("Page.getFrameTree"))["frameTree"]["frame"]["id"], profile)
         page.on("pageerror", tab._note_error)
         await context.route("**/*", tab._route)
         await context.add_init_script(settle_script)
@@ -56,15 +64,15 @@ class Tab:
         with suppress(Error):
             await self._page.context.close()
 
-    async def load(self, router: Router, width: int = VIEWPORT_WIDTH) -> None:
+    async def load(self, router: Router) -> None:
         """Show the router's page, and let it settle."""
-        if self.used:
+        if self.loads:
             await self._session.send("Storage.clearDataForOrigin", {"origin": ORIGIN, "storageTypes": _STORAGE})
-        self.used = True
-        await self.resize(width)
+        self.loads += 1
+        await self.resize(self._viewport[0])
         self._router, self._errors = router, []
         self._is_loading, self._script_turn = True, asyncio.Lock()
-        await self._page.goto(PAGE_URL, timeout=0)
+        await self._page.goto(ORIGIN + router.design.route, timeout=0)
         # A page that sabotages the settling is measured as it stands.
         with suppress(ScriptError):
             await self._evaluate("__dcbSettle()")
@@ -91,7 +99,8 @@ class Tab:
         if width == self._width:
             return
         self._width = width
-        size = {"width": width, "height": VIEWPORT_HEIGHT, "screenWidth": 1280, "screenHeight": 720}
+        screen_width, height = self._viewport
+        size = {"width": width, "height": height, "screenWidth": screen_width, "screenHeight": height}
         # The layout is full size whatever the scale, and drawing a speck costs far less than drawing the page.
         await self._session.send(
             "Emulation.setDeviceMetricsOverride", {**size, "deviceScaleFactor": 1, "mobile": False, "scale": 0.02}

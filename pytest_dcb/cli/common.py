@@ -1,13 +1,19 @@
 """Options that several commands share."""
 
+from __future__ import annotations
+
 import argparse
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
-from pytest_dcb.browser.renderer import DEFAULT_PAGE_SECONDS, Renderer
+from pytest_dcb.browser.profile import DEFAULT_PAGE_SECONDS, BrowserOptions
 from pytest_dcb.store import DEFAULT_STORE, Store
+
+if TYPE_CHECKING:
+    from pytest_dcb.evaluation import Evaluator
 
 
 def add_store_option(parser: argparse.ArgumentParser) -> None:
@@ -25,10 +31,11 @@ def add_browser_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def renderer_from(args: argparse.Namespace) -> Renderer:
-    return Renderer(
-        Store(args.store), browser=args.browser, allow_hosts=args.allow_host, page_seconds=args.page_timeout
-    )
+def evaluator_from(args: argparse.Namespace) -> Evaluator:
+    from pytest_dcb.evaluation import Evaluator  # Slow to import, and some commands never need it.
+
+    browser = BrowserOptions(args.browser, args.allow_host, args.page_timeout)
+    return Evaluator(Store(args.store), browser, encoder=getattr(args, "encoder", None))
 
 
 def print_json(value: object) -> None:

@@ -7,14 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from pytest_dcb.cli.common import add_browser_options, print_json, renderer_from
+from pytest_dcb.cli.common import add_browser_options, evaluator_from, print_json
+from pytest_dcb.concurrency import map_ordered
 from pytest_dcb.design import read_design
-from pytest_dcb.engine.examiner import examine
 from pytest_dcb.engine.progress import Progress
-from pytest_dcb.errors import DcbError, FatalError, IncompleteError, UsageError
+from pytest_dcb.errors import BrokenDesignError, IncompleteError, UsageError
+from pytest_dcb.evaluation import Evaluation
 from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_text
 from pytest_dcb.report.snapshot import described
-from pytest_dcb.similarity import Signature, compare_many, explain, load_scorer
+from pytest_dcb.similarity import Signature, compare_many, explain
 
 MAX_PAGES = 3000
 _LISTED = 10
@@ -29,26 +30,22 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 async def _signatures(args: argparse.Namespace) -> list[Signature]:
-    progress, faults = Progress(len(args.pages), "pages"), []
-    async with renderer_from(args) as renderer:
-        scorer = load_scorer(args.encoder, renderer.store)
+    progress = Progress(len(args.pages), "pages")
 
-        async def sign(name: str) -> Signature | None:
-            try:
-                return (await examine(renderer, scorer, read_design(Path(name)), None, screenshot=False)).signature
-            except FatalError:
-                raise
-            except DcbError as fault:
-                faults.append(f"{name}: {fault}")
-                return None
-            finally:
-                progress.done += 1
-                progress.show_if_due()
+    async def evaluate(name: str) -> Evaluation:
+        try:
+            evaluation = await evaluator.evaluate(read_design(Path(name)))
+        except (BrokenDesignError, IncompleteError) as fault:
+            evaluation = evaluator.failure(fault, [])
+        progress.done += 1
+        progress.show_if_due()
+        return evaluation
 
-        signatures = await asyncio.gather(*map(sign, args.pages))
-    if faults:
+    async with evaluator_from(args) as evaluator:
+        evaluations = await map_ordered(evaluate, args.pages)
+    if faults := [f"{name}: {one.reason}" for name, one in zip(args.pages, evaluations, strict=True) if one.reason]:
         raise IncompleteError("\n".join(sorted(faults)))
-    return [signature for signature in signatures if signature]
+    return [evaluation.signature for evaluation in evaluations if evaluation.signature]
 
 
 def _explanation(names: list[str], a: Signature, b: Signature) -> Iterator[Block]:

@@ -12,7 +12,7 @@ from pytest_dcb.errors import UsageError
 from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_text
 from pytest_dcb.report.changes import comparison_table, failure_lines, flip_lines
 from pytest_dcb.run import DesignResult, load_run
-from pytest_dcb.run.combine import differences
+from pytest_dcb.run.combine import first_difference
 from pytest_dcb.scores.baseline import Comparison
 from pytest_dcb.scores.gate import GateVerdict
 from pytest_dcb.scores.movement import Movement, movements
@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _status_changes(before: list[DesignResult], after: list[DesignResult]) -> list[str]:
     was = {(design.brief, design.sample): design.status for design in before}
     return [
-        f"{design.brief}: {old}, now {design.status}{f' ({design.reason})' * bool(design.reason)}"
+        f"{design.brief}: {old}, now {design.status}" + (f" ({design.reason})" if design.reason else "")
         for design in after
         if (old := was.get((design.brief, design.sample), design.status)) != design.status
     ]
@@ -56,7 +56,7 @@ def _blocks(difference: _Difference, most: int) -> Iterator[Block]:
 
 def run(args: argparse.Namespace) -> int:
     old, new, distances = load_run(args.old), load_run(args.new), Distances()
-    for difference in differences(old, new).values():
+    if difference := first_difference(old, new):
         raise UsageError(f"{args.old} has {difference}. Only runs that were made in the same way can be compared.")
     verdict = GateVerdict()
     gate_from(args, old).test_against(old, new, distances, verdict)

@@ -1,16 +1,14 @@
 """Join shards or saved runs, then score and gate them."""
 
 import argparse
-from functools import partial
 from pathlib import Path
 
-from pytest_dcb.cli.common import add_browser_options, renderer_from
+from pytest_dcb.cli.common import add_browser_options, evaluator_from
 from pytest_dcb.cli.gating import add_gate_options, conclude
 from pytest_dcb.report.outputs import Outputs
 from pytest_dcb.report.summary import summary_of
 from pytest_dcb.run import load_run
 from pytest_dcb.run.combine import merge_runs
-from pytest_dcb.store import Store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     files = args.save, args.json, args.markdown, args.report
-    outputs = Outputs(Store(args.store), *files, usage=args.usage, renderer=partial(renderer_from, args))
+    outputs = Outputs(evaluator_from(args), *files, usage=args.usage)
     outputs.require_writable(args.baseline, *args.runs)
     merged = merge_runs([(str(path), load_run(path)) for path in args.runs])
     return int(not (conclude(merged, args, outputs, summary_of) and merged.complete))

@@ -1,14 +1,13 @@
 """Freeze saved runs or folders into a panel."""
 
 import argparse
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from pytest_dcb.cli.common import add_browser_options
+from pytest_dcb.cli.common import add_browser_options, evaluator_from
 from pytest_dcb.engine.assembly import run_without_pytest
-from pytest_dcb.engine.plan import Plan
 from pytest_dcb.engine.settings import Settings
+from pytest_dcb.engine.setup import set_up_run
 from pytest_dcb.errors import IncompleteError, UsageError
 from pytest_dcb.report.blocks import Line, as_text
 from pytest_dcb.report.outcome import Outcome
@@ -16,8 +15,9 @@ from pytest_dcb.report.outputs import Outputs
 from pytest_dcb.report.summary import summary_of
 from pytest_dcb.run import ModelInfo, Run, load_run, save_run
 from pytest_dcb.run.combine import members_of, merge_runs
-from pytest_dcb.sources.folder import stem_of
-from pytest_dcb.store import Store
+from pytest_dcb.run.provenance import stamp
+from pytest_dcb.sources.base import Model, SourceOutput
+from pytest_dcb.sources.saved import SavedSource
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -34,50 +34,48 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_browser_options(parser)
 
 
-def _unpacked(run: Run, model: ModelInfo, folder: Path) -> Path:
-    """A model's kept pages, as a folder of designs."""
-    folder.mkdir(parents=True)
-    for design in run.designs_of[model.name]:
-        # An empty file would be scored as the model's own failure.
-        if design.status in ("error", "stopped") and design.digest not in run.pages:
-            raise IncompleteError(f"a panel needs complete runs: {model.name}/{design.brief}: {design.reason}")
-        if design.status == "ok" and design.digest not in run.pages:
-            raise UsageError(f"the pages of {model.name} were not kept. Save runs with --dcb-save-pages.")
-        stem = stem_of(design.brief, design.sample)
-        (folder / f"{stem}.html").write_text(run.pages.get(design.digest, ""), "utf-8-sig")
-    return folder
+def _saved_model(run: Run, model: ModelInfo) -> Model:
+    """A model whose source is the designs that the run kept."""
+    outputs = {}
+    for result in run.designs_of[model.name]:
+        design = run.kept_design(result.digest)
+        if design is None and result.status in ("error", "stopped"):
+            raise IncompleteError(f"a panel needs complete runs: {model.name}/{result.brief}: {result.reason}")
+        if design is None and result.digest:
+            raise UsageError(f"the designs of {model.name} were not kept. Save its run again, with --dcb-save-pages.")
+        outputs[result.brief, result.sample] = SourceOutput(design, result.reason, result.cost)
+    return Model(model.name, model.lab, model.source, SavedSource(outputs))
 
 
 def _rescored(run: Run, settings: Settings) -> Run:
-    with tempfile.TemporaryDirectory() as scratch:
-        folders = {model.name: _unpacked(run, model, Path(scratch, str(n))) for n, model in enumerate(run.models)}
-        models = [f"{name}=dir:{folder}" for name, folder in folders.items()]
-        plan = Plan(replace(settings, model=models, lab=[], samples=run.samples, same_lab=run.same_lab))
-        for brief in run.briefs:
-            if not any((own.id, own.prompt) == (brief.id, brief.prompt) for own in plan.briefs):
-                raise UsageError(f"the suite lacks the brief {brief.id} as these pages answered it. Set --suite.")
-        plan.briefs = [brief for brief in plan.briefs if brief.id in run.brief]
-        rescored = members_of(run_without_pytest(plan))
-    earlier = {design.key: design for design in run.designs}
+    setup = set_up_run(replace(settings, lab=[], samples=run.samples, same_lab=run.same_lab))
+    setup.models = [_saved_model(run, model) for model in run.models]
+    for brief in run.briefs:
+        if not any((own.id, own.prompt) == (brief.id, brief.prompt) for own in setup.briefs):
+            raise UsageError(f"the suite lacks the brief {brief.id} as these pages answered it. Set --suite.")
+    setup.briefs = [brief for brief in setup.briefs if brief.id in run.brief]
+    rescored = members_of(run_without_pytest(setup))
+    paths = {design.key: design.path for design in run.designs}
     for design in rescored.designs:
-        if known := earlier.get(design.key):
-            design.path, design.cost = known.path, known.cost
-    rescored.models, rescored.shard = run.models, run.shard
+        design.path = paths.get(design.key, "")
+    rescored.models, rescored.shard, rescored.created, rescored.commit = run.models, run.shard, run.created, run.commit
     return rescored
 
 
 def run(args: argparse.Namespace) -> int:
     files = [Path(member) for member in args.members if Path(member).is_file()]
-    Outputs(Store(args.store), save=args.output).require_writable(*files)
+    Outputs(evaluator_from(args), save=args.output).require_writable(*files)
     shared = ("store", "suite", "tasks", "lab", "encoder", "judge", "budget", "browser", "allow_host", "page_timeout")
-    settings = Settings(Path.cwd(), save_pages=True, **{name: getattr(args, name) for name in shared})
+    settings = Settings(Path.cwd(), **{name: getattr(args, name) for name in shared})
     runs = [(str(path), members_of(load_run(path))) for path in files]
     if args.rescore:
         runs = [(name, _rescored(saved, settings)) for name, saved in runs]
     folders = [member.rpartition("=") for member in args.members if not Path(member).is_file()]
     if folders:
         models = [f"{name}{equals}dir:{folder}" for name, equals, folder in folders]
-        runs.append(("the folders", members_of(run_without_pytest(Plan(replace(settings, model=models))))))
+        scored = members_of(run_without_pytest(set_up_run(replace(settings, model=models))))
+        stamp(scored, settings.project)
+        runs.append(("the folders", scored))
     panel = merge_runs(runs)
     if not panel.complete:
         raise IncompleteError(f"a panel needs complete runs: {'; '.join(panel.gaps)}")

@@ -1,15 +1,13 @@
 """Write the HTML report of a saved run."""
 
 import argparse
-from functools import partial
 from pathlib import Path
 
-from pytest_dcb.cli.common import add_browser_options, renderer_from
+from pytest_dcb.cli.common import add_browser_options, evaluator_from
 from pytest_dcb.cli.gating import add_gate_options, conclude
 from pytest_dcb.report.changes import gate_blocks
 from pytest_dcb.report.outputs import Outputs
 from pytest_dcb.run import load_run
-from pytest_dcb.store import Store
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,8 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    renderer = partial(renderer_from, args)
-    outputs = Outputs(Store(args.store), json=args.json, report=args.output, usage=args.usage, renderer=renderer)
+    outputs = Outputs(evaluator_from(args), json=args.json, report=args.output, usage=args.usage)
     outputs.require_writable(args.run, args.baseline)
     passed = conclude(load_run(args.run), args, outputs, lambda done: gate_blocks(done.gate) if done.gate else [])
     return int(not passed)

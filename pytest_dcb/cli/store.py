@@ -9,7 +9,7 @@ from pytest_dcb.errors import UsageError
 from pytest_dcb.report.blocks import Line, Table, as_text
 
 # Only these are ever deleted, so a kind that this release does not know is safe too.
-_FREE = ("browsers", "captures", "findings", "needs", "pages", "runs", "screenshots")
+_FREE = ("browsers", "captures", "edits", "findings", "needs", "pages", "runs", "screenshots")
 _DAY_SECONDS = 86_400
 
 

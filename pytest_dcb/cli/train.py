@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from pytest_dcb.cli.common import add_browser_options, renderer_from
+from pytest_dcb.cli.common import add_browser_options, evaluator_from
 from pytest_dcb.engine.progress import Progress
 from pytest_dcb.errors import UsageError
 from pytest_dcb.report.blocks import Block, Heading, Line, Table, as_text, printable
@@ -67,9 +67,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 async def _train(args: argparse.Namespace, paths: list[Path]) -> None:
-    async with renderer_from(args) as renderer:
-        encoders = encoders_for(args.encoder, renderer.store)
-        work = partial(prepare_page, renderer=renderer, encoders=encoders, seed=args.seed)
+    async with evaluator_from(args) as evaluator:
+        encoders = encoders_for(args.encoder, evaluator.store, evaluator.client)
+        work = partial(prepare_page, renderer=evaluator.renderer, encoders=encoders, seed=args.seed)
         pages = await with_progress(paths, work, "pages edited")
     trained, held = train(pages, encoders, args.seed)
     try:

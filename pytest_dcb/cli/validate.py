@@ -10,12 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from pytest_dcb.browser.renderer import Renderer
-from pytest_dcb.cli.common import print_json, renderer_from
+from pytest_dcb.cli.common import evaluator_from, print_json
 from pytest_dcb.cli.train import add_corpus_options, count, table_of, with_progress
 from pytest_dcb.errors import IncompleteError
 from pytest_dcb.llm.labs import lab_of
 from pytest_dcb.report.blocks import Heading, as_text
-from pytest_dcb.similarity import Scorer, load_scorer
+from pytest_dcb.similarity import Scorer
 from pytest_dcb.similarity.training.checks import Metric, Origin, page_checks, prompt_checks, segment_checks, summary
 from pytest_dcb.similarity.training.dataset import pages_in, prepare_page
 from pytest_dcb.similarity.training.ladders import KINDS, check_generated_ladder, check_written_ladder
@@ -61,8 +61,8 @@ async def _ladder_checks(
 
 
 async def _validate(args: argparse.Namespace, paths: list[Path]) -> None:
-    async with renderer_from(args) as renderer:
-        scorer = load_scorer(args.encoder, renderer.store)
+    async with evaluator_from(args) as evaluator:
+        renderer, scorer = evaluator.renderer, evaluator.scorer
         work = partial(prepare_page, renderer=renderer, encoders=scorer.encoders, seed=args.seed)
         if not (pages := await with_progress(paths, work, "pages edited")):
             raise IncompleteError("none of the pages could be shown")

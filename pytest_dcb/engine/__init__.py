@@ -1,1 +1,1 @@
-"""From settings to a run: the plan, and the one scheduler that gets every design made and checked."""
+"""Carries out a whole run: loads the settings, plans the jobs, estimates their cost, runs them and records them."""

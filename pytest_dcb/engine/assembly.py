@@ -1,34 +1,37 @@
-"""From the scheduler's results to a run."""
+"""Collects the scheduler's results into the record of a run, and lists what is missing from it."""
 
 from collections import Counter
 from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from pytest_dcb.engine.plan import Plan, Work
+from pytest_dcb.engine.plan import Plan, plan_run, whole_selection
 from pytest_dcb.engine.progress import Progress
 from pytest_dcb.engine.scheduler import Scheduler
+from pytest_dcb.engine.setup import RunSetup
 from pytest_dcb.run import DesignKey, DesignResult, Run
 
 _REASONS_LISTED = 5
 
 
 def _error_gaps(designs: list[DesignResult]) -> list[str]:
-    faulty = [design for design in designs if design.reason and design.status in ("ok", "error")]
-    counts, first = Counter(design.reason for design in faulty), {d.reason: d for d in reversed(faulty)}
-    gaps = [
-        f"{first[reason].model}/{first[reason].brief}{f' and {count - 1} more' * (count > 1)}: {reason}"
-        for reason, count in counts.most_common(_REASONS_LISTED)
-    ]
-    others = len(faulty) - sum(count for _, count in counts.most_common(_REASONS_LISTED))
-    return gaps + [f"{others} more designs had errors"] * bool(others)
+    faulty = [design for design in designs if design.status in ("unjudged", "error")]
+    commonest = Counter(design.reason for design in faulty).most_common(_REASONS_LISTED)
+    gaps = []
+    for reason, count in commonest:
+        first = next(design for design in faulty if design.reason == reason)
+        more = f" and {count - 1} more" if count > 1 else ""
+        gaps.append(f"{first.model}/{first.brief}{more}: {reason}")
+    if others := len(faulty) - sum(count for _, count in commonest):
+        gaps.append(f"{others} more designs had errors")
+    return gaps
 
 
-def assemble(work: Work, scheduler: Scheduler, counted: Mapping[DesignKey, set[str]], gaps: list[str]) -> Run:
-    """`counted` holds, for each of the subjects' designs that count, the criteria that do."""
-    results, designs = scheduler.results(), list(work.run.designs)
+def assemble(plan: Plan, scheduler: Scheduler, counted: Mapping[DesignKey, set[str]], gaps: list[str]) -> Run:
+    """`counted` holds the subjects' designs whose cases reported, each with the criteria that did."""
+    results, designs = scheduler.results(), list(plan.run.designs)
     unfinished = 0
-    for job in work.jobs:
+    for job in plan.jobs:
         if (result := results.get(job.key)) is None:
             unfinished += job.role != "subject"
         elif job.role != "subject":
@@ -36,18 +39,24 @@ def assemble(work: Work, scheduler: Scheduler, counted: Mapping[DesignKey, set[s
         elif (criteria := counted.get(job.key)) is not None:
             verdicts = {id: verdict for id, verdict in result.verdicts.items() if id in criteria}
             designs.append(replace(result, verdicts=verdicts))
-    gaps = [scheduler.fatal] if scheduler.fatal else gaps + [f"{unfinished} rivals were not ready"] * bool(unfinished)
-    return replace(work.run, designs=designs, gaps=gaps + _error_gaps(designs), pages=dict(scheduler.pipeline.pages))
+    if scheduler.runner.fatal:
+        gaps = [scheduler.runner.fatal]
+    elif unfinished:
+        gaps = [*gaps, f"{unfinished} rivals were not ready"]
+    run, kept = replace(plan.run, designs=designs, gaps=gaps + _error_gaps(designs)), scheduler.runner.designs
+    run.add_designs(kept[result.digest] for result in designs if result.digest in kept)
+    return run
 
 
-def run_without_pytest(plan: Plan) -> Run:
-    work = plan.work_for(plan.whole_selection())
-    scheduler = Scheduler(plan, work.jobs, Progress(len(work.jobs), "designs"))
+def run_without_pytest(setup: RunSetup) -> Run:
+    """Evaluate every case of the chosen briefs."""
+    plan = plan_run(setup, whole_selection(setup))
+    scheduler = Scheduler(setup, plan.jobs, Progress(len(plan.jobs), "designs"))
     interrupted = True
     try:
         scheduler.start()
         scheduler.wait()
         interrupted = False
     finally:
-        scheduler.conclude(interrupted=interrupted)
-    return assemble(work, scheduler, {job.key: {c.id for c in job.criteria} for job in work.jobs}, [])
+        scheduler.finish(interrupted=interrupted)
+    return assemble(plan, scheduler, {job.key: {c.id for c in job.criteria} for job in plan.jobs}, [])

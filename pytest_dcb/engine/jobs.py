@@ -1,4 +1,4 @@
-"""The designs that a run wants."""
+"""The selection of cases, and the job that makes and evaluates one design for them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A line now and then while long work goes on."""
+"""Prints a progress line now and then during long work."""
 
 import os
 import time

@@ -1,10 +1,11 @@
-"""The designs that stand beside the subjects': a panel, the human reference, and the reference set."""
+"""Adds the designs that a run's models are compared with: a panel, the human reference or the reference set."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from pytest_dcb.design import Design
 from pytest_dcb.engine.jobs import Job, info_of
 from pytest_dcb.engine.settings import Settings
 from pytest_dcb.errors import UsageError
@@ -25,6 +26,8 @@ class Rivals:
     models: list[ModelInfo] = field(default_factory=list)
     jobs: list[Job] = field(default_factory=list)
     results: list[DesignResult] = field(default_factory=list)
+    designs: list[Design] = field(default_factory=list)
+    """The files behind `results`, if the panel kept them."""
     caveat: str = ""
 
     def free_name(self, name: str, role: Role) -> str:
@@ -62,7 +65,7 @@ class Rivals:
             self.caveat = (
                 f"the panel's judge is {panel.judging}, and this run's is {self.run.judging}. Use the panel's."
             )
-        for difference in differing.values():
+        if difference := next(iter(differing.values()), None):
             raise UsageError(f"--dcb-panel: {path} has {difference}. Build it again with `pytest-dcb panel`.")
         names = {}
         for model in panel.models:
@@ -74,6 +77,7 @@ class Rivals:
                 if not self.caveat and chosen - verdicts.keys() - set(design.skipped):
                     self.caveat = "the panel lacks some of the selected criteria. Build it from whole runs."
                 self.results.append(replace(design, model=names[design.model], verdicts=verdicts))
+        self.designs = panel.kept_designs(self.results)
         if not self.results:
             raise UsageError(f"--dcb-panel: {path} has none of the selected briefs. Select some that it has.")
 
@@ -88,6 +92,8 @@ def gather_rivals(settings: Settings, suite: Suite, run: Run, subjects: list[Job
         rivals.add_published(settings.panel, suite)
     elif settings.panel:
         rivals.add_saved(settings.panel)
+        if not settings.save_pages:
+            rivals.designs = []
     elif suite.builtin and any(
         model.source != REFERENCE_SOURCE and not rivals_of(model, run.models, run.same_lab) for model in run.models
     ):

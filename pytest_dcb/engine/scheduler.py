@@ -1,152 +1,136 @@
-"""Gets every selected design made and checked, ahead of the tests, on a thread with its own event loop."""
+"""Runs a plan in the background, ahead of the tests: first the cost estimate, and then the paid work."""
 
 import asyncio
-import threading
-import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
-from itertools import takewhile
+from contextlib import aclosing
 
+from pytest_dcb.concurrency import BackgroundLoop
 from pytest_dcb.engine.estimate import CostEstimate
 from pytest_dcb.engine.jobs import Job
-from pytest_dcb.engine.pipeline import Pipeline
-from pytest_dcb.engine.plan import Plan
 from pytest_dcb.engine.progress import Progress
+from pytest_dcb.engine.runner import Runner
+from pytest_dcb.engine.setup import RunSetup
 from pytest_dcb.errors import DcbError
-from pytest_dcb.llm.pending import UnpaidError
 from pytest_dcb.run import DesignKey, DesignResult
-
-# Enough to keep every tab busy, and few enough that the pages in hand stay small.
-_DESIGNS_IN_HAND = 32
 
 
 class Scheduler:
+    """Its public methods are called from pytest's thread, and block. The callbacks are called from its own."""
+
     def __init__(
         self,
-        plan: Plan,
+        setup: RunSetup,
         jobs: list[Job],
         progress: Progress,
         on_result: Callable[[DesignResult], None] = lambda _: None,
-        on_end: Callable[[], None] = lambda: None,
+        on_end: Callable[[str], None] = lambda fatal: None,
     ) -> None:
-        self._plan, self._jobs, self._progress = plan, jobs, progress
+        self._setup, self._jobs, self._progress = setup, jobs, progress
         self._on_result, self._on_end = on_result, on_end
         self._results: dict[DesignKey, Future[DesignResult]] = {job.key: Future() for job in jobs}
-        self._loop = asyncio.new_event_loop()
-        self._stopping = asyncio.Event()
-        self._thread = threading.Thread(target=self._run, name="dcb-scheduler", daemon=True)
-        self.pipeline = Pipeline(plan, len(jobs))
-        self.forecast = CostEstimate(plan)
-        self._approval: Future[None] = Future()
-        self.fatal = ""
-        """What ended the whole run, if anything did."""
+        self._approved: Future[None] = Future()
+        self._ended: Future[None] = Future()
+        self._loop = BackgroundLoop("dcb-scheduler")
+        self.runner = Runner(setup, len(jobs))
+        self.estimate = CostEstimate(setup)
 
     def start(self) -> None:
-        """Waits for the rehearsal, and raises `DcbError` if the run must not go ahead. A dry run ends there."""
-        self._thread.start()
-        self._approval.result()
+        """Returns once the cost is estimated, and raises `DcbError` if the run must not go on. A dry run ends there."""
+        self._loop.submit(self._run())
+        self._approved.result()
 
     def result(self, key: DesignKey) -> DesignResult:
-        """Waits for it."""
+        """Blocks until this design is evaluated."""
         return self._results[key].result()
 
     def results(self) -> dict[DesignKey, DesignResult]:
-        """Those that there are so far."""
+        """The results so far."""
         return {key: future.result() for key, future in self._results.items() if future.done()}
 
     def wait(self) -> None:
-        self._thread.join()
+        """Blocks until every job has ended."""
+        self._ended.result()
 
     def stop(self) -> None:
-        """Drops what is in flight. All that has arrived is in the store."""
-        with suppress(RuntimeError):
-            self._loop.call_soon_threadsafe(self._stopping.set)
-        self._thread.join(timeout=10)
+        """Cancels what is in flight. All that has arrived is in the store."""
+        self._loop.close()
 
-    def conclude(self, *, interrupted: bool) -> None:
-        """Stops, and leaves an interrupted run's designs for the next run to resume."""
+    def finish(self, *, interrupted: bool) -> None:
+        """Stops, and keeps an interrupted run's designs for a later run to resume."""
         self.stop()
-        made = [result for result in self.results().values() if result.status == "broken" or not result.reason]
-        for source in self._plan.generated.values():
-            source.cache.end(interrupted=interrupted or bool(self.fatal), complete=len(made) == len(self._jobs))
+        complete = sum(result.answered for result in self.results().values()) == len(self._jobs)
+        for source in self._setup.generated.values():
+            source.cache.end(interrupted=interrupted or bool(self.runner.fatal), complete=complete)
 
-    def _run(self) -> None:
+    async def _run(self) -> None:
+        ticker = asyncio.ensure_future(self._show_progress())
         try:
-            with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-                runner.run(self._supervise())
-        except BaseException as error:
-            self._fail(error)
-        finally:
-            for job in self._jobs:
-                if self.fatal and not self._results[job.key].done():
-                    result = self.pipeline.blank_result(job)
-                    result.status, result.reason = "stopped", self.fatal
-                    self._results[job.key].set_result(result)
-            self._on_end()
-            if not self._approval.done():
-                self._approval.set_exception(DcbError(self.fatal or "the run was stopped"))
-
-    def _fail(self, error: BaseException) -> None:
-        # A traceback without its locals, which may hold a key.
-        detail = "".join(traceback.format_exception(error))
-        self.fatal = self.fatal or (str(error) if isinstance(error, DcbError) else f"internal error\n{detail}")
-
-    async def _supervise(self) -> None:
-        plan = self._plan
-        async with plan.renderer, plan.client:
-            if plan.generated or plan.judge:
-                plan.workshop.rehearsing = True
-                judged = [job for job in self._jobs if plan.judge and job.criteria]
-                made = [job for job in self._jobs if job.model.name in plan.generated]
-                await self._work_through(list({job.key: job for job in [*made, *judged]}.values()))
-                plan.workshop.rehearsing = False
-            if self._stopping.is_set() or self.fatal:
-                return
-            if plan.settings.dry_run:
-                self._approval.set_result(None)
-                return
-            if lines := self.forecast.approve():
-                self._progress.say("\ndcb: ".join(lines))
-                self._progress.restart_clock()
-            self._approval.set_result(None)
-            await self._work_through([job for job in self._jobs if not self._results[job.key].done()])
-
-    async def _work_through(self, jobs: list[Job]) -> None:
-        # Pages are checked and retries wait while as many requests again are in flight.
-        hands, queue = max(_DESIGNS_IN_HAND, 2 * self._plan.settings.concurrency), iter(jobs)
-        workers = [asyncio.create_task(self._work(queue)) for _ in range(hands)]
-        done, stopped = asyncio.ensure_future(asyncio.wait(workers)), asyncio.ensure_future(self._stopping.wait())
-        while not (await asyncio.wait([done, stopped], timeout=1, return_when=asyncio.FIRST_COMPLETED))[0]:
-            self._progress.show_if_due(
-                "stopping once the requests in flight arrive" if self.fatal else self._spending()
-            )
-        for task in [*workers, stopped]:
-            task.cancel()
-        await done
-
-    async def _work(self, queue: Iterator[Job]) -> None:
-        try:
-            for job in takewhile(lambda _: not self.fatal, queue):
-                try:
-                    result = await self.pipeline.result_of(job)
-                except UnpaidError as unpaid:
-                    self.forecast.add_needs(job, list(unpaid.needs))
-                else:
-                    if self._plan.workshop.rehearsing:
-                        self.forecast.add_result(job, result)
-                    self._on_result(result)
-                    self._results[job.key].set_result(result)
-                    self._progress.done += 1
-                # A cached design never waits, and would keep a request to stop from being heard.
-                await asyncio.sleep(0)
+            async with self._setup.evaluator:
+                await self._estimate()
+                if self._approve():
+                    await self._execute()
         except Exception as error:
-            self._fail(error)
-            # The requests in flight are paid for, so they may still arrive.
-            self._plan.client.halt(self.fatal)
+            self.runner.halt(error)
+        finally:
+            ticker.cancel()
+            self._end()
+
+    async def _estimate(self) -> None:
+        generated, judge = self._setup.generated, self._setup.evaluator.judge
+        paid = [job for job in self._jobs if job.model.name in generated or (judge and job.criteria)]
+        async with aclosing(self.runner.estimate(paid)) as states:
+            async for job, state in states:
+                self.estimate.add(job, state)
+                if isinstance(state, DesignResult):
+                    self._publish(state)
+
+    def _approve(self) -> bool:
+        """Whether the paid work goes ahead. Raises `UsageError` for an estimate that needs a budget."""
+        if self.runner.fatal:
+            return False
+        if not self._setup.settings.dry_run and (lines := self.estimate.approve()):
+            self._progress.say("\ndcb: ".join(lines))
+            self._progress.restart_clock()
+        self._approved.set_result(None)
+        return not self._setup.settings.dry_run
+
+    async def _execute(self) -> None:
+        remaining = [job for job in self._jobs if not self._results[job.key].done()]
+        async with aclosing(self.runner.execute(remaining)) as states:
+            async for _, state in states:
+                if isinstance(state, DesignResult):
+                    self._publish(state)
+
+    def _publish(self, result: DesignResult) -> None:
+        try:
+            self._on_result(result)
+        except DcbError as error:
+            self.runner.halt(error)
+        else:
+            self._results[result.key].set_result(result)
+            self._progress.done += 1
+
+    def _end(self) -> None:
+        fatal = self.runner.fatal
+        for job in self._jobs:
+            if fatal and not self._results[job.key].done():
+                self._results[job.key].set_result(self.runner.stopped_result(job))
+        try:
+            self._on_end(fatal)
+        finally:
+            if not self._approved.done():
+                self._approved.set_exception(DcbError(fatal or "the run was stopped"))
+            self._ended.set_result(None)
+
+    async def _show_progress(self) -> None:
+        while True:
+            await asyncio.sleep(1)
+            stopping = "stopping once the requests in flight arrive"
+            self._progress.show_if_due(stopping if self.runner.fatal else self._spending())
 
     def _spending(self) -> str:
-        if (spent := self._plan.client.spent) is None:
+        if (spent := self._setup.evaluator.client.spent) is None:
             return ""
         if spent.dollars is None:
             return f"{spent.input_tokens + spent.output_tokens:,} tokens spent, price unknown"

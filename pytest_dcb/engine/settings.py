@@ -1,9 +1,9 @@
-"""What the user asked for. Each field is an option: `max_broken` is `--dcb-max-broken`."""
+"""A run's settings, their defaults and limits. Each field is an option: `max_broken` is `--dcb-max-broken`."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pytest_dcb.browser.renderer import DEFAULT_PAGE_SECONDS
+from pytest_dcb.browser.profile import DEFAULT_PAGE_SECONDS
 from pytest_dcb.errors import UsageError
 from pytest_dcb.llm.client import DEFAULT_CONCURRENCY
 from pytest_dcb.scores.gate import DEFAULT_ALPHA, DEFAULT_TOLERANCE
@@ -42,7 +42,7 @@ class Settings:
     max_broken: int | None = None
     max_drop: list[str] = field(default_factory=list)
     save: Path | None = None
-    save_pages: bool = False
+    save_pages: bool = True
     snapshot: bool = False
     snapshot_threshold: float | None = None
     json: Path | None = None

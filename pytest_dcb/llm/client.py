@@ -1,15 +1,17 @@
-"""Every paid request of a run goes through one client: its limits, its retries and its account."""
+"""The one client that sends every paid request of a run, with its concurrency limit, retries and budget."""
 
 from __future__ import annotations
 
 import asyncio
 import json
+import logging
 import random
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from msgspec import structs
@@ -22,7 +24,6 @@ from pytest_dcb.llm.failures import RequestError
 from pytest_dcb.llm.messages import Reply, Request, Usage
 from pytest_dcb.llm.prices import dollars_for, require_price
 from pytest_dcb.llm.providers import adapter_for
-from pytest_dcb.llm.providers.base import Adapter
 from pytest_dcb.llm.secrets import quotable
 
 if TYPE_CHECKING:
@@ -30,11 +31,13 @@ if TYPE_CHECKING:
 
     from pytest_dcb.llm.transport import Transport
 
+logger = logging.getLogger(__name__)
+
 DEFAULT_CONCURRENCY = 16
 
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 0.5, 60
 _MAX_PAUSES = 16
-_STRIKES = 3
+_FAILURES_BEFORE_GIVING_UP = 3
 """An endpoint that fails this many requests, and has accepted none, is not asked again."""
 _MOST_HIDDEN_TOKENS, _MOST_IMAGE_TOKENS = 1_000, 5_000
 _REMEDIES = {
@@ -45,9 +48,9 @@ _REMEDIES = {
 }
 
 
-def _most_usage(endpoint: Endpoint, ask: Request, adapter: Callable[[Endpoint, Request], Adapter]) -> Usage:
-    """No token is shorter than a byte."""
-    text = json.dumps(adapter(endpoint, replace(ask, images=[])).body(), default=str)
+def _most_usage(endpoint: Endpoint, ask: Request) -> Usage:
+    """An upper bound on the tokens that a request can use, since no token is shorter than a byte."""
+    text = json.dumps(adapter_for(endpoint, replace(ask, images=[])).body(), default=str)
     # This model counts an image as many times the tokens that any other does.
     images = len(ask.images) * _MOST_IMAGE_TOKENS * (10 if "gpt-4o-mini" in endpoint.model else 1)
     resumed = ask.paused.cost.output_tokens if ask.paused else 0
@@ -64,20 +67,16 @@ def _wait_before_retry(state: RetryCallState) -> float:
 
 
 class Client:
-    def __init__(
-        self,
-        concurrency: int = DEFAULT_CONCURRENCY,
-        budget: float | None = None,
-        adapter: Callable[[Endpoint, Request], Adapter] = adapter_for,
-    ) -> None:
+    """Limits the requests in flight, keeps the budget, retries, and stops sending after a fatal error."""
+
+    def __init__(self, concurrency: int = DEFAULT_CONCURRENCY, budget: float | None = None) -> None:
         self.budget = None if budget is None else Budget(budget)
         self.spent: Cost | None = None
         """On the replies of this run."""
-        self._adapter = adapter
         self._slots = asyncio.Semaphore(concurrency)
         self._transport: Transport | None = None
         self._fatal = ""
-        self._strikes: Counter[str] = Counter()
+        self._failures: Counter[str] = Counter()
         self._given_up: dict[str, str] = {}
 
     async def __aenter__(self) -> Self:
@@ -131,15 +130,22 @@ class Client:
             retry=tenacity.retry_if_exception_type(RequestError),
             stop=tenacity.stop_after_attempt(endpoint.retries + 1),
             wait=_wait_before_retry,
+            before_sleep=partial(self._log_retry, endpoint),
             reraise=True,
         )
         try:
             return await retrying(self._attempt, endpoint, ask, keep)
         except RequestError as error:
             message = f"{self._describe(endpoint, error)} (tried {endpoint.retries + 1} times). Run again to resume"
-            if error.kind == "passing" and self._strikes_out(endpoint):
+            if error.kind == "passing" and self._should_give_up(endpoint):
                 self._given_up[endpoint.identity] = message
             raise IncompleteError(message) from None
+
+    def _log_retry(self, endpoint: Endpoint, state: RetryCallState) -> None:
+        error = state.outcome.exception() if state.outcome else None
+        logger.info(
+            "retry %d in %.1f s: %s", state.attempt_number, state.upcoming_sleep, self._describe(endpoint, error)
+        )
 
     async def _attempt(self, endpoint: Endpoint, ask: Request, keep: Callable[[Reply], None]) -> Reply:
         async with self.slot():
@@ -151,7 +157,7 @@ class Client:
                 if error.kind in ("passing", "limited"):
                     raise
                 message = self._describe(endpoint, error)
-                if error.kind == "final" or (error.kind == "rejected" and not self._strikes_out(endpoint)):
+                if error.kind == "final" or (error.kind == "rejected" and not self._should_give_up(endpoint)):
                     raise IncompleteError(message) from None
                 if error.kind != "refused":
                     remedy = _REMEDIES[error.kind].format(key=" or ".join(endpoint.key_variables))
@@ -166,7 +172,7 @@ class Client:
         if self.budget is None:
             return await self._send(endpoint, ask)
         # What is not known to cost less is counted at the most: a broken stream may be billed in full.
-        spent = reserved = require_price(endpoint, _most_usage(endpoint, ask, self._adapter))
+        spent = reserved = require_price(endpoint, _most_usage(endpoint, ask))
         await self.budget.reserve(reserved)
         try:
             self._require_no_fatal()
@@ -174,25 +180,30 @@ class Client:
             spent = reserved if reply.cost.dollars is None else reply.cost.dollars
             return reply
         except RequestError as error:
-            spent = reserved * error.billed
+            spent = reserved if error.billed else 0.0
             raise
         finally:
             self.budget.settle(reserved, spent)
 
     async def _send(self, endpoint: Endpoint, ask: Request) -> Reply:
         transport, start = self.transport, time.monotonic()
-        reply = await transport.send(self._adapter(endpoint, ask))
+        logger.info("request to %s", endpoint)
+        reply = await transport.send(adapter_for(endpoint, ask))
         seconds = time.monotonic() - start
         if (usage := reply.usage) and (usage.input or usage.output or usage.dollars):
             cost = Cost(usage.input, usage.output, dollars_for(endpoint, usage), seconds)
         else:
             cost = Cost(0, 0, 0.0 if dollars_for(endpoint, Usage(1, 1)) == 0 else None, seconds)
+        logger.info("reply from %s in %.1f s: %s, %d output tokens", endpoint, seconds, reply.stop, cost.output_tokens)
         self.spent = (self.spent or Cost()) + cost
         return structs.replace(reply, cost=cost)
 
-    def _strikes_out(self, endpoint: Endpoint) -> bool:
-        self._strikes[endpoint.identity] += 1
-        return self._strikes[endpoint.identity] >= _STRIKES and endpoint.identity not in self.transport.answering
+    def _should_give_up(self, endpoint: Endpoint) -> bool:
+        self._failures[endpoint.identity] += 1
+        return (
+            self._failures[endpoint.identity] >= _FAILURES_BEFORE_GIVING_UP
+            and endpoint.identity not in self.transport.answering
+        )
 
-    def _describe(self, endpoint: Endpoint, error: RequestError) -> str:
+    def _describe(self, endpoint: Endpoint, error: BaseException | None) -> str:
         return f"{endpoint}: {quotable(str(error), *endpoint.secrets).rstrip('.')}"

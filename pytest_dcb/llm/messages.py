@@ -62,6 +62,8 @@ class Request:
     """Each earlier reply, with what was said to it."""
     paused: Reply | None = None
     """A reply that the provider has yet to finish."""
+    embed: bool = False
+    """Ask for a vector for each image, in place of an answer. Only Gemini can."""
 
 
 def split_thinking(text: str) -> tuple[str, str]:

@@ -1,24 +1,57 @@
-"""A run is rehearsed before it pays: each design goes as far as the store takes it, and says what it lacks."""
+"""Paid work as values. A source or the judge returns a `PendingRequest` instead of paying: an estimate adds these up,
+and a real run sends them."""
 
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol, TypeVar
 
+from pytest_dcb.errors import FatalError
 from pytest_dcb.llm.endpoint import Endpoint
 from pytest_dcb.llm.messages import Usage
 
 
 @dataclass(frozen=True)
-class Need:
+class ExpectedRequest:
+    """One line of a cost estimate."""
+
     key: str
-    """Two designs with one need pay for it once."""
+    """Two designs that need the same request pay for it once."""
+    purpose: Literal["design", "verdict"]
     endpoint: Endpoint | None
     """None for a team's own agent."""
-    typical: Usage
-    judging: bool = False
+    typical_usage: Usage
 
 
-class UnpaidError(Exception):
-    """Raised in a rehearsal, where the real run would make a request."""
+@dataclass(frozen=True)
+class PendingRequest:
+    """The next paid step towards a result."""
 
-    def __init__(self, *needs: Need) -> None:
-        super().__init__()
-        self.needs = needs
+    id: str
+    expected: tuple[ExpectedRequest, ...]
+    """This request, and those that can only be made after it."""
+    send: Callable[[], Awaitable[None]]
+    """Puts the answer in the store, unless another run has. Raises `IncompleteError` if none comes."""
+
+    def followed_by(self, *later: ExpectedRequest) -> "PendingRequest":
+        return replace(self, expected=(*self.expected, *later))
+
+
+class Partial(Protocol):
+    """A result as far as the store could take it."""
+
+    @property
+    def pending(self) -> PendingRequest | None: ...
+
+
+T = TypeVar("T", bound=Partial)
+
+
+async def execute(lookup: Callable[[], Awaitable[T]]) -> T:
+    """Look a result up, send the request that it waits for, and repeat until it waits for none."""
+    sent: set[str] = set()
+    while pending := (result := await lookup()).pending:
+        if pending.id in sent:
+            raise FatalError("the store lost a result that was just paid for. Check its disk, or choose another store.")
+        sent.add(pending.id)
+        await pending.send()
+    return result

@@ -1,6 +1,5 @@
 """Asking a model for one answer of a given shape."""
 
-import asyncio
 import json
 import re
 from typing import Any, TypeVar
@@ -9,7 +8,6 @@ import msgspec
 
 from pytest_dcb.errors import IncompleteError
 from pytest_dcb.llm.client import Client
-from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.endpoint import Endpoint
 from pytest_dcb.llm.messages import Json, Reply, Request, Usage, split_thinking
 from pytest_dcb.llm.prices import require_price
@@ -100,13 +98,3 @@ async def ask_through(client: Client, endpoint: Endpoint, shape: type[T], prompt
         except ValueError as error:
             reason = str(error)
     raise IncompleteError(f"{endpoint} was asked {ATTEMPTS} times, and {reason}")
-
-
-def ask_for(endpoint: Endpoint, shape: type[T], prompt: str, system: str = "") -> tuple[T, Cost]:
-    """One answer as a msgspec struct, and its cost. Nothing is stored. Raises as `ask_through` does."""
-
-    async def alone() -> tuple[T, Cost]:
-        async with Client() as client:
-            return await ask_through(client, endpoint, shape, prompt, system), client.spent or Cost()
-
-    return asyncio.run(alone())

@@ -1,4 +1,4 @@
-"""How the controller's results reach xdist's workers: a folder in the store that lasts for one run."""
+"""Passes results from the controller to xdist's workers, through a folder in the store that lasts for one run."""
 
 import shutil
 import time
@@ -42,7 +42,7 @@ class ResultChannel:
         self._store.put(self._kind, key_of(result.key), result)
 
     def result(self, key: DesignKey) -> DesignResult:
-        """Waits for it."""
+        """Blocks until the controller posts this design's result, or closes the channel."""
         while True:
             was_open = self.is_open
             if result := self._store.get(self._kind, key_of(key), DesignResult):

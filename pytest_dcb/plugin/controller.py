@@ -1,4 +1,4 @@
-"""The controller, or the only process: it plans, schedules, counts each case once, and concludes."""
+"""The hooks of pytest's main process: start the scheduler, count each case once, gate the run and write its outputs."""
 
 import os
 import uuid
@@ -10,10 +10,11 @@ import pytest
 
 from pytest_dcb.engine.assembly import assemble
 from pytest_dcb.engine.jobs import Selection
-from pytest_dcb.engine.plan import Plan, Work
+from pytest_dcb.engine.plan import Plan, plan_run
 from pytest_dcb.engine.progress import Progress
 from pytest_dcb.engine.scheduler import Scheduler
 from pytest_dcb.engine.settings import Settings
+from pytest_dcb.engine.setup import set_up_run
 from pytest_dcb.errors import UsageError
 from pytest_dcb.plugin.cases import CaseConfig
 from pytest_dcb.plugin.channel import ResultChannel
@@ -26,6 +27,7 @@ from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.report.outputs import Outputs
 from pytest_dcb.report.summary import TITLE, summary_of
 from pytest_dcb.run import DesignKey, DesignResult
+from pytest_dcb.run.provenance import stamp
 from pytest_dcb.store import DEFAULT_STORE
 
 _MARKUP = {"plain": {}, "good": {"green": True}, "bad": {"red": True}, "warning": {"yellow": True}}
@@ -39,40 +41,34 @@ class Controller:
         settings = Settings(
             **{"project": project, "cwd": cwd, "store": project / DEFAULT_STORE, **chosen_options(config)}
         )
-        self._plan = plan = Plan(
+        self._setup = setup = set_up_run(
             settings, lambda kind, name: config.hook.pytest_dcb_source(config=config, kind=kind, name=name)
         )
         if settings.dry_run:
             # There is nothing for xdist's workers to do.
             config.option.dist, config.option.tx = "no", []
         self._outputs = Outputs(
-            plan.store,
-            settings.save,
-            settings.json,
-            settings.markdown,
-            settings.report,
-            settings.usage,
-            plan.new_renderer,
+            setup.evaluator, settings.save, settings.json, settings.markdown, settings.report, settings.usage
         )
         self._outputs.require_writable(settings.baseline, settings.panel)
         self.sheet = CaseConfig(
             run_id=uuid.uuid4().hex,
             store=str(settings.store),
             cwd=str(cwd),
-            models=[model.name for model in plan.models],
-            briefs=plan.briefs,
+            models=[model.name for model in setup.models],
+            briefs=setup.briefs,
             samples=settings.samples,
-            judged=plan.judged,
-            gated=bool(plan.gate),
+            judged=setup.evaluator.judge is not None,
+            gated=bool(setup.gate),
             project=str(project),
-            hosted=[model.name for model in plan.models if model.source.hosted],
+            hosted=[model.name for model in setup.models if model.source.hosted],
             snapshot=settings.snapshot,
             snapshot_threshold=settings.snapshot_threshold,
             alone=config.args_source is not pytest.Config.ArgsSource.ARGS,
         )
         self._channel: ResultChannel | None = None
         self._selection: Selection | None = None
-        self._started: tuple[Selection, Work, Scheduler] | None = None
+        self._started: tuple[Selection, Plan, Scheduler] | None = None
         self._answered: set[tuple[str, str, int, str]] = set()
         self._summary: list[Block] = []
         self._interrupted = False
@@ -88,20 +84,20 @@ class Controller:
         option = self._config.option
         if option.collectonly or option.setupplan or self._started:
             return
-        work = self._plan.work_for(selection)
-        progress = Progress(len(work.jobs), "designs", self._stderr)
+        plan = plan_run(self._setup, selection)
+        progress = Progress(len(plan.jobs), "designs", self._stderr)
         if channel := self._channel:
-            scheduler = Scheduler(self._plan, work.jobs, progress, channel.post, lambda: channel.close(scheduler.fatal))
+            scheduler = Scheduler(self._setup, plan.jobs, progress, channel.post, channel.close)
             channel.open()
         else:
-            scheduler = Scheduler(self._plan, work.jobs, progress)
+            scheduler = Scheduler(self._setup, plan.jobs, progress)
         self._termination.install()
         try:
             scheduler.start()
         except BaseException:
-            scheduler.conclude(interrupted=True)
+            scheduler.finish(interrupted=True)
             raise
-        self._started = selection, work, scheduler
+        self._started = selection, plan, scheduler
 
     def result(self, key: DesignKey) -> DesignResult:
         if self._started is None:
@@ -110,7 +106,7 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        self._channel = ResultChannel(self._plan.store, self.sheet.run_id)
+        self._channel = ResultChannel(self._setup.evaluator.store, self.sheet.run_id)
         node.workerinput["dcb"] = msgspec.msgpack.encode(self.sheet)
 
     @pytest.hookimpl(optionalhook=True)
@@ -118,7 +114,7 @@ class Controller:
         with as_usage_error():
             if self._channel is None or (selection := self._channel.selection()) is None:
                 raise UsageError(
-                    f"a worker does not share the store {self._plan.store.root}. Mount it at that path on every "
+                    f"a worker does not share the store {self._setup.settings.store}. Mount it at that path on every "
                     "machine, or split the run with --dcb-shard."
                 )
             self._begin(selection)
@@ -133,7 +129,7 @@ class Controller:
 
     @pytest.hookimpl(specname="pytest_runtestloop", tryfirst=True)
     def pytest_run_nothing_if_dry(self) -> bool | None:
-        return True if self._started and self._plan.settings.dry_run else None
+        return True if self._started and self._setup.settings.dry_run else None
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
@@ -151,26 +147,28 @@ class Controller:
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if self._started is None:
             return
-        selection, work, scheduler = self._started
+        selection, plan, scheduler = self._started
         # xdist reports a worker's usage error only after the run has begun.
         refused = session.exitstatus == pytest.ExitCode.USAGE_ERROR
-        scheduler.conclude(interrupted=refused or self._interrupted or self._plan.settings.dry_run)
+        scheduler.finish(interrupted=refused or self._interrupted or self._setup.settings.dry_run)
         if refused:
             return
-        if self._plan.settings.dry_run:
+        if self._setup.settings.dry_run:
             self._conclude_dry_run(session, scheduler)
             return
         counted: dict[DesignKey, set[str]] = {}
         for model, brief, sample, criterion in self._answered:
             counted.setdefault(DesignKey(model, brief, sample), set()).add(criterion)
         unanswered = selection.answers - len(self._answered)
-        gaps = [f"{unanswered} of the {selection.answers} selected cases did not finish"] * bool(unanswered)
-        run = assemble(work, scheduler, counted, gaps)
+        gaps = [f"{unanswered} of the {selection.answers} selected cases did not finish"] if unanswered else []
+        run = assemble(plan, scheduler, counted, gaps)
+        if self._setup.settings.save:
+            stamp(run, self._setup.settings.project)
         failures = list(run.gaps)
         if self._config.getoption("lf", False) or self._config.getoption("stepwise", False):
             run.gaps.append("its cases were chosen by an earlier run's failures (--lf or --sw)")
 
-        outcome = Outcome.of(run, self._plan.gate)
+        outcome = Outcome.of(run, self._setup.gate)
         written, problems = self._outputs.write(outcome)
         failures = (outcome.gate.failures if outcome.gate else failures) + problems
         if outcome.gate:
@@ -181,9 +179,9 @@ class Controller:
         self._summary += [*(Line(f"Wrote {path}") for path in written), *(Line(text, "bad") for text in problems)]
 
     def _conclude_dry_run(self, session: pytest.Session, scheduler: Scheduler) -> None:
-        lines = "\n".join(scheduler.forecast.dry_run_lines()).splitlines()
+        lines = "\n".join(scheduler.estimate.dry_run_lines()).splitlines()
         self._summary = [Heading("Dry run: nothing was requested, and no case was run"), *map(Line, lines)]
-        if self._plan.gate:
+        if self._setup.gate:
             failure = "A dry run passes no gate."
             self._summary.append(Line(failure, "bad"))
             add_junit_case(self._config, "gate", [failure])

@@ -41,7 +41,7 @@ class CheckedDesign:
         """Its boxes, texts and controls."""
         if self.broken:
             raise BrokenDesignError(self.result.reason)
-        if (capture := self._store.get("captures", self.result.shot, Capture)) is None:
+        if (capture := self._store.get("captures", self.result.capture_key, Capture)) is None:
             raise IncompleteError("the store has lost this design's capture. Run `pytest-dcb store prune`.")
         return capture
 
@@ -52,7 +52,7 @@ class CheckedDesign:
 
     @property
     def signature(self) -> Signature:
-        """Its segments and palette, for `pytest_dcb.similarity.compare`."""
+        """Its segments and palette, for `pytest_dcb.api.compare`."""
         if self.result.signature is None:
             raise BrokenDesignError(self.result.reason)
         return self.result.signature

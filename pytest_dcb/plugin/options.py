@@ -1,4 +1,4 @@
-"""The options. Each but `--dcb-model` is also a setting: `--dcb-max-broken` is `dcb_max_broken`."""
+"""Declares and reads the options. Each but `--dcb-model` is also a setting: `--dcb-tasks` is `dcb_tasks`."""
 
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -37,7 +37,7 @@ OPTIONS = (
     Option("max_broken", "int", "N", "gate: broken or collapsed designs allowed a model (default: no new ones)"),
     Option("max_drop", "list", "[MEASURE=]DROP", "a fall from the baseline past this fails, whatever the test says"),
     Option("save", "path", "PATH", "save the run, for use as a baseline, a panel or a report"),
-    Option("save_pages", "flag", "", "keep each design's HTML in the saved run"),
+    Option("save_pages", "flag", "", "keep each design's files in the saved run (the default)"),
     Option("snapshot", "flag", "", "add a snapshot case for each design; write them with --snapshot-update"),
     Option("snapshot_threshold", "float", "S", "a design less like its snapshot than this fails"),
     Option("json", "path", "PATH", "write the results as JSON"),
@@ -83,6 +83,9 @@ def add_options(parser: pytest.Parser) -> None:
         arguments = {**_ARGUMENTS.get(kind, {}), **({"metavar": metavar} if metavar else {})}
         group.addoption(_flag(name), default=None, help=description, **arguments)
         parser.addini(f"dcb_{name}", description, _INI_TYPES.get(kind, "string"), default=None)
+
+    leave_out = "leave the designs' files out of the saved run"
+    group.addoption("--dcb-no-save-pages", action="store_false", dest="dcb_save_pages", default=None, help=leave_out)
 
 
 def _is_on_command_line(config: pytest.Config, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""The part of a summary that says what changed, and what the gate made of it."""
+"""Words the gate's verdict and the changes since the baseline, for the terminal, Markdown and the report."""
 
 from collections.abc import Iterator
 
@@ -35,7 +35,7 @@ def flip_lines(flips: list[Flip], most: int = _LISTED) -> Iterator[Bullet]:
 
 
 def comparison_table(comparison: Comparison) -> Iterator[Block]:
-    renamed = f"'s {comparison.baseline_model}" * (comparison.baseline_model != comparison.model)
+    renamed = "" if comparison.baseline_model == comparison.model else f"'s {comparison.baseline_model}"
     yield Heading(f"{comparison.model} against the baseline{renamed}")
     interval, p = f"change, {1 - 2 * comparison.level:.1%} interval", f"p (fails at {comparison.level:.2g})"
     header = ["measure", "before", "after", interval, p, "fails past a drop of", ""]
@@ -75,7 +75,7 @@ def gate_blocks(gate: GateVerdict) -> list[Block]:
         blocks.append(Bullet(gate.blind_spots))
     blocks += [Bullet(note, "warning") for note in gate.notes]
     if unchecked := gate.unchecked_critical:
-        listed = ", ".join(unchecked[:3]) + ", …" * (len(unchecked) > 3)
+        listed = ", ".join([*unchecked[:3], "…"] if len(unchecked) > 3 else unchecked)
         blocks.append(
             Bullet(f"{len(unchecked)} critical criteria went unchecked for want of a judge: {listed}", "warning")
         )

@@ -1,4 +1,4 @@
-"""The files that a run leaves."""
+"""Writes a run's output files: the saved run, the JSON, the Markdown summary and the report."""
 
 import os
 from collections.abc import Callable
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from pytest_dcb.browser.renderer import Renderer
 from pytest_dcb.errors import DcbError, UsageError
+from pytest_dcb.evaluation import Evaluator
 from pytest_dcb.report.blocks import Heading, as_markdown
 from pytest_dcb.report.data import as_json
 from pytest_dcb.report.insights import Insights
@@ -15,7 +15,7 @@ from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.report.summary import TITLE, summary_of
 from pytest_dcb.run import save_run
 from pytest_dcb.scores.firmness import parse_usage
-from pytest_dcb.store import Store, write_atomically
+from pytest_dcb.store import write_atomically
 
 
 def _markdown(outcome: Outcome) -> bytes:
@@ -30,15 +30,14 @@ def _append(path: Path, data: bytes) -> None:
 
 @dataclass(frozen=True)
 class Outputs:
-    store: Store
+    evaluator: Evaluator
+    """For the report's pictures."""
     save: Path | None = None
     json: Path | None = None
     markdown: Path | None = None
     report: Path | None = None
     usage: list[str] = field(default_factory=list)
     """Each is NAME=SHARE."""
-    renderer: Callable[[], Renderer] | None = None
-    """For the report's pictures that the store lacks."""
 
     def __post_init__(self) -> None:
         # A mistake is refused before the run, not after it.
@@ -66,7 +65,7 @@ class Outputs:
         def report(path: Path) -> None:
             from pytest_dcb.report.html import write_report  # Slow to import.
 
-            if folder := write_report(outcome, insights(), path, self.store, self.renderer):
+            if folder := write_report(outcome, insights(), path, self.evaluator):
                 written.append(folder)
 
         step_summary = os.environ.get("GITHUB_STEP_SUMMARY")

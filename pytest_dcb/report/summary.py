@@ -96,7 +96,7 @@ def _failures(run: Run) -> Iterator[Block]:
     unmet = [
         (design, criterion)
         for design in designs
-        if design.status == "ok"
+        if design.status != "broken"
         for criterion in run.brief[design.brief].criteria
         if criterion.id in design.verdicts and not design.verdicts[criterion.id].met
     ]

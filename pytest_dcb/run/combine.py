@@ -19,10 +19,15 @@ def differences(a: Run, b: Run) -> dict[str, str]:
     return {what: f"another {what} ({pair[0]}, not {pair[1]})" for what, pair in found.items() if pair}
 
 
+def first_difference(a: Run, b: Run) -> str:
+    """Empty if the runs can be compared."""
+    return next(iter(differences(a, b).values()), "")
+
+
 def _united(runs: Sequence[tuple[str, Run]]) -> Run:
     (first_name, first), models, designs = runs[0], dict[str, ModelInfo](), dict[DesignKey, DesignResult]()
     for name, run in runs:
-        for difference in differences(run, first).values():
+        if difference := first_difference(run, first):
             raise UsageError(f"{name} has {difference} than {first_name}. Make them all in the same way.")
         for model in run.models:
             if models.setdefault(model.name, model) != model:
@@ -40,6 +45,10 @@ def _united(runs: Sequence[tuple[str, Run]]) -> Run:
         briefs=list({brief.id: brief for _, run in runs for brief in run.briefs}.values()),
         designs=list(designs.values()),
         pages={digest: html for _, run in runs for digest, html in run.pages.items()},
+        assets={digest: content for _, run in runs for digest, content in run.assets.items()},
+        manifests={digest: manifest for _, run in runs for digest, manifest in run.manifests.items()},
+        created=max(run.created for _, run in runs),
+        commit=first.commit if all(run.commit == first.commit for _, run in runs) else "",
     )
 
 
@@ -67,6 +76,6 @@ def members_of(run: Run) -> Run:
     """The run's subjects alone, as a panel's members."""
     names = {model.name for model in run.in_role("subject")}
     designs = [design for design in run.designs if design.model in names]
-    digests = {design.digest for design in designs}
-    pages = {digest: html for digest, html in run.pages.items() if digest in digests}
-    return replace(run, models=run.in_role("subject"), designs=designs, pages=pages, panel_caveat="")
+    members = replace(run.without_files(), models=run.in_role("subject"), designs=designs, panel_caveat="")
+    members.add_designs(run.kept_designs(designs))
+    return members

@@ -1,10 +1,14 @@
 """The record of a run. Its fields are the saved format, so a change here needs a default or a migration."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
+from msgspec.structs import replace
 
+from pytest_dcb.design import Design
+from pytest_dcb.evaluation import Status
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.similarity import Signature
 from pytest_dcb.suite import Brief
@@ -34,14 +38,13 @@ class DesignResult(Struct, omit_defaults=True):
     model: str
     brief: str
     sample: int = 1
-    status: Literal["ok", "broken", "error", "stopped"] = "ok"
-    """Broken is the model's fault. An error is not, and "stopped" is an error that ended the whole run."""
+    status: Status = "ok"
     reason: str = ""
-    """Why it is not ok, or why the judge left criteria unanswered."""
+    """Why it is not ok."""
     digest: str = ""
-    """Of its HTML."""
+    """Of all its files."""
     path: str = ""
-    shot: str = ""
+    capture_key: str = field(default="", name="shot")
     """The key of its capture and screenshot in the store."""
     rendering: str = ""
     """A digest of what the page shows. Edits that change nothing on the screen leave it the same."""
@@ -61,7 +64,7 @@ class DesignResult(Struct, omit_defaults=True):
     @property
     def answered(self) -> bool:
         """Whether it has a verdict on every criterion that could be decided."""
-        return self.status == "broken" or (self.status == "ok" and not self.reason)
+        return self.status in ("ok", "broken")
 
 
 class SuiteInfo(Struct, frozen=True):
@@ -72,6 +75,14 @@ class SuiteInfo(Struct, frozen=True):
     builtin: bool = False
 
 
+class Manifest(Struct, frozen=True):
+    """The parts of a design that is more than one HTML page. Files are named by their digests."""
+
+    page: str
+    assets: dict[str, str] = {}
+    route: str = "/"
+
+
 class Run(Struct, dict=True, kw_only=True):
     suite: SuiteInfo
     scorer: str
@@ -79,6 +90,11 @@ class Run(Struct, dict=True, kw_only=True):
     judge_all: bool = False
     rules: str = ""
     browser: str = ""
+    fonts: str = ""
+    created: str = ""
+    """When it was made, in ISO 8601."""
+    commit: str = ""
+    """The git commit of the user's project."""
     same_lab: bool = False
     samples: int = 1
     subset: bool = False
@@ -91,7 +107,33 @@ class Run(Struct, dict=True, kw_only=True):
     briefs: list[Brief] = []
     designs: list[DesignResult] = []
     pages: dict[str, str] = {}
-    """HTML by digest, when pages are kept."""
+    """The designs' HTML, by digest."""
+    assets: dict[str, bytes] = {}
+    """Their other files, by digest."""
+    manifests: dict[str, Manifest] = {}
+    """By the digest of the design."""
+
+    def add_designs(self, designs: Iterable[Design]) -> None:
+        """Keep these designs' files, each once however many designs share it."""
+        for design in designs:
+            self.pages[design.html_digest] = design.html
+            if design.digest != design.html_digest:
+                self.manifests[design.digest] = Manifest(design.html_digest, design.asset_digests, design.route)
+                self.assets.update((digest, design.assets[name]) for name, digest in design.asset_digests.items())
+
+    def kept_design(self, digest: str) -> Design | None:
+        """None if the run does not hold all its files."""
+        manifest = self.manifests.get(digest, Manifest(digest))
+        if manifest.page not in self.pages or not self.assets.keys() >= set(manifest.assets.values()):
+            return None
+        assets = {name: self.assets[file] for name, file in manifest.assets.items()}
+        return Design(self.pages[manifest.page], assets, manifest.route)
+
+    def kept_designs(self, results: Iterable[DesignResult]) -> list[Design]:
+        return [design for result in results if (design := self.kept_design(result.digest))]
+
+    def without_files(self) -> "Run":
+        return replace(self, pages={}, assets={}, manifests={})
 
     @property
     def complete(self) -> bool:

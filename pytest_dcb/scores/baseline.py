@@ -1,4 +1,4 @@
-"""Setting a run beside an earlier one: which models pair, and what changed."""
+"""Pairs a run's models with a baseline's, and measures what changed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -47,7 +47,7 @@ def count_unchanged(pairs: Sequence[Pair], distances: Distances) -> tuple[int, i
 
 def damage_to(run: Run, old: DesignResult, new: DesignResult) -> Damage | None:
     """None unless the design collapsed or lost a critical criterion."""
-    if old.status != "ok":
+    if old.status not in ("ok", "unjudged"):
         return None
     if new.status == "broken":
         return Damage(new.brief, new.sample, True, [], f"worked in the baseline, and is now broken: {new.reason}")

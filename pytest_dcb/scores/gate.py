@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.run import Run
-from pytest_dcb.run.combine import differences
+from pytest_dcb.run.combine import first_difference
 from pytest_dcb.scores.baseline import Change, Comparison, PairedDesigns, compare_model, pair_models
 from pytest_dcb.scores.measures import ModelScores, Scores
 from pytest_dcb.scores.paired import smallest_level
@@ -35,7 +35,7 @@ class GateVerdict(Struct):
 
 def _expected_measures(run: Run, sides: PairedDesigns) -> set[str]:
     """The measures that the baseline has on this selection."""
-    brief, rivalled = run.brief, {design.brief for design in sides.rivals if design.status == "ok"}
+    brief, rivalled = run.brief, {design.brief for design in sides.rivals if design.signature}
     decided = [c for d in sides.before for c in brief[d.brief].criteria if c.id in d.verdicts]
     present = {
         "appropriateness": any(criterion.scored for criterion in decided),
@@ -78,7 +78,7 @@ class Gate:
             return
         if not baseline.complete:
             raise UsageError(f"the baseline is incomplete ({baseline.gaps[0]}). Save one from a complete run.")
-        for difference in differences(baseline, planned).values():
+        if difference := first_difference(baseline, planned):
             raise UsageError(f"the baseline has {difference}. Run as it was run, or save a new baseline.")
         pairs, added, dropped = pair_models(planned.in_role("subject"), baseline)
         if added and dropped:
@@ -136,6 +136,8 @@ class Gate:
         verdict.notes += pairing.notes
         if baseline.browser != run.browser:
             verdict.notes.append(f"The baseline's browser was {baseline.browser}; this run's is {run.browser}.")
+        if baseline.fonts and baseline.fonts != run.fonts:
+            verdict.notes.append("The baseline was rendered with other fonts, which can move the layouts.")
         if baseline.rules != run.rules:
             verdict.notes.append("Another release's rules decided the baseline. Save a new one when this run is good.")
 

@@ -1,4 +1,4 @@
-"""A run's scores."""
+"""Computes each model's measures, overall score and rank from a run."""
 
 from typing import NamedTuple
 

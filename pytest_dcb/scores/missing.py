@@ -10,7 +10,7 @@ _NO_DESIGNS = "no design could be checked. Put the errors right and run again."
 def _no_pass_rate(measure: str, run: Run, model: ModelInfo) -> str:
     kind = "critical criterion" if measure == "critical" else "scored criterion"
     designs = run.designs_of[model.name]
-    if any(design.status != "broken" and design.reason for design in designs) or not designs:
+    if any(not design.answered for design in designs) or not designs:
         return _NO_DESIGNS
     if any(design.skipped for design in designs):
         return f"no selected {kind} has a rule. Set --dcb-judge, or give criteria a `check`."

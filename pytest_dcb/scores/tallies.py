@@ -1,28 +1,37 @@
 """From one model's designs to the observations behind each measure."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from pytest_dcb.run import DesignResult, Run
 from pytest_dcb.scores.intervals import Observation, TaskSums
 from pytest_dcb.scores.pairs import Distances, rival_pairs, task_pairs
+from pytest_dcb.suite import Brief
+from pytest_dcb.verdicts.verdict import Verdict
 
 PASS_RATES = ("appropriateness", "critical")
 BASE_MEASURES = (*PASS_RATES, "originality", "creative_range")
+
+
+def criteria_met(brief: Brief, verdicts: Mapping[str, Verdict]) -> tuple[list[bool], list[bool]]:
+    """Whether each scored criterion that has a verdict is met, and the same for the critical ones alone."""
+    decided = [criterion for criterion in brief.criteria if criterion.id in verdicts and criterion.scored]
+    critical = [criterion for criterion in decided if criterion.priority == "critical"]
+    return [verdicts[c.id].met for c in decided], [verdicts[c.id].met for c in critical]
 
 
 def _pass_rates(run: Run, designs: Iterable[DesignResult]) -> dict[str, list[Observation]]:
     """Appropriateness weighs designs alike. Critical met pools criteria, so a design weighs as many as it has."""
     shares, critical = [], []
     for design in designs:
-        brief, verdicts = run.brief[design.brief], design.verdicts
-        decided = [criterion for criterion in brief.criteria if criterion.id in verdicts and criterion.scored]
-        # A design that the judge failed on has only its rules' yeses, which would flatter it.
-        if design.status == "ok" and design.reason:
+        # It has only its rules' yeses, which would flatter it.
+        if design.status == "unjudged":
             continue
-        if met := [verdicts[criterion.id].met for criterion in decided]:
+        brief = run.brief[design.brief]
+        met, critical_met = criteria_met(brief, design.verdicts)
+        if met:
             shares.append(Observation(brief.task, brief.id, sum(met) / len(met)))
-        if met := [verdicts[criterion.id].met for criterion in decided if criterion.priority == "critical"]:
-            critical.append(Observation(brief.task, brief.id, sum(met) / len(met), len(met)))
+        if count := len(critical_met):
+            critical.append(Observation(brief.task, brief.id, sum(critical_met) / count, count))
     return {"appropriateness": shares, "critical": critical}
 
 

@@ -1,9 +1,10 @@
-"""What turns a page's segments into features, and the names that choose one."""
+"""The interface of an encoder, which turns a page's segments into features, and the names that choose one."""
 
 from typing import Protocol
 
 from pytest_dcb.browser.renderer import Rendering
 from pytest_dcb.errors import UsageError
+from pytest_dcb.llm.client import Client
 from pytest_dcb.similarity.geometry import GeometryEncoder
 from pytest_dcb.similarity.segments import Layout
 from pytest_dcb.similarity.signature import Floats
@@ -27,14 +28,14 @@ def is_encoder_spec(spec: str) -> bool:
     return spec.split("+")[0] == DEFAULT_ENCODER or spec.startswith(("hf:", "gemini:"))
 
 
-def encoders_for(spec: str, store: Store) -> list[Encoder]:
+def encoders_for(spec: str, store: Store, client: Client) -> list[Encoder]:
     """The one encoder that is named, or the two of a blend `A+B`."""
     if len(parts := spec.split("+")) > 2:
         raise UsageError(f"the encoder `{spec}` blends {len(parts)} encoders. A blend is of two: A+B.")
-    return [_encoder_for(part, store) for part in parts]
+    return [_encoder_for(part, store, client) for part in parts]
 
 
-def _encoder_for(spec: str, store: Store) -> Encoder:
+def _encoder_for(spec: str, store: Store, client: Client) -> Encoder:
     kind, _, model = spec.partition(":")
     if spec == DEFAULT_ENCODER:
         return GeometryEncoder()
@@ -45,5 +46,5 @@ def _encoder_for(spec: str, store: Store) -> Encoder:
     if kind == "gemini" and model:
         from pytest_dcb.similarity.pictures.gemini import GeminiEncoder
 
-        return GeminiEncoder(model, store)
+        return GeminiEncoder(model, store, client)
     raise UsageError(f"there is no encoder `{spec}`. Use geometry, hf:MODEL, gemini:MODEL, or two of them as A+B.")

@@ -1,4 +1,4 @@
-"""From a shot to a signature."""
+"""Computes a rendered page's signature: its palette, its segments and their vectors."""
 
 import shlex
 from pathlib import Path
@@ -7,6 +7,7 @@ import numpy as np
 
 from pytest_dcb.browser.renderer import Rendering
 from pytest_dcb.errors import UsageError
+from pytest_dcb.llm.client import Client
 from pytest_dcb.similarity.encoders import DEFAULT_ENCODER, Encoder, encoders_for, is_encoder_spec
 from pytest_dcb.similarity.palette import palette_of
 from pytest_dcb.similarity.projection import TrainedMap, read_map
@@ -46,18 +47,18 @@ class Scorer:
         return Signature(self.name, palette, segments, vectors, self._trained.calibration)
 
 
-def load_scorer(spec: str | None, store: Store) -> Scorer:
+def load_scorer(spec: str | None, store: Store, client: Client) -> Scorer:
     """`spec` is `geometry`, or a file that `pytest-dcb train` wrote."""
     spec = spec or DEFAULT_ENCODER
     if spec == DEFAULT_ENCODER:
         path = SHIPPED_MAP
     elif is_encoder_spec(spec):
-        encoders_for(spec, store)
+        encoders_for(spec, store, client)
         raise UsageError(f"the encoder `{spec}` has no map yet. {_how_to_train(spec)}")
     else:
         path = Path(spec)
     trained = read_map(path)
-    encoders = encoders_for(trained.spec, store)
+    encoders = encoders_for(trained.spec, store, client)
     if [encoder.version for encoder in encoders] != [projection.version for projection in trained.projections]:
         raise UsageError(f"{path} was trained for another version of {trained.spec}. {_how_to_train(trained.spec)}")
     return Scorer(encoders, trained)

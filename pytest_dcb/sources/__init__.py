@@ -1,1 +1,1 @@
-"""Where a design comes from, and the generation harness."""
+"""The sources of designs: hosted models, agents, folders and saved runs."""

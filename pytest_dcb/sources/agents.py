@@ -1,8 +1,9 @@
-"""A team's own agent: a command or a Python function that turns a prompt into HTML."""
+"""Runs a team's own agent, a `cmd:` command or a `py:` function, to turn a prompt into HTML."""
 
 import asyncio
 import importlib
 import inspect
+import logging
 import os
 import sys
 import tempfile
@@ -12,22 +13,25 @@ import traceback
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import reduce
+from functools import cache, partial, reduce
 from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
 
+from pytest_dcb.concurrency import BackgroundLoop
 from pytest_dcb.design import MAX_PAGE_BYTES
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError, UsageError
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.messages import Usage, whole_characters
 from pytest_dcb.llm.paid_results import PaidEntry
-from pytest_dcb.llm.pending import Need
+from pytest_dcb.llm.pending import ExpectedRequest
 from pytest_dcb.llm.secrets import quotable
 from pytest_dcb.sources.base import DesignSpec
-from pytest_dcb.sources.generated import GeneratedSource, Generation, Workshop
+from pytest_dcb.sources.generated import GeneratedSource, Generation, GenerationContext, Step
 from pytest_dcb.sources.processes import end_command
 from pytest_dcb.sources.replies import parse_answer
+
+logger = logging.getLogger(__name__)
 
 DesignFunction = Callable[[str], str | Awaitable[str]]
 Agent = Callable[[str, DesignSpec], Awaitable[str]]
@@ -39,27 +43,38 @@ class AgentSource(GeneratedSource):
     hosted = False
 
     def __init__(
-        self, workshop: Workshop, agent: Agent, identity: str, *, reusable: bool, show_first: bool, timeout: float
+        self,
+        context: GenerationContext,
+        agent: Agent,
+        identity: str,
+        *,
+        reusable: bool,
+        show_first: bool,
+        timeout: float,
     ) -> None:
-        super().__init__(workshop, identity, reusable=reusable, show_first=show_first)
+        super().__init__(context, identity, reusable=reusable, show_first=show_first)
         self._agent, self._timeout = agent, timeout
 
-    def need(self, key: str, prompt: str) -> Need:
-        return Need(key, None, Usage())
+    def expected_request(self, key: str, prompt: str) -> ExpectedRequest:
+        return ExpectedRequest(key, "design", None, Usage())
 
-    async def make(self, spec: DesignSpec, prompt: str, generation: Generation, entry: PaidEntry) -> None:
-        async with self._workshop.client.slot():
+    async def next_step(self, spec: DesignSpec, prompt: str, generation: Generation) -> Step:
+        return partial(self._call, spec, prompt)
+
+    async def _call(self, spec: DesignSpec, prompt: str, entry: PaidEntry) -> None:
+        async with self._context.client.slot():
+            logger.info("calling an agent for %s", spec.brief.id)
             start = time.monotonic()
             try:
                 async with asyncio.timeout(self._timeout):
-                    draft = parse_answer(await self._agent(prompt, spec))
+                    parsed = parse_answer(await self._agent(prompt, spec))
             except TimeoutError:
                 raise IncompleteError(
                     f"the agent gave no answer within {self._timeout:g} s. Raise its variant's `timeout`"
                 ) from None
-            generation.html, generation.fault = (draft.text, "") if draft.state == "whole" else ("", draft.text)
-            generation.finished, generation.cost = True, Cost(dollars=None, seconds=time.monotonic() - start)
-            entry.write(generation)
+            html, fault = (parsed.text, "") if parsed.state == "whole" else ("", parsed.text)
+            cost = Cost(dollars=None, seconds=time.monotonic() - start)
+            entry.write(Generation(finished=True, html=html, fault=fault, cost=cost))
 
 
 def command_agent(command: str, folder: Path) -> Agent:
@@ -97,6 +112,21 @@ def _in_words(error: BaseException) -> str:
     return quotable(f"{type(error).__name__}: {error}") + f" ({place.filename}:{place.lineno})"
 
 
+@cache
+def _agent_loop() -> BackgroundLoop:
+    """Not the browser's loop, which an agent that blocks would stall. Calls share it, as async clients need."""
+    return BackgroundLoop("dcb-agents")
+
+
+async def _awaited(answer: Awaitable[object]) -> object:
+    try:
+        return await answer
+    except BaseException as error:
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise
+        raise IncompleteError(f"the function raised {_in_words(error)}") from None
+
+
 def function_agent(function: DesignFunction) -> Agent:
     async def run(prompt: str, _: DesignSpec) -> str:
         outcome: Future[object] = Future()
@@ -111,12 +141,8 @@ def function_agent(function: DesignFunction) -> Agent:
         # A pool's threads are waited for at exit, so Ctrl-C would wait for the agent.
         threading.Thread(target=call, name="dcb-agent", daemon=True).start()
         answer = await asyncio.wrap_future(outcome)
-        try:
-            answer = await answer if inspect.isawaitable(answer) else answer
-        except BaseException as error:
-            if (task := asyncio.current_task()) and task.cancelling():
-                raise
-            raise IncompleteError(f"the function raised {_in_words(error)}") from None
+        if inspect.isawaitable(answer):
+            answer = await asyncio.wrap_future(_agent_loop().submit(_awaited(answer)))
         if not isinstance(answer, str):
             raise IncompleteError(f"the function returned {type(answer).__name__}. Return the HTML as a str")
         return whole_characters(answer)

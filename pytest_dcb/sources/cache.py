@@ -1,4 +1,4 @@
-"""Where one source's designs lie in the store, and which of them a run may reuse."""
+"""Decides which stored designs a run may reuse, for `--dcb-refresh`, `--dcb-resume` and interrupted runs."""
 
 import shutil
 import uuid

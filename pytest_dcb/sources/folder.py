@@ -3,7 +3,7 @@
 import unicodedata
 from pathlib import Path
 
-from pytest_dcb.design import read_design
+from pytest_dcb.design import INDEX_NAMES, read_design, read_design_folder
 from pytest_dcb.errors import BrokenDesignError, IncompleteError, UsageError
 from pytest_dcb.sources.base import DesignSpec, SourceOutput
 
@@ -23,7 +23,7 @@ def _pages_in(folder: Path) -> dict[str, list[Path]]:
     pages: dict[str, list[Path]] = {}
     for path in sorted(folder.iterdir()):
         if path.is_dir():
-            indexes = [inner for inner in path.glob("*") if inner.name.lower() in ("index.html", "index.htm")]
+            indexes = [inner for inner in path.glob("*") if inner.name.lower() in INDEX_NAMES]
             pages.setdefault(_folded(path.name), []).extend(indexes)
         elif path.suffix.lower() in (".html", ".htm"):
             pages.setdefault(_folded(path.stem), []).append(path)
@@ -54,7 +54,7 @@ class FolderSource:
             return " This example set covers the first six tasks: add --dcb-tasks=6."
         return " The example sets are for the built-in suite only."
 
-    async def design(self, spec: DesignSpec) -> SourceOutput:
+    async def lookup(self, spec: DesignSpec) -> SourceOutput:
         stem = stem_of(spec.brief.id, spec.sample)
         paths = self._pages.get(_folded(stem))
         if not paths:
@@ -62,7 +62,8 @@ class FolderSource:
         if len(paths) > 1:
             raise IncompleteError(f"both {paths[0]} and {paths[1]} could be this design. Remove one.")
         try:
-            return SourceOutput(read_design(paths[0]))
+            read = read_design if paths[0].parent == self.folder else read_design_folder
+            return SourceOutput(read(paths[0]))
         except BrokenDesignError as fault:
             return SourceOutput(None, f"{fault} ({paths[0]})")
 

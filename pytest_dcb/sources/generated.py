@@ -1,10 +1,11 @@
-"""What hosted models and agents share: a design is made once, and kept as it arrives."""
+"""The base of the paid sources, hosted models and agents: each design is made once, and stored as it arrives."""
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 
-from filelock import Timeout
 from msgspec import Struct
 
 from pytest_dcb.design import Design
@@ -13,11 +14,16 @@ from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.messages import Reply
 from pytest_dcb.llm.paid_results import PaidEntry, PaidRecord
-from pytest_dcb.llm.pending import Need, UnpaidError
+from pytest_dcb.llm.pending import ExpectedRequest, PendingRequest
 from pytest_dcb.sources.base import DesignSpec, SourceOutput
 from pytest_dcb.sources.cache import DesignCache
 from pytest_dcb.sources.prompt import AS_TEXT, generation_prompt
 from pytest_dcb.store import Store, key_of
+
+logger = logging.getLogger(__name__)
+
+Step = Callable[[PaidEntry], Awaitable[None]]
+"""Makes one paid call, and writes the generation with its answer to the entry."""
 
 
 class Round(Struct):
@@ -37,73 +43,77 @@ class Generation(PaidRecord):
     cost: Cost = Cost()
 
 
-@dataclass
-class Workshop:
-    """What a run lends its sources."""
+@dataclass(frozen=True)
+class GenerationContext:
+    """The parts of a run that its paid sources share."""
 
     store: Store
     client: Client
-    problems_of: Callable[[Design], Awaitable[list[str]]]
+    load_problems: Callable[[Design], Awaitable[list[str]]]
     """Loads a page, and says what its author should repair."""
     refresh: bool = False
     resume: bool = False
-    rehearsing: bool = False
 
 
 class GeneratedSource(ABC):
+    """Looks a design up in the store, and describes the next request for one that is not finished."""
+
     hosted: bool
     hand_over = AS_TEXT
 
-    def __init__(self, workshop: Workshop, identity: str, *, reusable: bool, show_first: bool) -> None:
-        self._workshop, self._identity, self._show_first = workshop, identity, show_first
+    def __init__(self, context: GenerationContext, identity: str, *, reusable: bool, show_first: bool) -> None:
+        self._context, self._identity, self._show_first = context, identity, show_first
         self.cache = DesignCache(
-            workshop.store, identity, reusable=reusable, refresh=workshop.refresh, resume=workshop.resume
+            context.store, identity, reusable=reusable, refresh=context.refresh, resume=context.resume
         )
-        self.resumed: set[str] = set()
-        """The designs that an interrupted run left, and that would otherwise have been made anew."""
 
     @abstractmethod
-    def need(self, key: str, prompt: str) -> Need: ...
+    def expected_request(self, key: str, prompt: str) -> ExpectedRequest: ...
 
     @abstractmethod
-    async def make(self, spec: DesignSpec, prompt: str, generation: Generation, entry: PaidEntry) -> None:
-        """Takes the generation on from where it stands until it is finished, writing it at each step."""
+    async def next_step(self, spec: DesignSpec, prompt: str, generation: Generation) -> Step | None:
+        """The paid step that this generation needs, or None after marking it finished. It pays for nothing."""
 
-    async def design(self, spec: DesignSpec) -> SourceOutput:
+    async def lookup(self, spec: DesignSpec) -> SourceOutput:
         generation = await self._generation(spec)
+        if isinstance(generation, PendingRequest):
+            return SourceOutput(pending=generation)
         # A stored design can hold text that is not the page.
         if html := html_in(generation.html):
             return SourceOutput(Design(html), generation.fault, generation.cost)
         return SourceOutput(None, generation.fault or "the answer holds no HTML", generation.cost)
 
-    async def _generation(self, spec: DesignSpec) -> Generation:
-        prompt = generation_prompt(spec.brief.prompt, self.hand_over, await self._earlier_html(spec))
+    async def _generation(self, spec: DesignSpec) -> Generation | PendingRequest:
+        earlier_html = ""
+        if self._show_first and spec.first_of_task:
+            first = await self._generation(DesignSpec(spec.first_of_task, spec.sample))
+            if isinstance(first, PendingRequest):
+                provisional_key = key_of(self._identity, spec.brief.prompt, spec.sample)
+                return first.followed_by(self.expected_request(provisional_key, spec.brief.prompt))
+            # As stored, since the prompt that holds it is the key of a paid design.
+            earlier_html = first.html
+        prompt = generation_prompt(spec.brief.prompt, self.hand_over, earlier_html)
         key = key_of(self._identity, prompt, spec.sample)
         entry = self.cache.entry(key)
-        generation, rehearsing = entry.read(Generation) or Generation(), self._workshop.rehearsing
-        if not generation.finished:
-            # Rounds that an interrupted run stored may be all that it takes, so a rehearsal goes through those.
-            if rehearsing and not generation.rounds:
-                raise UnpaidError(self.need(key, prompt))
-            try:
-                async with entry.claimed(wait=not rehearsing):
-                    generation = entry.read(Generation) or Generation()
-                    if not generation.finished:
-                        self.cache.note_drawing(key)
-                        await self.make(spec, prompt, generation, entry)
-            except (UnpaidError, Timeout):
-                raise UnpaidError(self.need(key, prompt)) from None
-        if rehearsing and self.cache.draws_anew:
-            self.resumed.add(key)
+        while not (generation := entry.read(Generation) or Generation()).finished:
+            if step := await self.next_step(spec, prompt, generation):
+                send = partial(self._send, step, key, entry, generation)
+                return PendingRequest(f"{key}/{len(generation.rounds)}", (self.expected_request(key, prompt),), send)
+            async with entry.claimed():
+                if _is_current(entry, generation):
+                    entry.write(generation)
+                    return generation
+        logger.debug("found in the store: a design of %s", spec.brief.id)
         return generation
 
-    async def _earlier_html(self, spec: DesignSpec) -> str:
-        if not (self._show_first and spec.first_of_task):
-            return ""
-        try:
-            first = await self._generation(DesignSpec(spec.first_of_task, spec.sample))
-        except UnpaidError as unpaid:
-            own = self.need(key_of(self._identity, spec.brief.prompt, spec.sample), spec.brief.prompt)
-            raise UnpaidError(*unpaid.needs, own) from None
-        # As stored, since the prompt that holds it is the key of a paid design.
-        return first.html
+    async def _send(self, step: Step, key: str, entry: PaidEntry, generation: Generation) -> None:
+        async with entry.claimed():
+            if _is_current(entry, generation):
+                self.cache.note_drawing(key)
+                await step(entry)
+
+
+def _is_current(entry: PaidEntry, generation: Generation) -> bool:
+    """False if another run or job has taken the generation further since it was read."""
+    stored = entry.read(Generation) or Generation()
+    return not stored.finished and len(stored.rounds) == len(generation.rounds)

@@ -1,12 +1,14 @@
-"""A hosted model in the benchmark's harness: one wrapper, one tool, continuations and repairs."""
+"""Gets a design from a hosted model: one tool call, continued if it is cut off and sent back if it throws."""
+
+from functools import partial
 
 from pytest_dcb.design import Design
 from pytest_dcb.llm.endpoint import Endpoint
 from pytest_dcb.llm.messages import Reply, Request, Tool, Usage
 from pytest_dcb.llm.paid_results import PaidEntry
-from pytest_dcb.llm.pending import Need, UnpaidError
+from pytest_dcb.llm.pending import ExpectedRequest
 from pytest_dcb.sources.base import DesignSpec
-from pytest_dcb.sources.generated import GeneratedSource, Generation, Round, Workshop
+from pytest_dcb.sources.generated import GeneratedSource, Generation, GenerationContext, Round, Step
 from pytest_dcb.sources.prompt import AS_TEXT, BY_TOOL, TOOL_NAME
 from pytest_dcb.sources.replies import ParsedReply, parse_reply
 
@@ -29,22 +31,51 @@ _CONTINUE = (
     "starting with the very next character. Repeat nothing."
 )
 _NOTHING_CAME = "You reached the output limit before any of the document arrived. Be briefer."
+_STILL_CUT = f"the document was still cut off at the output limit after {MAX_CONTINUATIONS} continuations"
 
 
 class HostedSource(GeneratedSource):
     hosted = True
 
-    def __init__(self, workshop: Workshop, endpoint: Endpoint, *, tool: bool = True, show_first: bool = False) -> None:
-        super().__init__(workshop, endpoint.identity, reusable=True, show_first=show_first)
+    def __init__(
+        self, context: GenerationContext, endpoint: Endpoint, *, tool: bool = True, show_first: bool = False
+    ) -> None:
+        super().__init__(context, endpoint.identity, reusable=True, show_first=show_first)
         self._endpoint = endpoint
         self._tool = TOOL if tool else None
         self.hand_over = BY_TOOL if tool else AS_TEXT
 
-    def need(self, key: str, prompt: str) -> Need:
+    def expected_request(self, key: str, prompt: str) -> ExpectedRequest:
         output = min(TYPICAL_OUTPUT_TOKENS, self._endpoint.output_cap)
-        return Need(key, self._endpoint, Usage(len(prompt + self._endpoint.system) // 3, output))
+        return ExpectedRequest(key, "design", self._endpoint, Usage(len(prompt + self._endpoint.system) // 3, output))
 
-    async def make(self, spec: DesignSpec, prompt: str, generation: Generation, entry: PaidEntry) -> None:
+    async def next_step(self, spec: DesignSpec, prompt: str, generation: Generation) -> Step | None:
+        """Replays the stored replies, to see whether the conversation is over."""
+        exchanges: list[tuple[Reply, str]] = []
+        html = start = ""
+        continuations = repairs = 0
+        for round in generation.rounds:
+            parsed = parse_reply(round.reply, start)
+            # A repair that fails leaves the page as it was.
+            html = parsed.text if parsed.state == "whole" else html
+            if parsed.state == "cut":
+                start, continuations = parsed.text, continuations + 1
+            else:
+                start, continuations, repairs = "", 0, repairs + 1
+            if continuations <= MAX_CONTINUATIONS and repairs <= MAX_REPAIRS:
+                round.feedback = round.feedback or await self._feedback(parsed)
+            if not round.feedback:
+                generation.finished, generation.html = True, html
+                if not html:
+                    generation.fault = _STILL_CUT if parsed.state == "cut" else parsed.text
+                return None
+            # No provider takes back a call that is not whole, so what came of it goes back as text.
+            as_text = Reply("done", parsed.piece if parsed.piece.strip() else "(nothing usable)")
+            exchanges.append((round.reply if parsed.state == "whole" else as_text, round.feedback))
+        request = Request(prompt, tool=self._tool, exchanges=exchanges, paused=generation.paused)
+        return partial(self._ask, request, generation)
+
+    async def _ask(self, request: Request, generation: Generation, entry: PaidEntry) -> None:
         def keep(reply: Reply) -> None:
             generation.paused = reply if reply.stop == "paused" else None
             if not generation.paused:
@@ -52,44 +83,15 @@ class HostedSource(GeneratedSource):
                 generation.cost += reply.cost
             entry.write(generation)
 
-        exchanges: list[tuple[Reply, str]] = []
-        html = start = ""
-        continuations = repairs = 0
-        while True:
-            # The rounds that an earlier run stored are gone through again, and not asked for again.
-            if len(exchanges) == len(generation.rounds):
-                if self._workshop.rehearsing:
-                    raise UnpaidError
-                ask = Request(prompt, tool=self._tool, exchanges=exchanges, paused=generation.paused)
-                await self._workshop.client.ask(self._endpoint, ask, keep)
-            round = generation.rounds[len(exchanges)]
-            draft = parse_reply(round.reply, start)
-            html = draft.text if draft.state == "whole" else html
-            if draft.state == "cut":
-                start, continuations = draft.text, continuations + 1
-            else:
-                start, continuations, repairs = "", 0, repairs + 1
-            if continuations <= MAX_CONTINUATIONS and repairs <= MAX_REPAIRS:
-                round.feedback = round.feedback or await self._feedback(draft)
-            if not round.feedback:
-                break
-            # No provider takes back a call that is not whole, so what came of it goes back as text.
-            as_text = Reply("done", draft.piece if draft.piece.strip() else "(nothing usable)")
-            exchanges.append((round.reply if draft.state == "whole" else as_text, round.feedback))
-        # A repair that fails leaves the page as it was.
-        generation.finished, generation.html = True, html
-        if not html:
-            still_cut = f"the document was still cut off at the output limit after {MAX_CONTINUATIONS} continuations"
-            generation.fault = still_cut if draft.state == "cut" else draft.text
-        entry.write(generation)
+        await self._context.client.ask(self._endpoint, request, keep)
 
-    async def _feedback(self, draft: ParsedReply) -> str:
+    async def _feedback(self, parsed: ParsedReply) -> str:
         """Empty if there is nothing more to ask."""
-        if draft.state == "cut":
-            return _CONTINUE if draft.text else f"{_NOTHING_CAME} {self.hand_over}"
-        if draft.state == "malformed":
+        if parsed.state == "cut":
+            return _CONTINUE if parsed.text else f"{_NOTHING_CAME} {self.hand_over}"
+        if parsed.state == "malformed":
             return f"Your tool call could not be read: it needs valid JSON with one string, `html`. {self.hand_over}"
-        if draft.state == "whole" and (problems := await self._workshop.problems_of(Design(draft.text))):
+        if parsed.state == "whole" and (problems := await self._context.load_problems(Design(parsed.text))):
             listed = "".join(f"- {problem}\n" for problem in problems)
             return f"The page has problems when it loads:\n{listed}Repair them, and keep the design. {self.hand_over}"
         return ""

@@ -1,4 +1,4 @@
-"""The one wrapper that every model gets around a brief."""
+"""The generation prompt: the wording that every model gets around a brief."""
 
 _WRAPPER = """\
 Design and build one screen of a web product from the brief below.

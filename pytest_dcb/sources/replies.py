@@ -1,4 +1,4 @@
-"""The document so far, read from a model's replies."""
+"""Reads the HTML out of a hosted model's reply, and joins the pieces of a document that was cut off."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""From `--dcb-model=[NAME=]SOURCE` to models."""
+"""Parses `--dcb-model=[NAME=]SOURCE`, and builds the source of each kind."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from pytest_dcb.llm.labs import lab_of
 from pytest_dcb.sources.agents import Agent, AgentSource, DesignFunction, command_agent, function_agent, import_function
 from pytest_dcb.sources.base import Model, Source
 from pytest_dcb.sources.folder import FolderSource, example_source
-from pytest_dcb.sources.generated import Workshop
+from pytest_dcb.sources.generated import GenerationContext
 from pytest_dcb.sources.hosted import HostedSource
 from pytest_dcb.sources.variants import SOURCES, Variant, variant_for
 from pytest_dcb.store import key_of
@@ -35,7 +35,7 @@ class Resolver:
     cwd: Path
     project: Path
     """The folder whose pyproject.toml holds the variants."""
-    workshop: Workshop
+    context: GenerationContext
     hook: SourceHook
 
     def model(self, spec: str, name: str | None) -> Model:
@@ -56,7 +56,7 @@ class Resolver:
             return FolderSource(folder), folder.resolve().name
         if kind in PROVIDERS:
             endpoint = variant.endpoint(self.project)
-            return HostedSource(self.workshop, endpoint, tool=variant.tool, show_first=variant.show_first), target
+            return HostedSource(self.context, endpoint, tool=variant.tool, show_first=variant.show_first), target
         if kind == "cmd" and target:
             return self._agent(variant, command_agent(target, folder), folder), _program_of(target)
         if kind == "py":
@@ -69,7 +69,7 @@ class Resolver:
     def _agent(self, variant: Variant, agent: Agent, folder: Path) -> AgentSource:
         revision = variant.revision(self.project)
         return AgentSource(
-            self.workshop,
+            self.context,
             agent,
             key_of(variant.source, revision or [str(folder), variant.show_first]),
             reusable=revision is not None,
@@ -79,8 +79,11 @@ class Resolver:
 
 
 def _longer_name(model: Model, place: int) -> str:
-    """A command is never a name, since it may hold a secret."""
-    return f"{model.name}-{place}" if model.spec.startswith("cmd:") else model.spec
+    """A command or an absolute path is never a name, since names are saved and shown."""
+    kind, _, target = model.spec.partition(":")
+    if kind == "cmd" or (kind == "dir" and Path(target).is_absolute()):
+        return f"{model.name}-{place}"
+    return model.spec
 
 
 def resolve_models(arguments: list[str], labs: dict[str, str], resolver: Resolver) -> list[Model]:
@@ -96,6 +99,6 @@ def resolve_models(arguments: list[str], labs: dict[str, str], resolver: Resolve
     for name in names:
         if names.count(name) > 1:
             raise UsageError(f"--dcb-model: two models are called `{name}`. Give each its own name: NAME=SOURCE.")
-    for name in labs.keys() - names:
-        raise UsageError(f"--dcb-lab: no model is called `{name}`. Use one of: {', '.join(names)}.")
+    if unknown := labs.keys() - names:
+        raise UsageError(f"--dcb-lab: no model is called `{min(unknown)}`. Use one of: {', '.join(names)}.")
     return [replace(model, lab=labs.get(model.name) or model.lab or model.name) for model in models]

@@ -1,8 +1,10 @@
-"""A vision model's verdicts on the criteria that rules do not settle. Each is paid for once."""
+"""Asks a vision model about the criteria that rules do not settle, reads its verdicts, and stores them."""
 
 import asyncio
+import logging
 import re
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,12 +19,14 @@ from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.endpoint import Endpoint
 from pytest_dcb.llm.messages import Reply, Usage
 from pytest_dcb.llm.paid_results import PaidEntry, PaidRecord
-from pytest_dcb.llm.pending import Need
+from pytest_dcb.llm.pending import ExpectedRequest, PendingRequest
 from pytest_dcb.llm.structured import ATTEMPTS, answer_and_prose_in
 from pytest_dcb.store import Store, key_of
 from pytest_dcb.suite import Brief, Criterion
 from pytest_dcb.verdicts.judge_prompt import JudgeVerdict, judge_request
 from pytest_dcb.verdicts.verdict import Verdict
+
+logger = logging.getLogger(__name__)
 
 KIND = "verdicts"
 OUTPUT_CAP = 16_000
@@ -51,7 +55,7 @@ class JudgeCall(Struct):
 class JudgeRecord(PaidRecord):
     """The stored form of all that one judge has said of one page. A new field needs a default."""
 
-    hearings: list[JudgeCall] = []
+    calls: list[JudgeCall] = msgspec.field(default_factory=list, name="hearings")
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,8 @@ class Judgement:
     verdicts: dict[str, Verdict]
     unanswered: list[Criterion]
     cost: Cost | None
-    reason: str = ""
+    pending: PendingRequest | None = None
+    """The request for the unanswered criteria."""
 
 
 class _RawVerdicts(Struct):
@@ -81,7 +86,7 @@ def _is_planted(verdict: JudgeVerdict, prompt: str) -> bool:
 
 
 def _answers_in(reply: Reply, criteria: list[Criterion], prompt: str) -> dict[str, Answer]:
-    """A finding that is unreadable, bare of evidence or contradicted is no answer. Raises `ValueError` for all."""
+    """A verdict that is unreadable, bare of evidence or contradicted is no answer. Raises `ValueError` for all."""
     answer, prose = answer_and_prose_in(reply, _RawVerdicts)
     found: dict[str, list[JudgeVerdict]] = defaultdict(list)
     for raw in answer.verdicts:
@@ -102,9 +107,9 @@ def _answers_in(reply: Reply, criteria: list[Criterion], prompt: str) -> dict[st
 
 def _judgement(record: JudgeRecord, criteria: list[Criterion]) -> Judgement:
     keys = {criterion.id: criterion_key(criterion) for criterion in criteria}
-    answers = {key: answer for call in record.hearings for key, answer in call.answers.items()}
+    answers = {key: answer for call in record.calls for key, answer in call.answers.items()}
     verdicts = {id: Verdict(said.met, said.evidence, "judge") for id, key in keys.items() if (said := answers.get(key))}
-    costs = [call.cost for call in record.hearings if set(call.asked) & set(keys.values())]
+    costs = [call.cost for call in record.calls if set(call.asked) & set(keys.values())]
     return Judgement(verdicts, [c for c in criteria if c.id not in verdicts], sum(costs, Cost()) if costs else None)
 
 
@@ -116,25 +121,35 @@ class Judge:
         cap = endpoint.parameters.max_output_tokens or OUTPUT_CAP
         self._endpoint = replace(endpoint, parameters=structs.replace(endpoint.parameters, max_output_tokens=cap))
 
-    def need(self, key: str) -> Need:
+    def expected_request(self, key: str) -> ExpectedRequest:
         typical = Usage(TYPICAL_USAGE.input, min(TYPICAL_USAGE.output, self._endpoint.output_cap))
-        return Need(key, self._endpoint, typical, judging=True)
+        return ExpectedRequest(key, "verdict", self._endpoint, typical)
 
-    def recall(self, content_key: str, brief: Brief, criteria: list[Criterion]) -> Judgement:
-        """What the store has. It needs no browser and no key."""
-        return _judgement(self._entry(content_key, brief).read(JudgeRecord) or JudgeRecord(), criteria)
+    def lookup(
+        self, content_key: str, brief: Brief, criteria: list[Criterion], render: Callable[[], Awaitable[Rendering]]
+    ) -> Judgement:
+        """The verdicts that the store has, and the request for the rest. It needs no browser and no key.
 
-    async def decide(self, rendering: Rendering, brief: Brief, criteria: list[Criterion]) -> Judgement:
-        """Asks for what the store lacks; the shot needs its screenshot.
-
-        Raises `FatalError`; the judge's other failures are in the ruling.
+        `render` gives the page with its screenshot, and is called only when the request is sent.
         """
-        entry = self._entry(rendering.content_key, brief)
+        entry = self._entry(content_key, brief)
+        judgement = _judgement(entry.read(JudgeRecord) or JudgeRecord(), criteria)
+        if not judgement.unanswered:
+            logger.debug("cache hit: %d verdicts of the judge on a design of %s", len(criteria), brief.id)
+            return judgement
+
+        async def send() -> None:
+            await self._ask(entry, await render(), brief, criteria)
+
+        return replace(judgement, pending=PendingRequest(entry.key, (self.expected_request(entry.key),), send))
+
+    async def _ask(self, entry: PaidEntry, rendering: Rendering, brief: Brief, criteria: list[Criterion]) -> None:
+        """Raises `IncompleteError` unless every criterion gets a verdict. Those that do are stored all the same."""
         async with entry.claimed():
-            record, reason = entry.read(JudgeRecord) or JudgeRecord(), ""
+            record, problem = entry.read(JudgeRecord) or JudgeRecord(), ""
 
             def keep(asked: list[Criterion], prompt: str, reply: Reply) -> None:
-                nonlocal reason
+                nonlocal problem
                 if reply.stop == "paused":
                     return
                 try:
@@ -142,25 +157,24 @@ class Judge:
                     problem = "it gave no readable verdict on some criteria"
                 except ValueError as error:
                     answers, problem = {}, str(error)
-                reason = f"the judge was asked {ATTEMPTS} times, and {problem}. Run again, or choose another judge"
-                record.hearings.append(
-                    JudgeCall([criterion_key(criterion) for criterion in asked], answers, reply.cost)
-                )
+                record.calls.append(JudgeCall([criterion_key(criterion) for criterion in asked], answers, reply.cost))
                 entry.write(record)
 
-            try:
-                for _ in range(ATTEMPTS):
-                    if asked := _judgement(record, criteria).unanswered:
-                        ask = await asyncio.to_thread(
-                            judge_request, rendering.capture, rendering.screenshot or b"", brief.prompt, asked
-                        )
-                        await self._client.ask(self._endpoint, ask, partial(keep, asked, ask.prompt))
-            except FatalError:
-                raise
-            except IncompleteError as error:
-                reason = f"the judge gave no verdict: {error}"
-        judgement = _judgement(record, criteria)
-        return replace(judgement, reason=reason) if judgement.unanswered else judgement
+            for _ in range(ATTEMPTS):
+                if not (asked := _judgement(record, criteria).unanswered):
+                    return
+                page = rendering.capture, rendering.screenshot or b""
+                request = await asyncio.to_thread(judge_request, *page, brief.prompt, asked)
+                try:
+                    await self._client.ask(self._endpoint, request, partial(keep, asked, request.prompt))
+                except FatalError:
+                    raise
+                except IncompleteError as error:
+                    raise IncompleteError(f"the judge gave no verdict: {error}") from None
+        if _judgement(record, criteria).unanswered:
+            raise IncompleteError(
+                f"the judge was asked {ATTEMPTS} times, and {problem}. Run again, or choose another judge"
+            )
 
     def _entry(self, content_key: str, brief: Brief) -> PaidEntry:
         return PaidEntry(self._store, KIND, key_of(self._identity, content_key, brief.prompt))

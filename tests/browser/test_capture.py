@@ -220,7 +220,7 @@ def test_controls_have_roles_and_names(render):
 def test_a_page_uses_its_own_folder_and_is_captured_again_when_that_changes(render, tmp_path):
     page = Design(
         "<p id=t></p><script>fetch('data/é a.txt').then(r => r.text()).then(x => t.append(x))</script>",
-        tmp_path / "p.html",
+        path=tmp_path / "p.html",
     )
     (tmp_path / "data").mkdir()
     for word in ("first", "second"):

@@ -7,6 +7,7 @@ import signal
 import pytest
 
 from pytest_dcb.browser import chromium
+from pytest_dcb.browser.profile import BrowserOptions
 from pytest_dcb.browser.renderer import Renderer
 from pytest_dcb.design import Design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
@@ -17,7 +18,7 @@ LIMIT = 2
 
 def text_after_a_pause(store, seconds):
     async def run():
-        async with Renderer(Store(store), page_seconds=LIMIT) as renderer:
+        async with Renderer(Store(store), BrowserOptions(page_seconds=LIMIT)) as renderer:
             session = await (await renderer.chromium.browser()).new_browser_cdp_session()
 
             async def work(tab):
@@ -52,7 +53,7 @@ def test_a_page_that_idles_for_ever_is_broken(tmp_path):
     font = "{status: 'loading', loaded: new Promise(() => {})}"
 
     async def run():
-        async with Renderer(Store(tmp_path), page_seconds=LIMIT) as renderer:
+        async with Renderer(Store(tmp_path), BrowserOptions(page_seconds=LIMIT)) as renderer:
             await renderer.render(
                 Design(f"<p>Stuck<script>Object.defineProperty(document, 'fonts', {{value: [{font}]}})</script>")
             )

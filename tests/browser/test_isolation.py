@@ -11,6 +11,7 @@ import threading
 import pytest
 
 from pytest_dcb.browser.blocked import minor_losses
+from pytest_dcb.browser.profile import BrowserOptions
 from pytest_dcb.browser.renderer import Renderer
 from pytest_dcb.design import Design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
@@ -51,7 +52,7 @@ def outcomes(store, *pages, **options):
 
     async def shoot_all():
         found = []
-        async with Renderer(Store(store), **options) as renderer:
+        async with Renderer(Store(store), BrowserOptions(**options)) as renderer:
             for page in pages:
                 try:
                     rendering = await renderer.render(Design(page))
@@ -111,7 +112,7 @@ def test_no_file_outside_the_folder_is_read(render, tmp_path):
         secret.as_uri(),
     ]
     script = f"for (const name of {names}) fetch(name).then(r => r.text()).then(text => document.body.append(text))"
-    assert render(Design(f"<body><script>{script}</script>", folder / "page.html")).capture.text == "own"
+    assert render(Design(f"<body><script>{script}</script>", path=folder / "page.html")).capture.text == "own"
 
 
 def test_a_page_leaves_nothing_for_the_next(tmp_path):

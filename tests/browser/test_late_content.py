@@ -59,7 +59,7 @@ def read(render, tmp_path_factory):
 
     def read(script):
         html = f"<!doctype html><p id=t>Loading</p><script>{HELPERS}(async () => {{ {script} }})()</script>"
-        return render(Design(html, folder / "index.html")).capture.text
+        return render(Design(html, path=folder / "index.html")).capture.text
 
     return read
 

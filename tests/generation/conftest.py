@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from pytest_dcb.engine.assembly import run_without_pytest
-from pytest_dcb.engine.plan import Plan
 from pytest_dcb.engine.settings import Settings
+from pytest_dcb.engine.setup import set_up_run
 from tests.llm.conftest import server  # noqa: F401
 from tests.llm.streams import Answer
 from tests.project import design
@@ -44,7 +44,7 @@ def plan(project):
 
     def plan_for(*models, **settings):
         places = {"store": project.store, "cwd": project.path, "suite": project.path / "suite"}
-        return Plan(Settings(project.path, model=list(models), **{**places, **settings}))
+        return set_up_run(Settings(project.path, model=list(models), **{**places, **settings}))
 
     return plan_for
 

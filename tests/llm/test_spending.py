@@ -15,7 +15,7 @@ from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.endpoint import Endpoint, Parameters, Price
 from pytest_dcb.llm.labs import lab_of
 from pytest_dcb.llm.messages import Request
-from pytest_dcb.llm.structured import ask_for
+from pytest_dcb.llm.structured import ask_through
 from tests.llm.stand_in import Status, Stream, busy
 from tests.llm.streams import Answer
 
@@ -121,6 +121,14 @@ class Item(Struct):
 
 class Items(Struct):
     items: list[Item]
+
+
+def ask_for(endpoint, shape, prompt):
+    async def ask():
+        async with Client() as client:
+            return await ask_through(client, endpoint, shape, prompt), client.spent
+
+    return asyncio.run(ask())
 
 
 def test_one_structured_answer(server):

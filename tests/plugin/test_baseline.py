@@ -126,7 +126,7 @@ def test_a_baseline_that_cannot_gate_is_a_usage_error(project, gated):
     whole = path.read_bytes()
     assert "would be overwritten" in refusal("--dcb-save=main.dcb")
     edits = {
-        "has format 2": lambda saved: saved.update(format=2),
+        "has format 3": lambda saved: saved.update(format=3),
         "another scorer": lambda saved: saved["run"].update(scorer="other"),
         "another judge": lambda saved: saved["run"].update(judge="openai:x"),
         "is incomplete": lambda saved: saved["run"].update(gaps=["an outage"]),

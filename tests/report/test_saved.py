@@ -107,7 +107,7 @@ def test_a_large_run_is_drawn_a_page_at_a_time(visit, scored, run, tmp_path):
 
 def test_a_run_with_no_working_design_still_has_a_report(visit, run, tmp_path):
     designs = [
-        replace(d, status="error", reason="an outage", signature=None, shot="", verdicts={}) for d in run.designs
+        replace(d, status="error", reason="an outage", signature=None, capture_key="", verdicts={}) for d in run.designs
     ]
     assert report_of(replace(run, designs=designs, gaps=["an outage"]), tmp_path) == 0
     page = visit(tmp_path / "report.html")

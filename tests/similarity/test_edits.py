@@ -4,6 +4,7 @@ import pytest
 
 from pytest_dcb.browser.renderer import Renderer
 from pytest_dcb.design import Design
+from pytest_dcb.llm.client import Client
 from pytest_dcb.similarity import compare, load_scorer
 from pytest_dcb.similarity.training.edits import NUISANCES, STRUCTURAL, Edit, variants_of
 from pytest_dcb.similarity.training.pairs import pairs_in
@@ -23,7 +24,9 @@ def edited(shared_store):
         async with Renderer(Store(shared_store)) as renderer:
             edits = [Edit(), *(Edit((family,), 3) for family in FAMILIES), Edit()]
             variants = await variants_of(PAGE, edits, renderer)
-            return variants, [await load_scorer(None, renderer.store).sign(variant.rendering) for variant in variants]
+            return variants, [
+                await load_scorer(None, renderer.store, Client()).sign(variant.rendering) for variant in variants
+            ]
 
     return asyncio.run(edit())
 

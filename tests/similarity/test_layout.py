@@ -119,7 +119,7 @@ def test_another_process_signs_the_same_bytes(sign, render):
         f"from {Capture.__module__} import Capture\n"
         "from pytest_dcb.similarity import load_scorer\n"
         "shot = Rendering('', msgspec.json.decode(sys.stdin.read(), type=Capture))\n"
-        "sys.stdout.buffer.write(msgspec.json.encode(asyncio.run(load_scorer(None, None).sign(shot))))"
+        "sys.stdout.buffer.write(msgspec.json.encode(asyncio.run(load_scorer(None, None, None).sign(shot))))"
     )
     capture = msgspec.json.encode(render(screen()).capture)
     result = subprocess.run([sys.executable, "-c", program], input=capture, capture_output=True, check=True)

@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from pytest_dcb.errors import FatalError, IncompleteError, UsageError
+from pytest_dcb.llm.client import Client
 from pytest_dcb.similarity import compare, load_scorer
 from pytest_dcb.similarity.encoders import encoders_for
 from pytest_dcb.similarity.scorer import Scorer, read
@@ -46,7 +47,7 @@ def gemini(request):
 @pytest.fixture
 def look(render, tmp_path):
     return lambda page, spec=GEMINI: asyncio.run(
-        read(render(page, screenshot=True), encoders_for(spec, Store(tmp_path)))
+        read(render(page, screenshot=True), encoders_for(spec, Store(tmp_path), Client()))
     )
 
 
@@ -81,13 +82,13 @@ def test_a_missing_key_is_found_before_any_work(monkeypatch, tmp_path):
     for name in ("GOOGLE_API_KEY", "GEMINI_API_KEY"):
         monkeypatch.delenv(name)
     with pytest.raises(UsageError, match="needs a key"):
-        encoders_for(GEMINI, Store(tmp_path))
+        encoders_for(GEMINI, Store(tmp_path), Client())
 
 
 def test_an_unusable_address_is_found_before_any_work(monkeypatch, tmp_path):
     monkeypatch.setenv("GOOGLE_GEMINI_BASE_URL", "127.0.0.1")
     with pytest.raises(UsageError, match="Set GOOGLE_GEMINI_BASE_URL"):
-        encoders_for(GEMINI, Store(tmp_path))
+        encoders_for(GEMINI, Store(tmp_path), Client())
 
 
 @pytest.fixture
@@ -102,7 +103,7 @@ def blend(gemini, look, tmp_path):
         readings = [look(screen(**choices, items=3, radius=radius), spec) for radius in (8, 0)]
         pairs = Pairs([SegmentPair(n, 1, n, "theme") for n in range(len(readings[0][1]))])
         pages.append(TrainingPage(tmp_path, str(number), readings, [None, "theme"], pairs))
-    encoders = encoders_for(spec, Store(tmp_path))
+    encoders = encoders_for(spec, Store(tmp_path), Client())
     trained, held = train(pages, encoders, 0)
     (tmp_path / "map").write_bytes(trained.to_bytes())
     return held, Scorer(encoders, trained), trained.calibration
@@ -115,7 +116,7 @@ def test_a_blend_puts_the_second_encoder_on_the_scale_of_the_first(blend, tmp_pa
         assert slope * np.median(getattr(second, kind)) + offset == pytest.approx(
             np.median(getattr(first, kind)), abs=1e-5
         )
-    assert load_scorer(str(tmp_path / "map"), Store(tmp_path)).name == scorer.name
+    assert load_scorer(str(tmp_path / "map"), Store(tmp_path), Client()).name == scorer.name
     one, same, other = map(scorer.signature_of, (*held[0].readings, held[1].readings[0]))
     assert compare(one, one).layout == 1
     assert compare(one, same).layout > 0.9 > compare(one, other).layout
@@ -135,7 +136,7 @@ def test_a_paid_encoder_spends_nothing_in_a_dry_run_and_nothing_under_a_budget(b
 @pytest.mark.skipif(find_spec("torch") is not None, reason="torch is installed")
 def test_a_hugging_face_model_names_the_extra_that_it_needs(tmp_path):
     with pytest.raises(UsageError, match=r"pip install 'pytest-dcb\[vision\]'"):
-        encoders_for("hf:facebook/dinov2-small", Store(tmp_path))
+        encoders_for("hf:facebook/dinov2-small", Store(tmp_path), Client())
 
 
 @pytest.mark.live

@@ -11,6 +11,7 @@ from scipy.stats import mannwhitneyu
 
 from pytest_dcb.cli import main
 from pytest_dcb.errors import UsageError
+from pytest_dcb.llm.client import Client
 from pytest_dcb.similarity import load_scorer
 from pytest_dcb.similarity.projection import read_map
 from pytest_dcb.similarity.training.checks import auc
@@ -56,7 +57,9 @@ def test_validate_measures_the_map_that_it_is_given(dcb, corpus, trained, tmp_pa
     report = json.loads(capfd.readouterr().out)
     checks = {check["name"]: check for check in report["checks"]}
     assert (
-        report["scorer"] == load_scorer(str(trained), Store(tmp_path)).name != load_scorer(None, Store(tmp_path)).name
+        report["scorer"]
+        == load_scorer(str(trained), Store(tmp_path), Client()).name
+        != load_scorer(None, Store(tmp_path), Client()).name
     )
     assert checks["Segments: nuisance above structural, AUC"]["value"] > 0.9
     assert checks["Written ladders strictly monotone"]["n"] == 18
@@ -90,7 +93,7 @@ def test_too_few_pages_are_refused_at_once(dcb, corpus, tmp_path, capfd):
 )
 def test_a_bad_encoder_is_a_usage_error(spec, message, tmp_path):
     with pytest.raises(UsageError, match=message):
-        load_scorer(spec, Store(tmp_path))
+        load_scorer(spec, Store(tmp_path), Client())
 
 
 def test_a_map_for_other_features_is_refused(trained, tmp_path):
@@ -99,7 +102,7 @@ def test_a_map_for_other_features_is_refused(trained, tmp_path):
         replace(current, projections=[replace(current.projections[0], version=0)]).to_bytes()
     )
     with pytest.raises(UsageError, match="trained for another version of geometry"):
-        load_scorer(str(tmp_path / "old"), Store(tmp_path))
+        load_scorer(str(tmp_path / "old"), Store(tmp_path), Client())
 
 
 @given(*[st.lists(st.integers(0, 5), min_size=1)] * 2)

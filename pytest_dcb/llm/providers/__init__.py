@@ -12,4 +12,8 @@ _ADAPTERS: dict[str, type[Adapter]] = {"anthropic": Anthropic, "chat": Chat, "ge
 
 
 def adapter_for(endpoint: Endpoint, ask: Request) -> Adapter:
+    if ask.embed:
+        from pytest_dcb.llm.providers.gemini_embeddings import GeminiEmbeddings  # numpy is slow to import.
+
+        return GeminiEmbeddings(endpoint, ask)
     return _ADAPTERS[PROVIDERS[endpoint.provider].adapter](endpoint, ask)

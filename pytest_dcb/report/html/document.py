@@ -1,7 +1,6 @@
-"""Putting the page together."""
+"""Renders the HTML report from its templates, data, styles and scripts."""
 
 from base64 import b64encode
-from collections.abc import Callable
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -9,7 +8,7 @@ from pathlib import Path
 import msgspec
 from markupsafe import Markup
 
-from pytest_dcb.browser.renderer import Renderer
+from pytest_dcb.evaluation import Evaluator
 from pytest_dcb.report.blocks import Block
 from pytest_dcb.report.changes import flip_lines, gate_blocks
 from pytest_dcb.report.html.environment import TEMPLATES
@@ -22,7 +21,7 @@ from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.report.summary import TITLE, notes_on, scope_of
 from pytest_dcb.scores.gate import GateVerdict
 from pytest_dcb.scores.overall import RANGE_WEIGHT
-from pytest_dcb.store import Store, write_atomically
+from pytest_dcb.store import write_atomically
 
 _STYLES = ("base.css", "figures.css", "designs.css")
 _SCRIPTS = ("parts.js", "gallery.js", "pair.js", "habits.js", "failures.js", "changes.js", "router.js")
@@ -49,14 +48,12 @@ def _gate_blocks(gate: GateVerdict) -> list[Block]:
     return [block for block in gate_blocks(gate) if block not in lost]
 
 
-def write_report(
-    outcome: Outcome, insights: Insights, path: Path, store: Store, renderer: Callable[[], Renderer] | None = None
-) -> Path | None:
-    """Returns the folder of pictures, if they do not fit in the page. `camera` is called only if one must be taken."""
+def write_report(outcome: Outcome, insights: Insights, path: Path, evaluator: Evaluator) -> Path | None:
+    """Returns the folder of pictures, if they do not fit in the page. The browser starts only for a missing picture."""
     run, page_data = outcome.run, PageData(outcome, insights.habits)
-    pages = {**(outcome.baseline.pages if outcome.baseline else {}), **run.pages}
-    keys, obstacle = find_screenshots(page_data.designs, pages, store, renderer or (lambda: Renderer(store)))
-    album = PictureSet.of(page_data.designs, keys, store, path)
+    runs = [run, outcome.baseline] if outcome.baseline else [run]
+    keys, obstacle = find_screenshots(page_data.designs, runs, evaluator)
+    album = PictureSet.of(page_data.designs, keys, evaluator.store, path)
     data = {**page_data.as_json(album.of_design), "pictures": [picture._asdict() for picture in album.pictures]}
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
     page = TEMPLATES.get_template("report.html").render(

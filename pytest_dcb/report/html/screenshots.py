@@ -1,58 +1,54 @@
-"""Finding a design's screenshot in the store, or taking it again."""
+"""Finds each design's screenshot in the store for the report, or takes it again."""
 
-import asyncio
 import re
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
-from pytest_dcb.browser.renderer import MAX_FULL_SIZE_DESIGNS, Renderer, stored_screenshot
+from pytest_dcb.browser.renderer import MAX_FULL_SIZE_DESIGNS, stored_screenshot
+from pytest_dcb.concurrency import BackgroundLoop, map_ordered
 from pytest_dcb.design import Design, read_design
 from pytest_dcb.errors import DcbError
-from pytest_dcb.run import DesignResult
-from pytest_dcb.store import Store
+from pytest_dcb.evaluation import Evaluator
+from pytest_dcb.run import DesignResult, Run
 
 KEY = re.compile(r"[0-9a-f]{32}")
 
 
-def _page_of(design: DesignResult, pages: dict[str, str]) -> Design | None:
-    """The file comes first, since it has the page's other files beside it."""
-    with suppress(DcbError, OSError):
-        if Path(design.path).is_file() and (page := read_design(Path(design.path))).digest == design.digest:
-            return page
-    return Design(pages[design.digest]) if design.digest in pages else None
+def _design_of(result: DesignResult, runs: list[Run]) -> Design | None:
+    """The copy that a run kept, or its file if the HTML is unchanged and no other files were recorded."""
+    kept = next(filter(None, (run.kept_design(result.digest) for run in runs)), None)
+    if kept is None or not kept.assets:
+        # A run of format 1 kept no assets, and they may lie beside the file.
+        with suppress(DcbError, OSError):
+            if Path(result.path).is_file() and (design := read_design(Path(result.path))).digest == result.digest:
+                return design
+    return kept
 
 
-async def _retake(pages: list[Design], renderer: Renderer, half: bool) -> list[str]:
-    async def key_of(page: Design) -> str:
-        with suppress(DcbError):
-            shot = await renderer.render(page, screenshot=True, half=half)
-            shot.require_scorable()
-            return shot.key
-        return ""
-
-    async with renderer:
-        return await asyncio.gather(*map(key_of, pages))
+async def _retake(designs: list[Design], evaluator: Evaluator, half: bool) -> list[str]:
+    async with evaluator:
+        return await map_ordered(partial(evaluator.take_screenshot, half=half), designs)
 
 
-def find_screenshots(
-    designs: list[DesignResult], pages: dict[str, str], store: Store, renderer: Callable[[], Renderer]
-) -> tuple[list[str], str]:
+def find_screenshots(results: list[DesignResult], runs: list[Run], evaluator: Evaluator) -> tuple[list[str], str]:
     """Each design's key among the store's screenshots, or "" for none; and why no browser could help, if so."""
-    keys = [d.shot if KEY.fullmatch(d.shot) and stored_screenshot(store, d.shot, half=True) else "" for d in designs]
-    lost = {
-        index: page
-        for index, design in enumerate(designs)
-        if design.signature and not keys[index] and (page := _page_of(design, pages))
-    }
-    if lost:
-        try:
-            work = _retake(list(lost.values()), renderer(), len(designs) > MAX_FULL_SIZE_DESIGNS)
-        except DcbError as error:
-            return keys, str(error)
-        # The caller's thread may have an event loop running, as a notebook's has.
-        with ThreadPoolExecutor(1) as thread:
-            for index, key in zip(lost, thread.submit(asyncio.run, work).result(), strict=True):
-                keys[index] = key
+    keys = [result.capture_key for result in results]
+    keys = [key if KEY.fullmatch(key) and stored_screenshot(evaluator.store, key, half=True) else "" for key in keys]
+    try:
+        lost = {
+            index: design
+            for index, result in enumerate(results)
+            if result.signature and not keys[index] and (design := _design_of(result, runs))
+        }
+        if lost:
+            # The caller's thread may have an event loop running, as a notebook's has.
+            with closing(BackgroundLoop("dcb-screenshots")) as loop:
+                half = len(results) > MAX_FULL_SIZE_DESIGNS
+                for index, key in zip(
+                    lost, loop.submit(_retake([*lost.values()], evaluator, half)).result(), strict=True
+                ):
+                    keys[index] = key
+    except DcbError as error:
+        return keys, str(error)
     return keys, ""

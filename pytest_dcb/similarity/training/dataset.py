@@ -1,12 +1,12 @@
-"""A folder of pages, each edited and read: what both training and validation start from."""
+"""Builds the data for training and validation: each page of a folder, its edited versions and their features."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from pytest_dcb.browser.renderer import Renderer
+from pytest_dcb.concurrency import map_ordered
 from pytest_dcb.design import read_design
 from pytest_dcb.errors import DcbError, FatalError, UsageError
 from pytest_dcb.similarity.encoders import Encoder
@@ -47,27 +47,19 @@ def pages_in(folders: Sequence[Path], limit: int | None, seed: int) -> list[Path
 
 async def each(items: Sequence[T], work: Callable[[T], Awaitable[R | None]], notify: Notify) -> list[R]:
     """The results in order, less those of pages that cannot be shown."""
-    slots = asyncio.Semaphore(_AT_ONCE)
 
     async def attempt(item: T) -> R | None:
-        async with slots:
-            try:
-                result = await work(item)
-            except (FatalError, UsageError):
-                raise
-            except DcbError as fault:
-                notify(f"left out {item}: {fault}")
-                return None
-            notify(None)
-            return result
+        try:
+            result = await work(item)
+        except (FatalError, UsageError):
+            raise
+        except DcbError as fault:
+            notify(f"left out {item}: {fault}")
+            return None
+        notify(None)
+        return result
 
-    tasks = [asyncio.ensure_future(attempt(item)) for item in items]
-    try:
-        return [result for result in await asyncio.gather(*tasks) if result is not None]
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+    return [result for result in await map_ordered(attempt, items, _AT_ONCE) if result is not None]
 
 
 async def prepare_page(path: Path, renderer: Renderer, encoders: list[Encoder], seed: int) -> TrainingPage:

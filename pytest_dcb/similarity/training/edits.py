@@ -82,7 +82,7 @@ async def variants_of(
         loads[-1].append(edit)
     variants = []
     for batch in loads:
-        key = key_of(renderer.known_keys(page)[0], _EDITOR, _UNSEEN_LEVELS, batch, screenshots)
+        key = key_of(renderer.identify(page).capture_key, batch, screenshots)
         if (results := renderer.store.get("edits", key, list[Edited])) is None:
             results = await renderer.chromium.use(partial(_edit, renderer, page, batch, screenshots))
             renderer.store.put("edits", key, results)

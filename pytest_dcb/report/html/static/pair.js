@@ -82,7 +82,7 @@ function designView(index) {
     const caption = el("span.caption", {}, el("b", {}, label), tag(`S ${pair.similarity.toFixed(2)}`, "accent"));
     return el("a.card", { href: pairLink([design, other]) }, crop(other), caption);
   });
-  const met = design.status === "ok" ? design.decided - design.unmet.length : 0;
+  const met = design.status !== "broken" ? design.decided - design.unmet.length : 0;
   const skipped = design.skipped ? ` ${design.skipped} more needed a judge.` : "";
   const facts = el(
     "div",

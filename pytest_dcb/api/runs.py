@@ -1,35 +1,18 @@
-"""The Python API. docs/api.md describes it; no other module is public."""
+"""The API's functions on saved runs: load and gate one, find its habits, and write its report."""
 
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
-from pytest_dcb.errors import DcbError, UsageError
+from pytest_dcb.errors import UsageError
+from pytest_dcb.evaluation import Evaluator
 from pytest_dcb.report.insights import Insights
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.run import load_run
 from pytest_dcb.scores.firmness import Firmness, firmness_of
 from pytest_dcb.scores.gate import Gate
 from pytest_dcb.scores.habits import Habits, habits_of
-from pytest_dcb.scores.intervals import Estimate
-from pytest_dcb.scores.ranking import overall_scores, range_weight_from, rank_correlation
 from pytest_dcb.store import DEFAULT_STORE, Store
-
-__all__ = [
-    "DcbError",
-    "Estimate",
-    "Firmness",
-    "Habits",
-    "Outcome",
-    "UsageError",
-    "firmness",
-    "habits",
-    "load",
-    "overall_scores",
-    "range_weight_from",
-    "rank_correlation",
-    "write_report",
-]
 
 AnyPath = str | PathLike[str]
 
@@ -58,4 +41,4 @@ def write_report(
     """Write the HTML report. Returns the folder of its pictures, if they do not fit in the file."""
     from pytest_dcb.report import html  # Slow to import.
 
-    return html.write_report(outcome, Insights.of(outcome, usage), Path(path), Store(Path(store)))
+    return html.write_report(outcome, Insights.of(outcome, usage), Path(path), Evaluator(Store(Path(store))))

@@ -1,0 +1,233 @@
+"""The Evaluator: renders a design, applies the rules, asks the judge and computes the signature, with caching."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache, cached_property
+from importlib import import_module
+from typing import Literal, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pytest_dcb.browser.blocked import minor_losses
+from pytest_dcb.browser.profile import BrowserOptions
+from pytest_dcb.browser.renderer import Identity, Renderer, Rendering, has_screenshot
+from pytest_dcb.design import Design
+from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError, UsageError
+from pytest_dcb.evaluation.result import Evaluation
+from pytest_dcb.llm.client import Client
+from pytest_dcb.llm.endpoint import Endpoint
+from pytest_dcb.llm.pending import PendingRequest, execute
+from pytest_dcb.similarity import Scorer, Signature, load_scorer
+from pytest_dcb.store import Store, key_of
+from pytest_dcb.suite import Brief, Criterion
+from pytest_dcb.verdicts.judge import Judge
+from pytest_dcb.verdicts.rules import Rules
+from pytest_dcb.verdicts.verdict import Verdict
+
+logger = logging.getLogger(__name__)
+
+_ASSETS_LISTED = 10
+
+
+class _Analysis(Struct):
+    """The rules' verdicts and the signature of a capture. Stored whole, so a cached run reads one small entry."""
+
+    capture_key: str
+    rendering: str
+    signature: Signature
+    verdicts: dict[str, Verdict]
+    losses: list[str]
+
+
+@cache
+def _import_solver_in_background() -> None:
+    """Matching will need it, and its slow import can pass while the browser starts."""
+    threading.Thread(target=import_module, args=["scipy.optimize"]).start()
+
+
+class Evaluator:
+    """Holds one warm browser, one client for paid requests, the scorer and the judge. Use it with `async with`."""
+
+    def __init__(
+        self,
+        store: Store,
+        browser: BrowserOptions | None = None,
+        *,
+        encoder: str | None = None,
+        judge: Endpoint | None = None,
+        judge_all: bool = False,
+        client: Client | None = None,
+    ) -> None:
+        self.store, self.client, self.renderer = store, client or Client(), Renderer(store, browser)
+        self.judge = Judge(judge, self.client, store) if judge else None
+        self.screenshots: Literal["none", "half", "full"] = "none"
+        """Whether to leave a screenshot of every design in the store, for a report."""
+        self._encoder, self._judge_all = encoder, judge_all
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        async with self.renderer, self.client:
+            pass
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        return load_scorer(self._encoder, self.store, self.client)
+
+    def require_countable_costs(self) -> None:
+        """Raises `UsageError` for a mistake in the encoder's name, or if the budget could not be kept."""
+        if self.scorer.paid and self.client.budget:
+            raise UsageError("--dcb-budget cannot count a Gemini encoder's requests. Drop the budget or the encoder.")
+
+    def can_decide(self, criterion: Criterion) -> bool:
+        return self.judge is not None or criterion.rule is not None
+
+    async def lookup(
+        self, design: Design, brief: Brief | None = None, criteria: Sequence[Criterion] = ()
+    ) -> Evaluation:
+        """Evaluate as far as is free. The result's `pending` is the paid request that the rest waits for.
+
+        `criteria` are those of the brief to decide. Raises only `FatalError`: other faults are in the result.
+        """
+        try:
+            return await self._lookup(design, brief if criteria else None, criteria)
+        except (BrokenDesignError, IncompleteError) as fault:
+            return self.failure(fault, criteria, self.renderer.identify(design).design)
+
+    async def evaluate(
+        self, design: Design, brief: Brief | None = None, criteria: Sequence[Criterion] = ()
+    ) -> Evaluation:
+        """As `lookup`, and pays for what is pending."""
+        try:
+            return await execute(lambda: self.lookup(design, brief, criteria))
+        except FatalError:
+            raise
+        except (BrokenDesignError, IncompleteError) as fault:
+            # The verdicts that did arrive are kept.
+            evaluation = await self.lookup(design, brief, criteria)
+            if evaluation.pending:
+                evaluation.reason, evaluation.pending = str(fault), None
+            return evaluation
+
+    def failure(
+        self, fault: BrokenDesignError | IncompleteError, criteria: Sequence[Criterion], design: Design | None = None
+    ) -> Evaluation:
+        """A broken design meets no criterion, and one in error has no verdicts. A `FatalError` is raised again."""
+        if isinstance(fault, FatalError):
+            raise fault
+        evaluation = Evaluation("error", str(fault), design, skipped=self.skipped(criteria))
+        if isinstance(fault, BrokenDesignError):
+            unmet = Verdict(False, f"the design is broken: {fault}", "broken")
+            evaluation.status, evaluation.verdicts = "broken", {c.id: unmet for c in criteria if self.can_decide(c)}
+        return evaluation
+
+    def skipped(self, criteria: Sequence[Criterion]) -> list[str]:
+        return [criterion.id for criterion in criteria if not self.can_decide(criterion)]
+
+    async def load_problems(self, design: Design) -> list[str]:
+        """What a model is asked to repair: the errors that its page throws, and the assets that are blocked."""
+        try:
+            capture = (await self._render(design, judged=self.judge is not None)).capture
+        except BrokenDesignError:
+            # The method sends back only what throws. A page that hangs is scored as broken.
+            return []
+        blocked = [
+            f"It asked for the {request.kind} {request.url[:200]}, which is blocked. Use no external asset."
+            for request in capture.blocked[:_ASSETS_LISTED]
+        ]
+        return [*(f"It threw {error}" for error in capture.errors), *blocked]
+
+    async def take_screenshot(self, design: Design, *, half: bool) -> str:
+        """The key of the design's screenshot in the store, or "" if the page cannot be shown."""
+        with suppress(BrokenDesignError, IncompleteError):
+            rendering = await self.renderer.render(design, screenshot=True, half=half)
+            rendering.require_scorable()
+            return rendering.key
+        return ""
+
+    async def _render(self, design: Design, *, judged: bool) -> Rendering:
+        """Takes any screenshot that a later step needs now, to save a second load."""
+        full = judged or self.scorer.needs_screenshot or self.screenshots == "full"
+        return await self.renderer.render(design, screenshot=full or self.screenshots == "half", half=not full)
+
+    async def _lookup(self, design: Design, brief: Brief | None, criteria: Sequence[Criterion]) -> Evaluation:
+        identity = self.renderer.identify(design)
+        if not (analysis := self._stored_analysis(identity.capture_key, brief)):
+            # Once Playwright's import is done, or the two would take turns and delay the browser.
+            asyncio.get_running_loop().call_soon(_import_solver_in_background)
+            rendering = await self._render(design, judged=bool(self.judge and brief))
+            rendering.require_scorable()
+            identity = rendering.identity or identity
+            analysis = self._stored_analysis(rendering.key, brief)
+            if analysis is None and self.scorer.paid:
+                return self._awaiting_encoder(rendering, identity, brief, criteria)
+            analysis = analysis or await self._analyse(rendering, brief)
+        evaluation = Evaluation(
+            design=identity.design,
+            verdicts={c.id: analysis.verdicts[c.id] for c in criteria if c.id in analysis.verdicts},
+            skipped=self.skipped(criteria),
+            signature=analysis.signature,
+            capture_key=analysis.capture_key,
+            rendering=analysis.rendering,
+            losses=analysis.losses,
+        )
+        if self.judge and brief:
+            self._add_judgement(self.judge, evaluation, identity, brief, criteria)
+        return evaluation
+
+    def _analysis_key(self, capture_key: str, brief: Brief | None) -> str:
+        return key_of(capture_key, self.scorer.name, brief.digest if brief else None)
+
+    def _stored_analysis(self, capture_key: str, brief: Brief | None) -> _Analysis | None:
+        if self.screenshots != "none" and not has_screenshot(self.store, capture_key, half=self.screenshots == "half"):
+            return None
+        if analysis := self.store.get("findings", self._analysis_key(capture_key, brief), _Analysis):
+            logger.debug("cache hit: verdicts and signature of capture %s", capture_key)
+        return analysis
+
+    async def _analyse(self, rendering: Rendering, brief: Brief | None) -> _Analysis:
+        capture, verdicts = rendering.capture, {}
+        if checks := {
+            criterion.id: rule for criterion in (brief.criteria if brief else []) if (rule := criterion.rule)
+        }:
+            rules = Rules(capture)
+            verdicts = {id: rules.decide(check) for id, check in checks.items()}
+        signature = await self.scorer.sign(rendering)
+        analysis = _Analysis(rendering.key, key_of(capture), signature, verdicts, minor_losses(capture))
+        self.store.put("findings", self._analysis_key(rendering.key, brief), analysis)
+        return analysis
+
+    def _awaiting_encoder(
+        self, rendering: Rendering, identity: Identity, brief: Brief | None, criteria: Sequence[Criterion]
+    ) -> Evaluation:
+        async def send() -> None:
+            await self._analyse(rendering, brief)
+
+        pending = PendingRequest(rendering.key, (), send)
+        if self.judge and brief:
+            pending = pending.followed_by(self.judge.expected_request(key_of(identity.content_key, brief.prompt)))
+        return Evaluation(
+            "error", "the encoder was not asked", identity.design, {}, self.skipped(criteria), pending=pending
+        )
+
+    def _add_judgement(
+        self, judge: Judge, evaluation: Evaluation, identity: Identity, brief: Brief, criteria: Sequence[Criterion]
+    ) -> None:
+        by_rule = dict(evaluation.verdicts)
+        # A rule's no gets a second look, since the design may be right in a way that the rule does not know.
+        asked = [criterion for criterion in criteria if self._judge_all or not by_rule.get(criterion.id)]
+        if not asked:
+            return
+        judgement = judge.lookup(identity.content_key, brief, asked, lambda: self._render(identity.design, judged=True))
+        for criterion in judgement.unanswered:
+            evaluation.verdicts.pop(criterion.id, None)
+        for id, verdict in judgement.verdicts.items():
+            evaluation.verdicts[id] = replace(verdict, rule_said=by_rule[id].met) if id in by_rule else verdict
+        evaluation.judge_cost, evaluation.pending = judgement.cost, judgement.pending
+        if judgement.pending:
+            evaluation.status, evaluation.reason = "unjudged", "the judge was not asked"
