@@ -1,4 +1,7 @@
-"""The pytest entry point. Without `--dcb-model` it only declares options, and imports nothing heavy."""
+"""The pytest entry point, with the `dcb_design` and `dcb_snapshot` fixtures.
+
+Without `--dcb-model` it only declares options, and imports nothing heavy.
+"""
 
 from __future__ import annotations
 

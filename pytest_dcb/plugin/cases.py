@@ -1,4 +1,4 @@
-"""Collecting the benchmark's cases, in whichever process runs tests."""
+"""Collects a test case for each design and criterion, and tells the controller which ones were selected."""
 
 from collections.abc import Callable, Generator, Iterator
 from functools import cache
@@ -9,11 +9,10 @@ import pytest
 from msgspec import Struct
 
 from pytest_dcb.engine.jobs import Selection
-from pytest_dcb.errors import UsageError
 from pytest_dcb.plugin.design import CheckedDesign
 from pytest_dcb.plugin.items import Case, require_result
 from pytest_dcb.plugin.marks import archetype_marks, marks_named, register_marks
-from pytest_dcb.plugin.snapshot import DesignSnapshot
+from pytest_dcb.plugin.snapshot import DesignSnapshot, explain_comparison, path_for_case, require_syrupy
 from pytest_dcb.plugin.snapshot_case import SnapshotCase
 from pytest_dcb.plugin.snapshot_notes import SnapshotNotes
 from pytest_dcb.plugin.usage import as_usage_error
@@ -24,7 +23,7 @@ from pytest_dcb.suite import Brief
 
 
 class CaseConfig(Struct):
-    """All that a process needs to collect and run the cases."""
+    """All that a process needs to collect and run the cases. The controller sends it to each xdist worker."""
 
     run_id: str
     store: str
@@ -36,35 +35,37 @@ class CaseConfig(Struct):
     gated: bool
     project: str
     hosted: list[str]
-    """The models whose every draw differs."""
+    """The models behind a provider's API, which give a different design every time."""
     snapshot: bool
     snapshot_threshold: float | None
     alone: bool
-    """No path was given, so nothing else is collected."""
+    """No test path was given, so the user's own tests are not collected."""
 
     def designs(self) -> Iterator[tuple[DesignKey, Brief, str]]:
-        """Each with its id, brief by brief, so that a run that is cut short has whole pairs."""
+        """Each design with its brief and its test id.
+
+        They come brief by brief, so that a run that is cut short still has every model's design of the briefs it
+        reached.
+        """
         for brief in self.briefs:
             for model in self.models:
                 label = printable(f"{model}/{brief.id}").replace("\n", " ").replace("::", ":")
                 for sample in range(1, self.samples + 1):
-                    yield DesignKey(model, brief.id, sample), brief, label + f"/s{sample}" * (self.samples > 1)
-
-
-def _require_syrupy(config: pytest.Config) -> None:
-    if not hasattr(config.option, "update_snapshots"):
-        raise UsageError("snapshots need syrupy's plugin, which is switched off. Load it with `-p syrupy`.")
+                    suffix = f"/s{sample}" if self.samples > 1 else ""
+                    yield DesignKey(model, brief.id, sample), brief, label + suffix
 
 
 class Benchmark(pytest.Collector):
+    """The collector named `dcb`, which holds all the generated cases."""
+
     def __init__(self, *, cases: "Cases", **node: Any) -> None:
         super().__init__(**node)
         self._cases = cases
 
     def collect(self) -> Iterator[pytest.Item | pytest.Collector]:
-        sheet = self._cases.sheet
-        for key, brief, label in sheet.designs():
-            shared = {"key": key, "result_of": self._cases.result, "gated": sheet.gated}
+        case_config = self._cases.case_config
+        for key, brief, label in case_config.designs():
+            shared = {"key": key, "result_of": self._cases.result, "gated": case_config.gated}
             marks = ["dcb", *archetype_marks(brief.archetype)]
             yield Case.from_parent(self, name=f"test_renders[{label}]", marks=marks_named(*marks, "renders"), **shared)
             for criterion in brief.criteria:
@@ -73,29 +74,41 @@ class Benchmark(pytest.Collector):
                     name=f"test_criterion[{label}/{criterion.id}]",
                     marks=marks_named(*marks, criterion.priority, criterion.category),
                     criterion=criterion,
-                    decidable=sheet.judged or criterion.rule is not None,
+                    decidable=case_config.judged or criterion.rule is not None,
                     **shared,
                 )
-            if sheet.snapshot:
-                name = f"test_snapshot[{label}]"
-                yield SnapshotCase.from_parent(self, name=name, marks=marks_named(*marks), key=key, cases=self._cases)
+            if case_config.snapshot:
+                yield SnapshotCase.from_parent(
+                    self,
+                    name=f"test_snapshot[{label}]",
+                    marks=marks_named(*marks),
+                    key=key,
+                    result_of=self._cases.result,
+                    design_of=self._cases.design_of,
+                    snapshot_for=self._cases.snapshot_for,
+                )
 
 
 class Cases:
+    """The plugin of each process that runs tests. It collects the cases and serves the fixtures.
+
+    `on_selection` is called once collection ends. `result` blocks until a design has been evaluated.
+    """
+
     def __init__(
         self,
         config: pytest.Config,
-        sheet: CaseConfig,
+        case_config: CaseConfig,
         on_selection: Callable[[Selection], None],
         result: Callable[[DesignKey], DesignResult],
     ) -> None:
-        self.sheet, self._on_selection = sheet, on_selection
+        self.case_config, self._on_selection = case_config, on_selection
         self.result = cache(result)
         self._selected = False
-        self._briefs = {brief.id: brief for brief in sheet.briefs}
-        register_marks(config, {brief.archetype for brief in sheet.briefs})
-        if sheet.snapshot:
-            _require_syrupy(config)
+        self._briefs = {brief.id: brief for brief in case_config.briefs}
+        register_marks(config, {brief.archetype for brief in case_config.briefs})
+        if case_config.snapshot:
+            require_syrupy(config)
         config.pluginmanager.register(SnapshotNotes(), "dcb-snapshot-notes")
 
     def checked_design(self, request: pytest.FixtureRequest) -> CheckedDesign:
@@ -105,23 +118,30 @@ class Cases:
 
     def design_of(self, key: DesignKey, session: pytest.Session) -> CheckedDesign:
         result = require_result(self.result(key), session)
-        return CheckedDesign(result, self._briefs[result.brief], Store(Path(self.sheet.store)), Path(self.sheet.cwd))
+        return CheckedDesign(
+            result, self._briefs[result.brief], Store(Path(self.case_config.store)), Path(self.case_config.cwd)
+        )
 
     def snapshot_for(self, item: pytest.Item) -> DesignSnapshot:
-        _require_syrupy(item.config)
-        return DesignSnapshot(item, self.sheet.hosted, self.sheet.snapshot_threshold)
+        require_syrupy(item.config)
+        path = path_for_case(Path(self.case_config.project), item.key) if isinstance(item, SnapshotCase) else None
+        return DesignSnapshot(item, self.case_config.hosted, self.case_config.snapshot_threshold, path)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> list[str] | None:
+        return explain_comparison(op, left, right)
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         if "dcb_design" in metafunc.fixturenames:
             designs = [
                 pytest.param(key, id=label, marks=marks_named(*archetype_marks(brief.archetype)))
-                for key, brief, label in self.sheet.designs()
+                for key, brief, label in self.case_config.designs()
             ]
             metafunc.parametrize("dcb_design", designs, indirect=True)
 
     @pytest.hookimpl(specname="pytest_make_collect_report", tryfirst=True)
     def pytest_collect_nothing_else(self, collector: pytest.Collector) -> pytest.CollectReport | None:
-        if self.sheet.alone and isinstance(collector, pytest.Session):
+        if self.case_config.alone and isinstance(collector, pytest.Session):
             return pytest.CollectReport(collector.nodeid, "passed", None, [])
         return None
 
@@ -146,14 +166,16 @@ class Cases:
         wanted: dict[DesignKey, None] = {}
         scored, cases = set(), 0
         # pytest calls this after a mistake in -k or -m too, with nothing deselected.
-        for item in session.items if self._selected else []:
+        items = session.items if self._selected else []
+        for item in items:
             if isinstance(item, SnapshotCase):
                 wanted[item.key] = None
             elif isinstance(item, Case):
                 criteria.setdefault(item.key, []).extend([item.criterion.id] if item.criterion else [])
                 # A design whose every selected case is skipped is not worth paying for.
-                scored.update([item.key] * item.decidable)
-                cases += item.decidable
+                if item.decidable:
+                    scored.add(item.key)
+                    cases += 1
             elif key := getattr(getattr(item, "callspec", None), "params", {}).get("dcb_design"):
                 wanted[key] = None
         selection = Selection(

@@ -1,4 +1,4 @@
-"""A case: one design and one criterion, or whether the design renders at all."""
+"""The pytest item for one design and one criterion, and the message that it fails with."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -12,7 +12,7 @@ from pytest_dcb.suite import Criterion
 
 
 def require_result(result: DesignResult, session: pytest.Session) -> DesignResult:
-    """Called during set-up, where pytest reports a failure as an error."""
+    """Fail if the design could not be evaluated. Called during set-up, so pytest reports that as an error."""
     if result.status == "stopped":
         session.shouldfail = "dcb stopped the run"
     if result.status in ("error", "stopped"):
@@ -21,6 +21,11 @@ def require_result(result: DesignResult, session: pytest.Session) -> DesignResul
 
 
 class Case(pytest.Item):
+    """Reports one criterion's verdict on one design or, with no criterion, whether the design renders.
+
+    Under a gate an unmet criterion is an xfail, because the gate alone decides the exit code.
+    """
+
     def __init__(
         self,
         *,
@@ -32,12 +37,12 @@ class Case(pytest.Item):
         decidable: bool = True,
         **node: Any,
     ) -> None:
-        # Given as text, the id is split as pytest splits those in its cache, which --lf needs.
+        # Pass the id as a string, so that it equals the one in pytest's cache and --lf finds the case.
         super().__init__(nodeid=f"{node['parent'].nodeid}::{node['name']}", **node)
         self.key, self.criterion, self.decidable = key, criterion, decidable
         self._result_of, self._gated = result_of, gated
         self.answered = False
-        """Whether its outcome is the design's, and not the doing of some other plugin or hook."""
+        """True if the design decided the outcome, and False if another plugin skipped or failed the case."""
         for mark in marks:
             self.add_marker(mark)
         if not decidable:
@@ -55,7 +60,7 @@ class Case(pytest.Item):
         result = self._result_of(self.key)
         self.answered = True
         if self.criterion is None:
-            lines = [f"The design is broken: {result.reason}"] * (result.status == "broken")
+            lines = [f"The design is broken: {result.reason}"] if result.status == "broken" else []
         elif (verdict := result.verdicts[self.criterion.id]).met:
             lines = []
         else:

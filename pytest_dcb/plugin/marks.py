@@ -1,4 +1,4 @@
-"""The marks on the benchmark's cases."""
+"""The pytest marks on the generated cases (priority, category, archetype), for selecting with `-m`."""
 
 from functools import cache
 from typing import get_args

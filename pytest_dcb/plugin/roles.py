@@ -1,10 +1,11 @@
-"""Which part of the plugin each process runs."""
+"""Registers the plugin's parts: all of them in the controlling process, and only `Cases` in an xdist worker."""
 
 from pathlib import Path
 
 import msgspec
 import pytest
 
+from pytest_dcb.plugin import junit
 from pytest_dcb.plugin.cases import CaseConfig, Cases
 from pytest_dcb.plugin.channel import ResultChannel
 from pytest_dcb.plugin.usage import as_usage_error, require_own_settings
@@ -15,14 +16,15 @@ def register_role(config: pytest.Config) -> None:
     """Only the controller reads options and files. A worker collects what it is sent, and waits on the store."""
     with as_usage_error():
         if workerinput := getattr(config, "workerinput", None):
-            sheet = msgspec.msgpack.decode(workerinput["dcb"], type=CaseConfig)
-            channel = ResultChannel(Store(Path(sheet.store)), sheet.run_id)
-            cases = Cases(config, sheet, channel.post_selection, channel.result)
+            case_config = msgspec.msgpack.decode(workerinput["dcb"], type=CaseConfig)
+            channel = ResultChannel(Store(Path(case_config.store)), case_config.run_id)
+            cases = Cases(config, case_config, channel.post_selection, channel.result)
         else:
             from pytest_dcb.plugin.controller import Controller
 
             require_own_settings(config)
             controller = Controller(config)
             config.pluginmanager.register(controller, "dcb-controller")
+            config.pluginmanager.register(junit, "dcb-junit")
             cases = Cases(config, controller.sheet, controller.select, controller.result)
     config.pluginmanager.register(cases, "dcb-cases")

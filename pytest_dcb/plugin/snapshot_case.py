@@ -1,30 +1,30 @@
-"""The case that `--dcb-snapshot` adds for each design."""
+"""The pytest item that `--dcb-snapshot` adds for each design."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import Any
 
 import pytest
 
+from pytest_dcb.plugin.design import CheckedDesign
 from pytest_dcb.plugin.items import Case
-from pytest_dcb.plugin.snapshot import CASE_PATH, FOLDER, file_name
-
-if TYPE_CHECKING:
-    from pytest_dcb.plugin.cases import Cases
+from pytest_dcb.plugin.snapshot import DesignSnapshot
+from pytest_dcb.run import DesignKey
 
 
 class SnapshotCase(Case):
-    """It is in no score, and no gate xfails it."""
+    """Compares one design with its snapshot. It counts in no score, and a gate does not turn its failure to xfail."""
 
-    def __init__(self, *, cases: "Cases", **case: Any) -> None:
-        super().__init__(result_of=cases.result, gated=False, **case)
-        self._cases = cases
-        model, brief, sample = self.key
-        name = file_name(brief) + f"@{sample}" * (sample > 1)
-        self.stash[CASE_PATH] = Path(cases.sheet.project, FOLDER, file_name(model), name)
-        # syrupy names a test after its function.
-        self.obj = self.runtest
+    def __init__(
+        self,
+        *,
+        design_of: Callable[[DesignKey, pytest.Session], CheckedDesign],
+        snapshot_for: Callable[[pytest.Item], DesignSnapshot],
+        **case: Any,
+    ) -> None:
+        super().__init__(gated=False, **case)
+        self._design_of, self._snapshot_for = design_of, snapshot_for
 
     def runtest(self) -> None:
-        snapshot = self._cases.snapshot_for(self)
-        if not snapshot == self._cases.design_of(self.key, self.session):  # noqa: SIM201
-            pytest.fail("\n".join(snapshot.get_assert_diff()), pytrace=False)
+        snapshot = self._snapshot_for(self)
+        if snapshot != self._design_of(self.key, self.session):
+            pytest.fail("\n".join(snapshot.explanation), pytrace=False)

@@ -1,4 +1,4 @@
-"""The summary of a run's snapshots, with the differences of those that passed all the same."""
+"""The terminal summary of a run's snapshots: counts, and the differences of those that still matched."""
 
 from collections import Counter
 from collections.abc import Generator
@@ -11,10 +11,13 @@ _NOTES = pytest.StashKey[list[tuple[str, list[str]]]]()
 
 
 def add_note(item: pytest.Item, outcome: str, differences: list[str]) -> None:
+    """Record the outcome of one snapshot comparison in this test, for the summary."""
     item.stash.setdefault(_NOTES, []).append((outcome, differences))
 
 
 class SnapshotNotes:
+    """The plugin that carries the notes on test reports to the controlling process, and prints them there."""
+
     def __init__(self) -> None:
         self._notes: dict[str, list[tuple[str, list[str]]]] = {}
 

@@ -7,7 +7,10 @@ _SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(s
 
 
 class Termination:
-    """By default these signals end Python at once, which would leave an agent's processes running and spending."""
+    """Turns the signals into `KeyboardInterrupt` between `install` and `finish`.
+
+    By default they end Python at once, which would leave an agent's processes running and spending.
+    """
 
     def __init__(self) -> None:
         self._installed: list[signal.Signals] = []

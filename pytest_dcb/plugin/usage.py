@@ -1,10 +1,12 @@
-"""Mistakes in how pytest was called, and our errors reported as such."""
+"""Reports our errors as pytest usage errors, and detects when pytest has read the wrong configuration file."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 
 import pytest
+
+# pytest has no public way to ask which configuration file it would have read for other arguments.
 from _pytest.config.findpaths import get_common_ancestor, get_dirs_from_args, locate_config
 
 from pytest_dcb.errors import DcbError, UsageError
@@ -20,7 +22,11 @@ def as_usage_error() -> Iterator[None]:
 
 
 def require_own_settings(config: pytest.Config) -> None:
-    """pytest looks for its configuration before it knows our options, and so beside the PATH of `--dcb-save PATH`."""
+    """Raise `UsageError` if pytest missed the project's configuration file because of one of our options.
+
+    pytest looks for that file before it knows our options, so it takes the PATH of `--dcb-save PATH` for a test path
+    and looks beside it.
+    """
     arguments, cwd = config.invocation_params.args, config.invocation_params.dir
     apart = [
         (option, value)

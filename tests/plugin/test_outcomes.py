@@ -65,6 +65,17 @@ def test_a_gate_xfails_criteria_and_sets_the_exit_code_and_junit(project, minimu
     assert len(cases) == 9
     assert cases["test_criterion[m/t0a/C02]"] == ["skipped"]
     assert cases["gate"] == ["failure"] * code
+    suite = ET.parse(project.path / "junit.xml").find("testsuite")
+    assert [suite.get(count) for count in ("tests", "failures", "errors", "skipped")] == ["9", str(code), "0", "4"]
+
+
+def test_the_gates_junit_case_follows_pytests_junit_options(project, monkeypatch):
+    monkeypatch.setenv("REPORTS", "out")
+    options = "--junitxml=$REPORTS/junit.xml", "--junit-prefix=ci", "-ojunit_family=xunit1", "--dcb-dry-run"
+    project.run(project.suite().model("m"), "--dcb-min=appropriateness=0.5", *options)
+    (case,) = ET.parse(project.path / "out/junit.xml").iter("testcase")
+    assert case.attrib == {"classname": "ci.dcb", "name": "gate", "file": "dcb", "line": "0", "time": "0.000"}
+    assert case.find("failure").get("message") == case.find("failure").text == "A dry run passes no gate."
 
 
 def test_a_gate_allows_no_broken_design_unless_told_to(project):

@@ -126,3 +126,28 @@ def test_a_case_that_is_run_again_counts_once(project):
         "def pytest_runtest_protocol(item, nextitem):\n    runtestprotocol(item, nextitem=nextitem)\n",
     )
     assert "Snapshots: 2 failed." in project.run(project.suite().model("m"), *ONLY).text
+
+
+def test_each_assertion_of_a_test_in_a_class_has_its_own_file(project):
+    model = project.suite().model("m")
+    project.write(
+        "test_it.py",
+        "class TestOuter:\n  class TestInner:\n    def test_look(self, dcb_design, dcb_snapshot):\n"
+        "        assert dcb_design == dcb_snapshot\n"
+        "        assert dcb_design == dcb_snapshot(name='home')\n"
+        "        assert dcb_snapshot == dcb_design\n",
+    )
+    arguments = model, "test_it.py", "-k", "test_look and t0a"
+    project.run(*arguments).stdout.fnmatch_lines(["E * assert ?+ received? == ?- snapshot?", "E * There is no snap*"])
+    project.run(*arguments, "--snapshot-update-new-only").assert_outcomes(passed=1)
+    written = files(project)
+    # Users have committed files under these names.
+    assert sorted(name.removeprefix("__dcb_snapshots__/test_it/") for name in written) == [
+        "testouter.testinner.test_look-m-t0a+aa325515.txt",
+        "testouter.testinner.test_look-m-t0a-2+fecfce72.txt",
+        "testouter.testinner.test_look-m-t0a-home+5a81c963.txt",
+    ]
+    project.run(*arguments).stdout.fnmatch_lines(["Snapshots: 3 matched."])
+    project.model("m", "form", "split")
+    project.run(*arguments, "--snapshot-update-new-only").assert_outcomes(failed=1)
+    assert files(project) == written
