@@ -1,4 +1,4 @@
-"""The design in a file or an answer, less the thinking, drafts, prose and JSON around it.
+"""Extracts the HTML page from a file or a model's answer, dropping the thinking, drafts, prose and JSON around it.
 
 Paid verdicts are keyed on the result, so a page with nothing around it must come back character for character.
 """
@@ -40,6 +40,8 @@ _MOST_WRAPPERS = 4
 
 @dataclass(frozen=True)
 class _Candidate:
+    """One page found in an answer, which may hold several."""
+
     html: str
     rank: tuple[bool, bool, bool]
     """Whether it is a closed document, ends with a tag, and is a document."""
@@ -56,7 +58,7 @@ class _Candidate:
 
 
 def whole_characters(text: str) -> str:
-    """JSON can spell half of a character, which no file can hold."""
+    """Replace unpaired surrogates, which JSON can spell but UTF-8 cannot encode."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

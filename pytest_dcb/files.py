@@ -1,4 +1,4 @@
-"""Reading the files that users write, with errors that name the file, the field and the fix."""
+"""Reads the text and TOML files that users write, and validates them with errors that name the field and the fix."""
 
 import difflib
 import re

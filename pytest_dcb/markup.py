@@ -1,4 +1,4 @@
-"""Where a page ends in a text that may go on after it."""
+"""Scans HTML to find where a page ends in a text that may go on after it. `extract.py` is its main user."""
 
 import re
 from collections import Counter
@@ -42,6 +42,8 @@ _FAILED_SEARCHES = 16
 
 @dataclass(frozen=True)
 class Extent:
+    """Where a page ends, as an offset into the text."""
+
     end: int
     closed: bool = False
     """It has its `</body>` or `</html>`."""
@@ -65,7 +67,11 @@ class Markup:
         return bool(token["comment"] or token["doctype"] or _ELEMENT.fullmatch(_name_of(token)))
 
     def page_at(self, start: int) -> Extent:
-        """An end tag, a fence, the end of thinking or a new document ends a page, unless an element spans it."""
+        """Find the end of the page that begins at `start`.
+
+        It ends at `</html>`, a code fence, a closing thinking tag or a new document, unless that lies inside an element
+        that is closed later.
+        """
         text, at, closed, has_content = self._text, start, False, False
         unclosed: Counter[str] = Counter()
         while token := _TOKEN.search(text, at):

@@ -1,4 +1,4 @@
-"""Whether a page that was refused some requests is still the page that its author meant."""
+"""Decides whether a page can still be scored after some of its network requests were blocked."""
 
 from urllib.parse import urlsplit
 
@@ -10,7 +10,7 @@ ORIGIN = "https://design.invalid"
 ICON_LIBRARY_STAND_IN = (
     b"window.lucide ??= { createIcons() {}, icons: {} }; window.feather ??= { replace() {}, icons: {} };"
 )
-"""Without it, the call that draws the icons throws and takes the rest of the page's script with it."""
+"""Served in place of a blocked icon library, or the call that draws the icons would throw and stop the script."""
 
 
 def _is_local(url: str) -> bool:
@@ -22,7 +22,7 @@ def is_icon_library(url: str) -> bool:
 
 
 def _changes_the_page(request: Blocked, capture: Capture) -> bool:
-    """An unknown script or style sheet is assumed to matter: an error can be put right, a wrong score is not seen."""
+    """Whether the page needed this request. Unknown scripts and styles count: an error beats a wrong score."""
     purpose = None if _is_local(request.url) else purpose_of(request.url)
     if request.kind == "stylesheet":
         return purpose not in ("fonts", "icons")
@@ -43,6 +43,7 @@ def where(request: Blocked) -> str:
 
 
 def minor_losses(capture: Capture) -> list[str]:
+    """What was blocked, such as "font from fonts.gstatic.com", for the report's notes."""
     return sorted({f"{request.kind} from {where(request)}" for request in capture.blocked})
 
 

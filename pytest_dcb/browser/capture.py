@@ -1,4 +1,7 @@
-"""What a reader sees on a page. Lengths are CSS pixels from the top left of the unrolled page."""
+"""The `Capture` type: the boxes, text and controls measured on a rendered page.
+
+Lengths are CSS pixels from the top left of the page, after its inner scroll areas were grown to show all they hold.
+"""
 
 from typing import Literal
 
@@ -62,6 +65,8 @@ class Text(Struct, array_like=True, frozen=True, gc=False):
 
 
 class Control(Struct, array_like=True, frozen=True, gc=False):
+    """Something that a user can click, type in or choose from."""
+
     box: int
     role: Literal["button", "link", "input", "select", "choice", "slider", "clickable"]
     text: str
@@ -82,6 +87,8 @@ class Blocked(Struct, array_like=True, frozen=True, order=True):
 
 
 class Capture(Struct):
+    """All that was measured on one page. Rules and the similarity scorer read this, never the HTML."""
+
     width: float = VIEWPORT_WIDTH
     height: float = VIEWPORT_HEIGHT
     canvas: Colour = (255, 255, 255, 255)
@@ -98,7 +105,7 @@ class Capture(Struct):
     """What the page threw."""
     blocked: list[Blocked] = []
     excess: str = ""
-    """The limit that the page passed, in which case nothing was measured."""
+    """The size limit that the page exceeded, in which case nothing was measured."""
 
     @property
     def text(self) -> str:

@@ -1,4 +1,4 @@
-"""Finding Chromium, and getting one."""
+"""Finds the Chromium executable, reads its version, and installs one if there is none."""
 
 import os
 import shutil
@@ -46,7 +46,7 @@ def find_chromium(setting: str | None = None) -> Path:
 
 
 def version_of(executable: Path, store: Store) -> str:
-    """Remembered for as long as the file is unchanged, so that a cached run starts no browser."""
+    """The browser's version. It is cached until the file changes, so that a cached run starts no browser."""
     status = executable.stat()
     key = key_of(str(executable.resolve()), status.st_size, status.st_mtime_ns)
     if (version := store.get("browsers", key, str)) is None:

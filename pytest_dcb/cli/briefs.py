@@ -1,4 +1,4 @@
-"""List a suite's briefs and criteria."""
+"""`pytest-dcb briefs`: lists a suite's briefs and criteria."""
 
 import argparse
 from pathlib import Path

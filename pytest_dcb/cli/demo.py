@@ -1,4 +1,4 @@
-"""Score the three example sets under a gate."""
+"""`pytest-dcb demo`: scores the three example sets under a gate."""
 
 import argparse
 import shlex

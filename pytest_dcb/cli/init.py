@@ -1,4 +1,4 @@
-"""Start a suite, or draft criteria for its briefs. No file is ever overwritten."""
+"""`pytest-dcb init`: starts a suite, or drafts criteria for its briefs. No file is ever overwritten."""
 
 import argparse
 import asyncio

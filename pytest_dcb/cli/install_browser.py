@@ -1,4 +1,4 @@
-"""Find or install Chromium."""
+"""`pytest-dcb install-browser`: finds or installs Chromium."""
 
 import argparse
 import os

@@ -1,4 +1,4 @@
-"""Check a suite's briefs and criteria."""
+"""`pytest-dcb lint`: checks a suite's briefs and criteria. The checks are in `authoring/`."""
 
 import argparse
 from pathlib import Path

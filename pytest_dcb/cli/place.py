@@ -1,4 +1,4 @@
-"""Put three figures measured with the published pipeline on the published scale."""
+"""`pytest-dcb place`: computes the paper's overall score from three figures measured with the paper's pipeline."""
 
 import argparse
 import json

@@ -1,1 +1,1 @@
-"""Wire formats, retries and cost."""
+"""Calls hosted models: each provider's API format, retries, budgets and cost."""

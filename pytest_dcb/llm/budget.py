@@ -1,4 +1,4 @@
-"""A limit on spending that is never passed: each request first reserves the most that it could cost."""
+"""Enforces `--dcb-budget`: each request first reserves the most that it could cost."""
 
 import asyncio
 import math
@@ -7,6 +7,8 @@ from pytest_dcb.errors import IncompleteError, UsageError
 
 
 class Budget:
+    """A limit in dollars, shared by concurrent requests. Call `reserve` before each and `settle` after it."""
+
     def __init__(self, limit: float) -> None:
         if not 0 <= limit < math.inf:
             raise UsageError(f"the budget is {limit}. Give a number of dollars, 0 or more.")
@@ -18,7 +20,7 @@ class Budget:
         self._settled = asyncio.Event()
 
     async def reserve(self, dollars: float) -> None:
-        """Waits while the requests in flight may yet leave room. Raises `IncompleteError` once they cannot."""
+        """Wait until the amount fits beside the requests in flight. Raises `IncompleteError` if it never can."""
         async with self._queue:
             while self.spent + sum(self._reserved) + dollars > self.limit:
                 if self.spent + dollars > self.limit:
@@ -31,6 +33,7 @@ class Budget:
             self._reserved.append(dollars)
 
     def settle(self, reserved: float, spent: float) -> None:
+        """Release a reservation, and record what the request really cost."""
         self._reserved.remove(reserved)
         self.spent += spent
         self._settled.set()

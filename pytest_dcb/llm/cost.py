@@ -1,4 +1,4 @@
-"""What paid work used."""
+"""The `Cost` type: the tokens, dollars and time that requests used."""
 
 from msgspec import Struct
 

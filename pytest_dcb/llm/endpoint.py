@@ -1,4 +1,4 @@
-"""A hosted model: where it is, and how it is to be asked."""
+"""The table of providers, and one hosted model's settings: address, API key, parameters and limits."""
 
 import os
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ Rate = Annotated[float, Meta(ge=0, le=1e9)]
 
 
 class Provider(NamedTuple):
+    """A provider's defaults, and the environment variables that hold its address and key."""
+
     adapter: Literal["responses", "anthropic", "gemini", "chat"]
     base_url: str
     base_variable: str
@@ -46,7 +48,7 @@ PROVIDERS = {
     "compatible": Provider("chat", "", "DCB_BASE_URL", ("DCB_API_KEY",), 16_000, False),
 }
 
-# With one of these changed, the answer could not be read or the budget kept.
+# Users may not override these request fields: we need them to read the answer and to keep the budget.
 _OUR_FIELDS = {
     *("model", "stream", "messages", "input", "contents", "tools", "n", "candidateCount", "candidate_count"),
     *("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens"),
@@ -54,7 +56,7 @@ _OUR_FIELDS = {
 
 
 def header_value(variable: str) -> str:
-    """Empty if it is not set. Raises `UsageError` if no header could hold it."""
+    """An environment variable's value, or "". Raises `UsageError` if it is not valid in an HTTP header."""
     value = os.environ.get(variable, "").strip()
     if not (value.isascii() and value.isprintable()):
         raise UsageError(f"{variable} holds a character that no key has. Copy it again.")
@@ -69,7 +71,7 @@ class Price(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Parameters(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """What changes a model's answers."""
+    """The request settings that change a model's answers."""
 
     effort: str | None = None
     temperature: Rate | None = None
@@ -88,7 +90,7 @@ class Parameters(Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields
 
 @dataclass(frozen=True, eq=False)
 class Endpoint:
-    """It holds no key, only the name of the variable that does."""
+    """One model at one provider. It holds no API key, only the name of the variable that does."""
 
     provider: str
     model: str
@@ -114,7 +116,7 @@ class Endpoint:
         return (self.base_url or os.environ.get(provider.base_variable, "").strip() or provider.base_url).rstrip("/")
 
     def require_usable(self) -> None:
-        """Raises `UsageError` if it has no address or no key. Collecting and a cached run never ask."""
+        """Raise `UsageError` if it has no address or no key. Not called for a fully cached run."""
         try:
             parts = urlsplit(self.address)
             usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
@@ -139,12 +141,13 @@ class Endpoint:
 
     @cached_property
     def tuning(self) -> dict[str, Any]:
-        """What its user chose. Our defaults are left out, so that a new release finds what an old one paid for."""
+        """The settings that the user chose. Defaults are left out, so that changing one keeps the cache valid."""
         chosen = {**to_builtins(self.parameters), "system": self.system or None, "version": self.version}
         return {name: value for name, value in chosen.items() if value is not None}
 
     @cached_property
     def identity(self) -> str:
+        """The part of a cache key that stands for this model and its settings."""
         return key_of(self.provider, self.model, self.address, self.tuning)
 
     @property
@@ -152,7 +155,7 @@ class Endpoint:
         return (self.key_variable,) if self.key_variable else PROVIDERS[self.provider].key_variables
 
     def key(self) -> str:
-        """Empty if the server needs none. Raises `UsageError` if it does."""
+        """The API key, or "" if the server needs none. Raises `UsageError` if a required key is missing."""
         for name in self.key_variables:
             if key := header_value(name):
                 return key

@@ -1,4 +1,4 @@
-"""What a provider's error means: wait and retry, give this request up, or stop the run."""
+"""Classifies a provider's error: wait and retry, give this request up, or stop the run."""
 
 import math
 import time
@@ -10,7 +10,9 @@ from typing import Any, Literal
 from pytest_dcb.llm.messages import Json
 
 Kind = Literal["passing", "limited", "rejected", "final", "refused", "key", "model", "quota"]
-"""The first two are retried, and the last three stop the run. A refusal is the model's answer."""
+"""`passing` (temporary) and `limited` (a rate limit) are retried. `rejected` and `final` fail this request only.
+`refused` is the model declining to answer. A bad `key`, an unknown `model` or a spent `quota` stops the run.
+"""
 
 _CODES: dict[Kind, set[str]] = {
     "quota": {
@@ -31,6 +33,8 @@ _MAYBE_BILLED = (200, 504, 524)
 
 
 class RequestError(Exception):
+    """One failed attempt at a request. Its `kind` decides what the client does next."""
+
     def __init__(self, kind: Kind, message: str, *, wait: float | None = None, billed: bool = True) -> None:
         """`wait` is what the provider asked for. `billed` is whether it may have charged for the request."""
         super().__init__(message)
@@ -72,7 +76,7 @@ def _kind_of(status: int, error: Json, message: str, headers: Mapping[str, str])
 
 
 def error_from(body: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> RequestError:
-    """From an error response, or from an error inside a stream that began with 200."""
+    """Classify an error response, or an error event inside a stream that began with status 200."""
     headers = headers or {}
     outer = next(iter(_tables(body)), {"message": body})
     error = next(iter(_tables(outer.get("error"))), outer)

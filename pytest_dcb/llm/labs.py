@@ -1,4 +1,4 @@
-"""Who made a model, as far as its id tells."""
+"""Infers the lab that made a model from the model's id."""
 
 import re
 
@@ -29,7 +29,7 @@ _OWN_LABS = {"anthropic": "anthropic", "openai": "openai", "gemini": "google"}
 
 
 def lab_of(provider: str, model: str) -> str:
-    """In lower case, or empty. The family comes first, since a gateway serves other labs' models."""
+    """The lab in lower case, or "". The model's family outranks the provider, which may serve other labs' models."""
     publisher, _, name = model.lower().lstrip("~").rpartition("/")
     if provider == "openrouter" and publisher not in ("", "openrouter"):
         return _PUBLISHERS.get(publisher, publisher)

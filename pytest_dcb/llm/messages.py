@@ -1,4 +1,4 @@
-"""A request and its answer, whatever the provider. `Reply` and `Usage` are stored, so a new field needs a default."""
+"""The provider-neutral `Request` and `Reply`. `Reply` and `Usage` are stored, so a new field needs a default."""
 
 import re
 from dataclasses import dataclass, field
@@ -18,6 +18,8 @@ _UNOPENED_THINKING = re.compile(rf"(?!\s*+<)(?:(?!{THINKING_OPENS}).)*?\n{THINKI
 
 
 class Usage(Struct, frozen=True):
+    """The tokens of one request, as the provider counted them."""
+
     input: int = 0
     """Cached tokens included."""
     output: int = 0
@@ -29,12 +31,14 @@ class Usage(Struct, frozen=True):
 
 
 class Reply(Struct, frozen=True):
+    """A model's answer. `stop` says why it ended."""
+
     stop: Stop
     text: str = ""
     arguments: str | None = None
-    """Of its tool call, as they came: the JSON may be cut off or invalid."""
+    """The arguments of its tool call, as received: the JSON may be cut off or invalid."""
     turn: str = ""
-    """The provider's own form of it, as JSON, to be sent back unchanged."""
+    """The reply in the provider's own format, as JSON, to be sent back unchanged in a follow-up request."""
     detail: str = ""
     """The provider's word for why it stopped."""
     resume_token: str = ""
@@ -44,6 +48,8 @@ class Reply(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Tool:
+    """A function that the model may call, with a JSON schema of its parameters."""
+
     name: str
     description: str
     parameters: Json
@@ -51,6 +57,8 @@ class Tool:
 
 @dataclass(frozen=True)
 class Request:
+    """A prompt and all that is sent with it."""
+
     prompt: str
     system: str = ""
     images: list[bytes] = field(default_factory=list)
@@ -59,7 +67,7 @@ class Request:
     schema: Json | None = None
     """The shape that the answer must have."""
     exchanges: list[tuple[Reply, str]] = field(default_factory=list)
-    """Each earlier reply, with what was said to it."""
+    """Each earlier reply, with the feedback that we sent in answer."""
     paused: Reply | None = None
     """A reply that the provider has yet to finish."""
     embed: bool = False
@@ -67,7 +75,7 @@ class Request:
 
 
 def split_thinking(text: str) -> tuple[str, str]:
-    """What only seems to be thinking, and the answer. Thinking with both its tags is dropped.
+    """Split a reply into text that may be thinking, and the answer. Thinking with an opening tag is dropped.
 
     Some servers leave a model's thinking in its text. The opening tag is missing if the chat template wrote it.
     """

@@ -1,4 +1,4 @@
-"""Paid results in the store: on the disk at once, in two copies, and in a form that later releases read."""
+"""Stores paid results safely: flushed to disk, in two copies, versioned, and locked against paying twice."""
 
 import os
 from collections.abc import AsyncIterator
@@ -19,6 +19,8 @@ _ROOM_FOR_A_RESULT = 256_000
 
 
 class PaidRecord(Struct, kw_only=True):
+    """The base of every stored paid result. `format` lets a release refuse a record that is too new for it."""
+
     format: int = FORMAT
 
 
@@ -68,9 +70,9 @@ class PaidEntry:
 
     @asynccontextmanager
     async def claimed(self, *, wait: bool = True) -> AsyncIterator[None]:
-        """The sole right to pay for this result, given only if the store has room to keep it.
+        """Lock this entry, so that only one process pays for it, and check that the disk has room for the result.
 
-        Without `wait`, raises `filelock.Timeout` if another has it.
+        Without `wait`, raises `filelock.Timeout` if another holds the lock.
         """
         async with AsyncExitStack() as stack:
             try:

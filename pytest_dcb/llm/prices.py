@@ -1,4 +1,4 @@
-"""Dollars for tokens: the variant's price, or else the list price."""
+"""Converts tokens to dollars, at the price that the user configured or else at the provider's list price."""
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.llm.endpoint import Endpoint

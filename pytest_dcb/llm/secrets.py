@@ -1,4 +1,4 @@
-"""Keeps keys out of what servers and agents say to us, before it reaches a message."""
+"""Hides API keys in text from servers and agents, before it is quoted in an error message."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""One attempt over HTTP. This is the only module that knows httpx."""
+"""Sends one request over HTTP and reads its event stream, with no retry. Only this module uses httpx."""
 
 import asyncio
 import json
@@ -35,7 +35,7 @@ def _feed(adapter: Adapter, event: Any) -> None:
 
 
 def _keep_alive(response: httpx.Response) -> None:
-    """A model can think in silence for longer than a router remembers an idle connection."""
+    """Turn on TCP keep-alive, since a router may drop the connection while a model thinks in silence."""
     with suppress(OSError, AttributeError, KeyError):
         connection = response.extensions["network_stream"].get_extra_info("socket")
         connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
@@ -74,6 +74,8 @@ async def _read(adapter: Adapter, response: httpx.Response) -> None:
 
 
 class Transport:
+    """The pool of HTTP connections that all requests share."""
+
     def __init__(self) -> None:
         timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
         try:

@@ -1,1 +1,1 @@
-"""What a run says: terminal, JSON, Markdown and HTML."""
+"""Writes a run's results as a terminal summary, JSON, Markdown and HTML."""

@@ -1,4 +1,4 @@
-"""A summary as plain blocks, and their two forms. Every string in a block is text, whoever wrote it."""
+"""Lines, headings and tables, and their rendering for a terminal or as Markdown. All text is escaped here."""
 
 import re
 from dataclasses import dataclass
@@ -63,7 +63,8 @@ def terminal_lines(blocks: list[Block]) -> list[Line]:
         elif isinstance(block, Heading):
             lines += [Line(""), Heading(_one_line(block.text), block.tone)]
         else:
-            lines.append(Line("  " * isinstance(block, Bullet) + printable(block.text), block.tone))
+            indent = "  " if isinstance(block, Bullet) else ""
+            lines.append(Line(indent + printable(block.text), block.tone))
     return lines
 
 
@@ -79,6 +80,8 @@ def as_markdown(blocks: list[Block]) -> str:
             parts.append(f"\n{tabulate(rows, 'firstrow', 'github', disable_numparse=True)}\n")
         elif isinstance(block, Bullet):
             parts.append(f"- {_literal(block.text)}")
+        elif isinstance(block, Heading):
+            parts.append(f"\n### {_literal(block.text)}\n")
         else:
-            parts.append(f"\n{'### ' * isinstance(block, Heading)}{_literal(block.text)}\n")
+            parts.append(f"\n{_literal(block.text)}\n")
     return re.sub(r"\n{3,}", "\n\n", "\n".join(parts)).strip() + "\n"

@@ -1,4 +1,4 @@
-"""The results as JSON. docs/results.md is the format."""
+"""Writes the results as JSON, for `--dcb-json`. docs/results.md describes the format."""
 
 from typing import Any
 

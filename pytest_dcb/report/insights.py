@@ -1,4 +1,4 @@
-"""What the JSON and the HTML report add to a run's scores."""
+"""Gathers the analyses that only the JSON and HTML reports show: habits, and the ranking at other weights."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""A run with all that was concluded from it, once, for every output to share."""
+"""The `Outcome` type: a run with its scores and the gate's verdict, computed once for all outputs."""
 
 from dataclasses import dataclass
 
@@ -26,7 +26,7 @@ class Outcome:
 
     @classmethod
     def of_saved(cls, run: Run, gate: Gate) -> "Outcome":
-        """No plan has checked its baseline. An incomplete run needs no check, since it fails the gate."""
+        """As `of`, after checking that the gate can be applied to this run. An incomplete run fails it anyway."""
         if run.complete:
             gate.require_usable(run)
         return cls.of(run, gate)

@@ -1,4 +1,4 @@
-"""A design's snapshot as text. Users commit these files, so a change to `Snapshot` needs a new `FORMAT`."""
+"""The text format of a snapshot file. Users commit these files, so a change to `Snapshot` needs a new `FORMAT`."""
 
 import base64
 import re
@@ -32,12 +32,12 @@ def described(segment: Segment) -> str:
 
 
 def _checksum(readable: str) -> str:
-    """Blind to what editors and git do to white space."""
+    """A checksum that ignores white space, which editors and git may change."""
     return key_of(readable.split())[:8]
 
 
 def text_of(snapshot: Snapshot, model: str, brief: Brief) -> str:
-    """The part that people read, and then all of it again, packed, for `snapshot_in`."""
+    """The file's text: a part for people to read, then the same data in base64 for `snapshot_in`."""
     signature, met = snapshot.signature, snapshot.met
     criteria = [f"[{'x' if met[c.id] else ' '}] {c.id} {c.text}" for c in brief.criteria if c.id in met]
     sections = {
@@ -55,7 +55,7 @@ def text_of(snapshot: Snapshot, model: str, brief: Brief) -> str:
 
 
 def snapshot_in(text: str) -> Snapshot:
-    """Raises `UsageError` for text of a later format, or that is not as it was written."""
+    """Parse a snapshot file. Raises `UsageError` if it was edited or has a newer format."""
     if (header := _HEADER.match(text)) and int(header[1]) > FORMAT:
         raise UsageError(f"The snapshot has format {header[1]}, and this release reads {FORMAT}. Upgrade pytest-dcb.")
     try:

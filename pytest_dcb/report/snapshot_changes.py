@@ -1,4 +1,4 @@
-"""How a design differs from its snapshot."""
+"""Lists how a design differs from its snapshot: criteria, moved or missing segments, and colours."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The summary of a run, for the terminal and for Markdown."""
+"""Builds the summary of a run for the terminal and for Markdown: scores, cost, failures and notes."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ _LISTED = 5
 
 
 def figure(estimate: Estimate | None, measure: str = "") -> str:
+    """An estimate as text, such as `0.912 [0.88, 0.94]`."""
     if estimate is None:
         return "n/a"
     value, ends = (".1f", ".0f") if measure == "overall" else (".3f", ".2f")
@@ -26,6 +27,8 @@ def figure(estimate: Estimate | None, measure: str = "") -> str:
 
 
 def ranked(scores: Scores) -> list[tuple[str, ModelScores]]:
+    """The models, best first. Those with missing designs come last."""
+
     def rank(entry: tuple[str, ModelScores]) -> list[float]:
         own = entry[1]
         figures = [-part.value if part else float("inf") for part in (own.overall, own.appropriateness, own.diversity)]
@@ -35,11 +38,15 @@ def ranked(scores: Scores) -> list[tuple[str, ModelScores]]:
 
 
 def scope_of(run: Run) -> str:
-    suite = f"{run.suite.name}{f' v{run.suite.version}' * bool(run.suite.version)} ({run.suite.hash})"
+    """One line that says which suite, briefs, scorer and judge the run used."""
+    version = f" v{run.suite.version}" if run.suite.version else ""
+    suite = f"{run.suite.name}{version} ({run.suite.hash})"
     extent = f"{len(run.briefs)} of {run.suite.briefs} briefs"
     parts = [f"Suite {suite}", f"a subset, {extent}" if run.subset else extent]
-    parts += [f"shard {run.shard[0]}/{run.shard[1]}"] if run.shard else []
-    parts += [f"{run.samples} samples"] * (run.samples > 1)
+    if run.shard:
+        parts.append(f"shard {run.shard[0]}/{run.shard[1]}")
+    if run.samples > 1:
+        parts.append(f"{run.samples} samples")
     return f"{', '.join(parts)}. Scorer {run.scorer}. Judge {run.judging}."
 
 
@@ -106,14 +113,16 @@ def _failures(run: Run) -> Iterator[Block]:
         counts = Counter((design.brief, c.id, c.priority, c.text) for design, c in unmet)
         worst = sorted(counts.items(), key=lambda entry: (-entry[1], entry[0][2], entry[0]))[:_LISTED]
         yield from (Bullet(f"{n} x {brief}/{id} ({priority}): {text}") for (brief, id, priority, text), n in worst)
-    second_looks = [
+    decided_by_both = [
         (design, id, verdict)
         for design in designs
         for id, verdict in design.verdicts.items()
         if verdict.rule_said is not None
     ]
-    if disputed := [(design, id, v) for design, id, v in second_looks if v.rule_said != v.met]:
-        yield Heading(f"The judge and the rules disagree on {len(disputed)} of the {len(second_looks)} that both saw")
+    if disputed := [(design, id, v) for design, id, v in decided_by_both if v.rule_said != v.met]:
+        yield Heading(
+            f"The judge and the rules disagree on {len(disputed)} of the {len(decided_by_both)} that both saw"
+        )
         for design, id, verdict in disputed[:_LISTED]:
             yield Bullet(
                 f"{design.model}/{design.brief}/{id}: judge {'yes' if verdict.met else 'no'}, {verdict.evidence}"
@@ -121,7 +130,7 @@ def _failures(run: Run) -> Iterator[Block]:
 
 
 def notes_on(run: Run, scores: Scores) -> Iterator[str]:
-    """What a reader must know to take the figures rightly."""
+    """The caveats that a reader needs to interpret the scores."""
     subjects = scores.in_role("subject")
     missing: dict[tuple[str, str], list[str]] = {}
     for name, own in subjects.items():
@@ -130,13 +139,13 @@ def notes_on(run: Run, scores: Scores) -> Iterator[str]:
     for (measure, reason), names in missing.items():
         whose = "" if len(names) == len(subjects) else f" of {', '.join(names)}"
         yield f"No {measure.replace('_', ' ')}{whose}: {reason}"
-    for name in subjects if run.complete else []:
-        if (count := len({design.brief for design in run.designs_of[name]})) < len(run.briefs):
+    for name in subjects:
+        if run.complete and (count := len({design.brief for design in run.designs_of[name]})) < len(run.briefs):
             yield f"{name} has only {count} of the run's {len(run.briefs)} briefs, and is scored on those alone."
     if shares := [own.decided for own in subjects.values() if own.decided is not None and own.decided < 1]:
         yield f"Rules decided {min(shares):.0%} of the criteria. The rest were skipped for all models: set --dcb-judge."
     if scores.overall_relative_to:
-        frozen = "the frozen panel, " * bool(run.in_role("panel"))
+        frozen = "the frozen panel, " if run.in_role("panel") else ""
         yield f"Overall is relative to {frozen}{', '.join(scores.overall_relative_to)}: their mean is 50."
     for reference in run.in_role("reference"):
         users = {name: own for name, own in subjects.items() if reference.name in own.rivals}
@@ -144,8 +153,8 @@ def notes_on(run: Run, scores: Scores) -> Iterator[str]:
             f"Originality of {', '.join(users)} is against example:reference: one model's designs "
             "(Anthropic's Claude wrote them), not the paper's panel."
         )
-        if kin := [name for name, own in users.items() if own.lab.casefold() == REFERENCE_LAB]:
-            yield f"{', '.join(kin)} shares a lab with example:reference, which may lower its originality."
+        if same_lab := [name for name, own in users.items() if own.lab.casefold() == REFERENCE_LAB]:
+            yield f"{', '.join(same_lab)} shares a lab with example:reference, which may lower its originality."
     if agreement := published_agreement(run, scores):
         yield f"Our ranking of the panel by diversity against the authors': Spearman {figure(agreement)}."
     if losses := Counter(loss for name in subjects for design in run.designs_of[name] for loss in design.losses):

@@ -1,1 +1,1 @@
-"""Measures, intervals, panels and gates: pure functions of a run."""
+"""Computes scores, confidence intervals and the gate's verdict from a run's results."""

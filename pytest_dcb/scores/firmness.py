@@ -1,4 +1,4 @@
-"""How much a run's ranking owes to the choice of the range weight."""
+"""Ranks the models again at other weights of creative range, to show how much the ranking depends on it."""
 
 from collections.abc import Mapping
 from math import isfinite
@@ -20,6 +20,8 @@ RANGE_WEIGHTS = (0.0, RANGE_WEIGHT, 0.15, 0.25, 0.5)
 
 
 class Reweighted(Struct):
+    """The ranking at one weight of creative range."""
+
     range_weight: float
     from_usage: bool
     scores: dict[str, float]
@@ -31,6 +33,8 @@ class Reweighted(Struct):
 
 
 class Firmness(Struct):
+    """The rankings at all the weights that were tried, and how originality and range correlate."""
+
     originality_and_range: Estimate | None
     ranked_by: Literal["overall", "diversity"]
     weights: list[Reweighted]
@@ -39,6 +43,7 @@ class Firmness(Struct):
 
 
 def parse_usage(arguments: list[str]) -> dict[str, float]:
+    """Parse the values of `--dcb-usage=NAME=SHARE`."""
     usage: dict[str, float] = {}
     for argument in arguments:
         name, _, text = (part.strip() for part in argument.rpartition("="))
@@ -58,7 +63,7 @@ def parse_usage(arguments: list[str]) -> dict[str, float]:
     return usage
 
 
-def _on_the_fields_tasks(run: Run, scores: Scores, distances: Distances) -> Scores:
+def _on_the_scales_tasks(run: Run, scores: Scores, distances: Distances) -> Scores:
     """Overall counts only the tasks on which the models that set its scale have rivals."""
     covered: set[str] = set()
     for model in (model for model in run.models if model.name in scores.overall_relative_to):
@@ -77,9 +82,9 @@ def _values(scores: Scores, measure: str, names: list[str]) -> list[float]:
 def _scores_at(weight: float, scores: Scores, names: list[str]) -> dict[str, float]:
     originality, creative_range = (np.array(_values(scores, part, names)) for part in ("originality", "creative_range"))
     values = diversity(originality, creative_range, weight)
-    if field := [names.index(name) for name in scores.overall_relative_to]:
+    if scale_models := [names.index(name) for name in scores.overall_relative_to]:
         rates = np.array(_values(scores, "appropriateness", names))
-        values = Scale.of(values[field], rates[field]).place(values, rates, weight)
+        values = Scale.of(values[scale_models], rates[scale_models]).place(values, rates, weight)
     found = zip(names, values.round(12).tolist(), strict=True)
     return dict(sorted(found, key=lambda entry: -entry[1]))
 
@@ -91,11 +96,15 @@ def firmness_of(run: Run, scores: Scores, distances: Distances, usage: Mapping[s
     correlation = rank_correlation(_values(scores, "originality", names), _values(scores, "creative_range", names))
     if scores.overall_relative_to:
         names = [name for name in names if scores.models[name].overall]
-        scores = _on_the_fields_tasks(run, scores, distances)
+        scores = _on_the_scales_tasks(run, scores, distances)
     usage_weight = range_weight_from(list(usage.values())) if usage else None
-    weights = [(weight, False) for weight in RANGE_WEIGHTS] + ([(usage_weight, True)] if usage_weight else [])
+    weights = [(weight, False) for weight in RANGE_WEIGHTS]
+    if usage_weight:
+        weights.append((usage_weight, True))
     usual, rows = _scores_at(RANGE_WEIGHT, scores, names), []
-    for weight, from_usage in sorted(weights) if len(names) > 1 else []:
+    if len(names) < 2:
+        weights = []
+    for weight, from_usage in sorted(weights):
         found = _scores_at(weight, scores, names)
         ranks = {name: 1 + sum(other > value for other in found.values()) for name, value in found.items()}
         agreement = rank_agreement([usual[name] for name in found], list(found.values()))

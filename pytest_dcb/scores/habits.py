@@ -1,4 +1,4 @@
-"""What a model repeats from brief to brief."""
+"""Finds a model's habits: the compositions and palettes that it repeats from brief to brief."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,18 +21,22 @@ _COMPOSITIONS, _PALETTES = 8, 4
 _SEGMENTS_A_DESIGN = 16
 # Every page has lines of text and pairs of buttons, and nobody would call those a habit.
 _LEAST_HEIGHT, _LEAST_AREA = 48, 40_000
-# Past this many designs, only some propose habits. All are still counted.
+# Candidate habits are taken from at most this many designs, and then counted in all of them.
 _PROPOSERS = 160
 _PAIRS = 640
 
 
 class Sighting(Struct):
+    """One design that shows a habit, and where on the page."""
+
     brief: str
     sample: int
     rect: tuple[int, int, int, int] | None = None
 
 
 class Composition(Struct):
+    """An arrangement, such as a row of cards, that recurs in the designs of several briefs."""
+
     label: str
     count: int
     """The briefs in whose design it stands."""

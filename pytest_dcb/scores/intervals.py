@@ -1,4 +1,4 @@
-"""Means over tasks, and their intervals."""
+"""Means and their 95% confidence intervals, by bootstrap over tasks."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -69,7 +69,7 @@ class TaskSums:
         return TaskSums(self.totals[kept], self.weights[kept], self.n)
 
     def resampled(self) -> Floats:
-        """The mean in each resample, or NaN in one that drew no task with data. All tallies share the draws."""
+        """The mean in each resample, or NaN in one that drew no task with data. All measures use the same draws."""
         draws = _draws(len(self.weights))
         even = self.weights.min() == self.weights.max()
         with np.errstate(invalid="ignore"):
@@ -94,27 +94,28 @@ def percentiles(resampled: Floats, value: float) -> tuple[float, float]:
     return min(float(low), value), max(float(high), value)
 
 
-def bootstrap(tally: TaskSums, bounds: tuple[float, float] = (0.0, 1.0)) -> Estimate | None:
+def bootstrap(sums: TaskSums, bounds: tuple[float, float] = (0.0, 1.0)) -> Estimate | None:
     """The mean and its percentile interval over 20,000 resamples of tasks; a task brings all its observations.
 
     Assumes that tasks are independent. One task says nothing about spread, so its interval is `bounds`.
     """
-    if not tally.tasks:
+    if not sums.tasks:
         return None
-    mean = tally.mean
-    low, high = percentiles(tally.on(tally.weights > 0).resampled(), mean) if tally.tasks > 1 else bounds
-    return Estimate(mean, max(low, bounds[0]), min(high, bounds[1]), tally.n)
+    mean = sums.mean
+    low, high = percentiles(sums.on(sums.weights > 0).resampled(), mean) if sums.tasks > 1 else bounds
+    return Estimate(mean, max(low, bounds[0]), min(high, bounds[1]), sums.n)
 
 
 def wilson(rate: float, n: int) -> tuple[float, float]:
+    """Wilson's 95% interval for a rate observed in `n` trials."""
     centre = rate + _Z**2 / (2 * n)
     reach = _Z * sqrt(max(rate * (1 - rate), 0) / n + _Z**2 / (4 * n**2))
     return max(0.0, (centre - reach) / (1 + _Z**2 / n)), min(1.0, (centre + reach) / (1 + _Z**2 / n))
 
 
-def pass_rate(tally: TaskSums) -> Estimate | None:
-    """As `bootstrap`, which is far too narrow near 100%, but never narrower than Wilson's on the number of designs."""
-    if (estimate := bootstrap(tally)) is None:
+def pass_rate(sums: TaskSums) -> Estimate | None:
+    """As `bootstrap`, but at least as wide as Wilson's interval, since the bootstrap is too narrow near 100%."""
+    if (estimate := bootstrap(sums)) is None:
         return None
     low, high = wilson(estimate.value, estimate.n)
     return Estimate(estimate.value, min(low, estimate.low), max(high, estimate.high), estimate.n)

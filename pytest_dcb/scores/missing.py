@@ -1,4 +1,4 @@
-"""Why a measure is null, and the remedy."""
+"""The messages that say why a measure could not be computed, and what to do about it."""
 
 from pytest_dcb.run import ModelInfo, Run
 from pytest_dcb.scores.overall import MIN_MODELS
@@ -32,10 +32,10 @@ def _no_range(run: Run, model: ModelInfo) -> str:
     return "no selected task has two briefs. Select both briefs of a task, or write the second."
 
 
-def _no_overall(run: Run, field: int) -> str:
+def _no_overall(run: Run, scale_models: int) -> str:
     if run.panel_caveat:
         return run.panel_caveat
-    if field >= MIN_MODELS:
+    if scale_models >= MIN_MODELS:
         return "it has no task in common with the models that set the scale. Select the tasks that they have."
     if run.in_role("panel"):
         return (
@@ -44,9 +44,12 @@ def _no_overall(run: Run, field: int) -> str:
     return f"it is relative, and needs {MIN_MODELS} models with all measures. Add models, or set --dcb-panel."
 
 
-def why_missing(measure: str, absent: list[str], run: Run, model: ModelInfo, field: int, lacking: int) -> str:
-    """`absent` lists the model's null measures, `field` counts the models that could set a scale, and `lacking` counts
-    the model's missing designs."""
+def why_missing(measure: str, absent: list[str], run: Run, model: ModelInfo, scale_models: int, lacking: int) -> str:
+    """Why a model has no value for this measure.
+
+    `absent` lists the measures that it lacks, `scale_models` counts the models that could set the overall scale, and
+    `lacking` counts its missing designs.
+    """
     if measure == "originality":
         return _no_originality(run, model)
     if measure == "creative_range":
@@ -56,6 +59,6 @@ def why_missing(measure: str, absent: list[str], run: Run, model: ModelInfo, fie
     if measure == "overall" and lacking:
         return "some of its designs are missing, so it is not ranked. Complete its run."
     if measure == "overall":
-        lacks_parts = field >= MIN_MODELS and {"diversity", "appropriateness"} & set(absent)
-        return "it needs both diversity and appropriateness." if lacks_parts else _no_overall(run, field)
+        lacks_parts = scale_models >= MIN_MODELS and {"diversity", "appropriateness"} & set(absent)
+        return "it needs both diversity and appropriateness." if lacks_parts else _no_overall(run, scale_models)
     return _no_pass_rate(measure, run, model)

@@ -1,4 +1,4 @@
-"""How far each design moved between two runs."""
+"""Measures how much each brief's design changed between a baseline and this run."""
 
 from statistics import fmean
 

@@ -30,10 +30,10 @@ def _diversity_deviation(range_weight: float) -> float:
 
 @dataclass(frozen=True)
 class Scale:
-    """overall = 50 + 10 z((z(diversity) + z(appropriateness)) / 2), centred on a field of models.
+    """overall = 50 + 10 z((z(diversity) + z(appropriateness)) / 2), centred on a set of models.
 
-    Each z divides by the published panel's deviation. A small field's own would stretch the least gap to full size,
-    and would shrink a ruinous one to the same size.
+    Each z divides by the published panel's deviation. The deviation of a few models would make every gap between
+    them look the same size, whether it is tiny or huge.
 
     >>> round(float(PUBLISHED_SCALE.place(diversity(0.6456, 0.4723), 0.9911)), 1)
     65.4

@@ -1,4 +1,4 @@
-"""The paired test behind the regression gate."""
+"""The statistical test of the baseline gate: a paired sign-flip test over tasks."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -65,6 +65,8 @@ def sign_flip_bounds(differences: Floats, weights: Floats, level: float) -> tupl
 
 @dataclass(frozen=True)
 class PairedChange:
+    """How one measure changed from the baseline, over the tasks that both runs have."""
+
     before: float
     after: float
     change: Estimate

@@ -1,4 +1,4 @@
-"""Which designs are compared with which."""
+"""Chooses the pairs of designs to compare for each measure, and caches their distances."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
@@ -25,12 +25,15 @@ def _lab(model: ModelInfo) -> str:
 
 
 def rivals_of(model: ModelInfo, models: Sequence[ModelInfo], same_lab: bool) -> list[ModelInfo]:
-    """The panel's models if there is one, else the run's, of other labs; failing those, the reference set."""
+    """The models that this one's originality is measured against.
+
+    They are the panel's if there is one, else the run's, in both cases of other labs. Without any, the reference set.
+    """
     panel = [other for other in models if other.role == "panel"]
-    field = panel or [other for other in models if other.role == "subject"]
+    candidates = panel or [other for other in models if other.role == "subject"]
     if model.role == "human":
-        return field
-    rivals = [other for other in field if other != model and (same_lab or _lab(other) != _lab(model))]
+        return candidates
+    rivals = [other for other in candidates if other != model and (same_lab or _lab(other) != _lab(model))]
     if rivals or panel or model.source == REFERENCE_SOURCE:
         return rivals
     return [other for other in models if other.role == "reference"]
@@ -50,6 +53,7 @@ def _by_brief(designs: Iterable[DesignResult]) -> dict[str, list[DesignResult]]:
 
 
 def rival_pairs(run: Run, own: Iterable[DesignResult], rivals: Iterable[DesignResult]) -> list[Pair]:
+    """Each design with each rival's design of the same brief, for originality."""
     theirs = _by_brief(rivals)
     return [
         Pair(run.brief[brief].task, (brief, b.model), a, b)
@@ -60,7 +64,7 @@ def rival_pairs(run: Run, own: Iterable[DesignResult], rivals: Iterable[DesignRe
 
 
 def task_pairs(run: Run, own: Iterable[DesignResult]) -> list[Pair]:
-    """A task's two designs, sample by sample."""
+    """The designs of a task's two briefs, sample by sample, for creative range."""
     sides: dict[tuple[str, int], list[DesignResult]] = {}
     for design in own:
         if design.signature:
@@ -69,6 +73,7 @@ def task_pairs(run: Run, own: Iterable[DesignResult]) -> list[Pair]:
 
 
 def repeat_pairs(run: Run, own: Iterable[DesignResult]) -> list[Pair]:
+    """Every two samples of one brief."""
     return [
         Pair(run.brief[brief].task, brief, a, b)
         for brief, designs in _by_brief(own).items()
@@ -81,9 +86,11 @@ def unrelated_pairs(run: Run, own: Iterable[DesignResult]) -> list[Pair]:
     """A control: one design of each task, against one of the next task of another archetype."""
     last = {run.brief[brief].task: designs[0] for brief, designs in _by_brief(own).items()}
     tasks = sorted(last)
+    if len(tasks) < 2:
+        return []
     archetype = {task: run.brief[design.brief].archetype for task, design in last.items()}
     pairs = []
-    for position, task in enumerate(tasks if len(tasks) > 1 else []):
+    for position, task in enumerate(tasks):
         following = [tasks[(position + step) % len(tasks)] for step in range(1, min(len(tasks), 20))]
         other = next((other for other in following if archetype[other] != archetype[task]), following[0])
         pairs.append(Pair(task, task, last[task], last[other]))

@@ -1,4 +1,4 @@
-"""How firm a ranking is."""
+"""Rank correlations between models' scores, and the overall score at another weight of creative range."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""From one model's designs to the observations behind each measure."""
+"""Turns one model's designs into the observations that each measure averages: pass rates and distances."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -23,7 +23,7 @@ def _pass_rates(run: Run, designs: Iterable[DesignResult]) -> dict[str, list[Obs
     """Appropriateness weighs designs alike. Critical met pools criteria, so a design weighs as many as it has."""
     shares, critical = [], []
     for design in designs:
-        # It has only its rules' yeses, which would flatter it.
+        # It has only the criteria that rules passed, so its rate is too high.
         if design.status == "unjudged":
             continue
         brief = run.brief[design.brief]

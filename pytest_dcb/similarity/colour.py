@@ -1,4 +1,4 @@
-"""S_colour: how alike two palettes are."""
+"""The colour part of the similarity score (S_colour): how alike two palettes are."""
 
 import colorsys
 import math

@@ -1,4 +1,4 @@
-"""How alike two segments are, for one encoder or a blend of two."""
+"""The cosine similarity of segments' vectors, for one encoder or a blend of two."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -1,4 +1,4 @@
-"""Gives every node a height that does not depend on how long a list is, nor much on spacing."""
+"""Normalises the heights in a page's tree ("folding"), so that list length and spacing barely change a layout."""
 
 import math
 
@@ -90,6 +90,7 @@ def _fold_stack(node: Node) -> None:
 
 
 def _squeeze(row: Node, pitch: float) -> float:
+    """The factor that scales each row of a list, so that the whole list has the standard length."""
     cards = row.across and row.kind is Kind.GROUP and sum(child.kind is Kind.PANEL for child in row.children) > 1
     # Two rows of cards are already a grid; two lines are not yet a list.
     if row.alike < (2 if cards else 3):
@@ -99,6 +100,7 @@ def _squeeze(row: Node, pitch: float) -> float:
 
 
 def _count_alike(siblings: list[Node]) -> None:
+    """Group siblings of similar shape, and set `alike` and `rank` on each."""
     solid = [node for node in siblings if node.kind is not Kind.RULE and node.height < _TALLEST_ROW]
     if len(solid) < 2:
         return

@@ -1,6 +1,7 @@
-"""The default encoder: what kinds of mark a segment holds, where, and in what order. It sees no wording or colour.
+"""The default encoder: turns each segment into features of what it holds, where, and in what order.
 
-Whatever goes into a matrix product is a whole number, so that every sum is exact on any machine.
+It sees no wording or colour. Whatever goes into a matrix product is a whole number, so that every sum is exact on any
+machine.
 """
 
 import numpy as np
@@ -15,8 +16,8 @@ _UNIT = 256
 _FINE, _COARSE, _SLOTS = 6, 3, 4
 
 
-def _bells(values: Floats, low: float, high: float, count: int) -> Floats:
-    """Each value shared between the two nearest of `count` evenly spaced marks."""
+def _soft_bins(values: Floats, low: float, high: float, count: int) -> Floats:
+    """Each value split between the two nearest of `count` evenly spaced bins."""
     place = np.clip((values - low) / (high - low), 0, 1) * (count - 1)
     return np.asarray(np.maximum(1 - np.abs(place[..., None] - np.arange(count)), 0))
 
@@ -36,6 +37,8 @@ _COVER = np.hstack([_running_cover(_FINE), _running_cover(_COARSE)])
 
 
 class GeometryEncoder:
+    """Encodes segments from the layout alone, so it needs no screenshot and costs nothing."""
+
     spec = "geometry"
     version = 1
     """Raise it, and train the map again, with any change to the features or to how segments are found."""
@@ -46,6 +49,7 @@ class GeometryEncoder:
 
 
 def encode(layout: Layout) -> Floats:
+    """A row of features for each of the layout's segments."""
     nodes = _Nodes(layout)
     starts, ends = np.array(layout.spans).T
     blocks = [_grids(nodes, starts, ends), _arrangement(nodes, starts), _contents(nodes, starts, ends)]
@@ -62,22 +66,22 @@ class _Nodes:
         self.sizes = np.maximum(self.edges[:, 2:] - self.edges[:, :2], 1)
         self.is_kind = is_kind = (kind[:, None] == np.arange(len(Kind))).astype(np.float64)
         self.solid = 1 - is_kind[:, Kind.RULE]
-        # Siblings that repeat share the standing of one.
-        self.standing = self.solid * np.minimum(1, 2.5 / alike)
-        self.parts = np.bincount(self.parent[1:], self.standing[1:], len(table))
+        # Repeated siblings share their weight, so that a long list counts no more than a short one.
+        self.weight = self.solid * np.minimum(1, 2.5 / alike)
+        self.parts = np.bincount(self.parent[1:], self.weight[1:], len(table))
         heading = is_kind[:, Kind.TEXT] * np.clip(np.log2(np.maximum(size, 1) / layout.body_size) * 1.25 - 0.1, 0, 1)
         self.channels = np.column_stack([is_kind[:, Kind.TEXT] - heading, heading, is_kind[:, Kind.MEDIA : Kind.GROUP]])
         holds = (is_kind[:, Kind.PANEL] + is_kind[:, Kind.GROUP]) * (self.parts > 1)
-        self.width_class = _bells(np.log2(self.sizes[:, 0]), 5.5, 10.3, 6)
-        self.height_class = _bells(np.log2(np.maximum(height, 1)), 3.5, 9.5, 6)
+        self.width_class = _soft_bins(np.log2(self.sizes[:, 0]), 5.5, 10.3, 6)
+        self.height_class = _soft_bins(np.log2(np.maximum(height, 1)), 3.5, 9.5, 6)
         self.traits = np.column_stack(
             [
                 self.channels,
                 holds * across,
                 holds * (1 - across),
-                holds[:, None] * _bells(np.log2(np.maximum(self.parts, 1)), 1, 3, 3),
+                holds[:, None] * _soft_bins(np.log2(np.maximum(self.parts, 1)), 1, 3, 3),
                 np.clip(alike - 1, 0, 2) / 2,
-                _bells(np.log2(np.maximum(height, 1)), 4, 9, 4),
+                _soft_bins(np.log2(np.maximum(height, 1)), 4, 9, 4),
             ]
         )
 
@@ -106,16 +110,16 @@ def _arrangement(nodes: _Nodes, starts: Indices) -> Floats:
     """What the segment's parts are, from first to last, and how much of it each takes."""
     slot = np.full(len(nodes.parent) + 1, -1)
     slot[starts] = np.arange(len(starts))
-    parts = np.flatnonzero((slot[nodes.parent] >= 0) & (nodes.standing > 0))
+    parts = np.flatnonzero((slot[nodes.parent] >= 0) & (nodes.weight > 0))
     parts = parts[np.argsort(nodes.parent[parts], kind="stable")]
-    parent, standing = nodes.parent[parts], nodes.standing[parts]
+    parent, weight = nodes.parent[parts], nodes.weight[parts]
     owner = (slot[parent] == np.arange(len(starts))[:, None]).astype(np.float64)
-    reached = standing.cumsum() - (nodes.parts[starts].cumsum() - nodes.parts[starts])[slot[parent]] - standing
-    order = _bells(reached / np.maximum(nodes.parts[parent] - standing, 1e-3), 0, 1, _SLOTS) * standing[:, None]
+    reached = weight.cumsum() - (nodes.parts[starts].cumsum() - nodes.parts[starts])[slot[parent]] - weight
+    order = _soft_bins(reached / np.maximum(nodes.parts[parent] - weight, 1e-3), 0, 1, _SLOTS) * weight[:, None]
     fractions = np.minimum(nodes.sizes[parts] / nodes.sizes[parent], 1)
     across = nodes.across[parent]
     length = np.where(across, fractions[:, 0], fractions[:, 1])
-    traits = np.column_stack([nodes.traits[parts], _bells(length, 0.05, 0.8, 4)])
+    traits = np.column_stack([nodes.traits[parts], _soft_bins(length, 0.05, 0.8, 4)])
     placed = np.hstack([order * across[:, None], order * (1 - across[:, None])])
     by_order = product(
         owner, _whole((placed[:, :, None] * traits[:, None]).reshape(len(parts), placed.shape[1] * traits.shape[1]))
@@ -137,9 +141,9 @@ def _contents(nodes: _Nodes, starts: Indices, ends: Indices) -> Floats:
 
 def _frame(nodes: _Nodes, starts: Indices) -> Floats:
     """Its own shape, its place across the page, and its number of parts."""
-    counted = _bells(np.log2(np.maximum(nodes.parts[starts], 1)), 1, 3.6, 7)
+    counted = _soft_bins(np.log2(np.maximum(nodes.parts[starts], 1)), 1, 3.6, 7)
     across = nodes.across[starts, None]
     middle = (nodes.edges[starts, 0] + nodes.edges[starts, 2]) / 2 / VIEWPORT_WIDTH
-    height = _bells(np.log2(nodes.sizes[starts, 1]), 4.5, 12, 7)
-    shape = [nodes.width_class[starts], height, _bells(middle, 0.1, 0.9, 5), nodes.is_kind[starts, Kind.PANEL]]
+    height = _soft_bins(np.log2(nodes.sizes[starts, 1]), 4.5, 12, 7)
+    shape = [nodes.width_class[starts], height, _soft_bins(middle, 0.1, 0.9, 5), nodes.is_kind[starts, Kind.PANEL]]
     return np.column_stack([counted * across, counted * (1 - across), *shape, starts == 0])

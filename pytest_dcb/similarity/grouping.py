@@ -1,4 +1,4 @@
-"""Groups a panel's marks into rows and columns, by the white space between them."""
+"""Groups the marks (texts, boxes, lines) of each panel into rows and columns, by the space between them."""
 
 from collections import Counter
 from operator import attrgetter
@@ -167,7 +167,7 @@ def _narrowed(gutters: list[tuple[float, float]], marks: list[Node]) -> list[tup
 
 
 def _are_columns(rows: list[Node], gutter: float) -> bool:
-    """Whether the two sides of a gutter go their own ways. In a table or a grid they keep step."""
+    """Whether the two sides of a gutter are independent columns. In a table or a grid their rows line up."""
     shared = []
     for row in rows:
         left = [mark for mark in row.children if mark.left < gutter]

@@ -1,4 +1,4 @@
-"""A few plain words for a segment, from its geometry alone."""
+"""Names a segment for reports, such as "sidebar" or "grid of cards", from its geometry alone."""
 
 from collections import Counter
 

@@ -1,4 +1,4 @@
-"""What is drawn on a page, as marks of a few kinds, each inside the panel that holds it."""
+"""Classifies what is drawn as marks (text, media, icon, control, panel, line), and nests each in its panel."""
 
 import math
 from dataclasses import dataclass, field
@@ -35,6 +35,8 @@ class Kind(IntEnum):
 
 @dataclass(slots=True, eq=False)
 class Node:
+    """A mark, or a group of marks, in the page's tree. `grouping.py` and `folding.py` fill in the later fields."""
+
     left: float
     top: float
     right: float

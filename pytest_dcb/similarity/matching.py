@@ -1,4 +1,7 @@
-"""The pair score. Pairs are worked in padded batches, so that only the assignment is done a pair at a time."""
+"""Computes the similarity S of two designs, by matching their segments one to one.
+
+Pairs are processed in padded batches, so that only the assignment is solved a pair at a time.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -20,12 +23,16 @@ _BATCH = 64
 
 
 class PairScore(NamedTuple):
+    """Each from 0 to 1. similarity = 0.9 layout + 0.1 colour."""
+
     similarity: float
     layout: float
     colour: float
 
 
 class Match(NamedTuple):
+    """A segment of one design and the segment of the other that it was matched with."""
+
     a: int
     b: int
     """Indices into the two signatures' segments."""
@@ -35,6 +42,8 @@ class Match(NamedTuple):
 
 
 class Explanation(NamedTuple):
+    """A pair's score, with the segments that were matched and those that were not."""
+
     score: PairScore
     matches: list[Match]
     """The largest share first."""
@@ -61,6 +70,7 @@ def compare_many(pairs: Sequence[tuple[Signature, Signature]]) -> Floats:
 
 
 def explain(a: Signature, b: Signature) -> Explanation:
+    """Score a pair as `compare` does, and say which segments matched."""
     pages = _Pages([a, b])
     left, right = np.sort(pages.numbers)
     found = _Matching(pages, np.array([left]), np.array([right]))
@@ -137,7 +147,7 @@ class _Matching:
         self.earned = lighter * self.cosines
         self.total = np.maximum(*(weights.cumsum(axis=1)[:, -1] for weights in self.weights))
         earned = np.bincount(self.pair, self.earned, len(left))
-        # Two pages with no segments have the same layout. Rounding clears the dust of sums taken in different orders.
+        # Two pages with no segments have the same layout. Rounding removes errors from the order of summing.
         layout = np.divide(earned, self.total, out=np.ones(len(left)), where=self.total > 0).round(12)
         colour = colour_similarity(pages.colours[left], pages.colours[right])
         self.scores = np.column_stack([LAYOUT_SHARE * layout + (1 - LAYOUT_SHARE) * colour, layout, colour])
@@ -166,5 +176,5 @@ class _Matching:
         width = max(self._pages.counts[side].max(), 1)
         matched = np.zeros((len(side), 1, width), np.float32)
         matched[self.pair, 0, ends] = 1
-        echoes = matched @ self._pages.repeats[side, :width, :width]
-        return balanced(self._pages.raw[side, :, :width] * ((matched > 0) | (echoes == 0)))
+        repeats_of_matched = matched @ self._pages.repeats[side, :width, :width]
+        return balanced(self._pages.raw[side, :, :width] * ((matched > 0) | (repeats_of_matched == 0)))

@@ -1,4 +1,4 @@
-"""The six colour roles of a page, read from what is painted and where, never from tags or names."""
+"""Extracts a page's palette (background, surface, ink, accent, muted, border) from what is painted."""
 
 import colorsys
 import math
@@ -18,9 +18,9 @@ _CHIP_HEIGHT, _BUTTON_HEIGHT = 28, 72
 
 
 def palette_of(scene: Scene) -> Palette:
-    background, surface = _grounds(scene)
+    background, surface = _background_and_surface(scene)
     ink, muted = _inks(scene, background, surface or background)
-    borders = _tally((s.border, math.sqrt(sum(_size(s)))) for s in scene.surfaces if s.border)
+    borders = _total_votes((s.border, math.sqrt(sum(_size(s)))) for s in scene.surfaces if s.border)
     found: dict[Role, Rgb | None] = {
         "background": background,
         "surface": surface,
@@ -41,7 +41,7 @@ def _chroma(colour: Rgb) -> float:
     return max(colour) - min(colour)
 
 
-def _tally(votes: Iterable[tuple[Rgb, float]]) -> Votes:
+def _total_votes(votes: Iterable[tuple[Rgb, float]]) -> Votes:
     totals: Votes = defaultdict(float)
     for colour, weight in votes:
         totals[colour] += weight
@@ -58,7 +58,7 @@ def _seen_area(surface: Surface) -> float:
     return (right - left) * (math.atan(bottom / VIEWPORT_HEIGHT) - math.atan(top / VIEWPORT_HEIGHT))
 
 
-def _grounds(scene: Scene) -> tuple[Rgb, Rgb | None]:
+def _background_and_surface(scene: Scene) -> tuple[Rgb, Rgb | None]:
     """The background is what shows most of the layers that span the page; the surface, of the panels on them."""
     showing = {surface: _seen_area(surface) for surface in scene.surfaces}
     for surface in scene.surfaces:
@@ -76,15 +76,15 @@ def _grounds(scene: Scene) -> tuple[Rgb, Rgb | None]:
             # A card outvotes a dark sidebar or a vivid banner of its size.
             near = surface.under is not None and distance(surface.colour, surface.under.colour) < 64
             panels.append((surface.colour, max(area, 0) * (1 if near else 0.3)))
-    sections = _tally(grounds)
+    sections = _total_votes(grounds)
     background = _winner(sections) or scene.surfaces[0].colour
     others = {colour: area for colour, area in sections.items() if colour != background and area > 1}
-    return background, _winner(_tally(panels) or others)
+    return background, _winner(_total_votes(panels) or others)
 
 
 def _inks(scene: Scene, background: Rgb, surface: Rgb) -> tuple[Rgb | None, Rgb | None]:
     """The ink is the strongest of the common text colours, and the muted ink the commonest weaker one."""
-    votes, contrast = _tally([]), {}
+    votes, contrast = _total_votes([]), {}
     for line in scene.lines:
         ground = line.on.colour
         colour = over(line.text.colour, ground)
@@ -106,14 +106,16 @@ def _accent(scene: Scene, background: Rgb, inks: list[Rgb]) -> Rgb | None:
     """The strongest hue among buttons, banners, bars and coloured words. A use that repeats counts for little more."""
     uses = Counter(_accent_boxes(scene))
     words = _accent_words(scene, inks)
-    votes = _tally((colour, weight * count**0.3) for (colour, weight), count in sorted([*uses.items(), *words.items()]))
+    votes = _total_votes(
+        (colour, weight * count**0.3) for (colour, weight), count in sorted([*uses.items(), *words.items()])
+    )
     votes = {colour: weight for colour, weight in votes.items() if distance(colour, background) > 40}
     hues = {colour: colorsys.rgb_to_hsv(*colour)[0] for colour in votes if _chroma(colour) >= _VIVID}
     leaders = sorted(hues, key=lambda colour: -votes[colour])[:24]
-    kin = {
+    same_hue = {
         c: sum(votes[o] for o in leaders if o != c and abs((hues[c] - hues[o] + 0.5) % 1 - 0.5) < 0.04) for c in leaders
     }
-    return _winner({colour: weight + kin.get(colour, 0) / 2 for colour, weight in votes.items()})
+    return _winner({colour: weight + same_hue.get(colour, 0) / 2 for colour, weight in votes.items()})
 
 
 def _accent_boxes(scene: Scene) -> Iterator[tuple[Rgb, float]]:

@@ -1,4 +1,4 @@
-"""The trained map from an encoder's features to 64 bytes, and the file that holds it."""
+"""The trained linear map that reduces a segment's features to 64 bytes, and the file that holds it."""
 
 import zlib
 from pathlib import Path
@@ -16,7 +16,7 @@ _FEATURE_STEPS = 4096
 
 
 class Projection(Struct, frozen=True):
-    """Whole numbers throughout, so that its sums are exact, and the same on any machine."""
+    """One encoder's mean and matrix. They are integers, so that the result is the same on any machine."""
 
     encoder: str
     version: int
@@ -45,6 +45,8 @@ class Projection(Struct, frozen=True):
 
 
 class TrainedMap(Struct, frozen=True):
+    """The contents of a map file: one projection, or two for a blend of encoders."""
+
     format: Literal["pytest-dcb map 1"]
     projections: Annotated[list[Projection], Meta(min_length=1, max_length=2)]
     calibration: tuple[float, float] | None = None

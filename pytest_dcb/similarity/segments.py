@@ -1,4 +1,4 @@
-"""A page's segments, found in what is painted. Markup that changes no pixel changes none of them."""
+"""Splits a page into segments, the regions that similarity compares. Only what is painted counts, not markup."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -39,6 +39,8 @@ class Placed(NamedTuple):
 
 @dataclass(slots=True)
 class Layout:
+    """A page's segments and the nodes in them, which is what an encoder reads."""
+
     segments: list[Segment]
     nodes: list[Placed]
     """Parents first, each followed by all that it holds."""

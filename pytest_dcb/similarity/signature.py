@@ -1,4 +1,4 @@
-"""All that the pair score needs to know about a page, rounded once."""
+"""The `Signature` type, which is all that is stored of a page for comparing it, and the weights of its segments."""
 
 from typing import Annotated, Any, Literal
 
@@ -39,6 +39,8 @@ class Segment(Struct, array_like=True, frozen=True):
 
 
 class Signature(Struct, frozen=True):
+    """A page's palette, its segments, and a vector for each segment."""
+
     scorer: str
     """The scorer's name and version. Signatures of different scorers cannot be compared."""
     palette: Palette
@@ -77,7 +79,7 @@ def unit(rows: Floats) -> Floats:
 
 
 def raw_weights(segments: list[Segment]) -> Floats:
-    """Two rows: r for the segments that start in the first viewport, and r for the others."""
+    """Each segment's area times its prominence, in two rows: those that start in the first screen, and the rest."""
     rows = np.zeros((2, len(segments)))
     for index, segment in enumerate(segments):
         rows[int(segment.place == "below"), index] = min(segment.area / VIEWPORT_AREA, 1) * PROMINENCE[segment.place]

@@ -1,4 +1,4 @@
-"""A capture's paints and text lines in the colours that they end up with. What cannot be seen is left out."""
+"""The first step from capture to signature: blends each box with what is behind it, and drops the invisible."""
 
 import re
 from dataclasses import dataclass
@@ -22,6 +22,8 @@ Edges = tuple[float, float, float, float]
 
 @dataclass(slots=True, eq=False)
 class Surface:
+    """A visible box, in the colour that it has on the screen."""
+
     edges: Edges
     paint: Paint | None
     """None for the canvas."""
@@ -34,6 +36,8 @@ class Surface:
 
 @dataclass(slots=True)
 class TextLine:
+    """One line of a run of text, and the surface that it lies on."""
+
     edges: Edges
     text: Text
     on: Surface
@@ -50,12 +54,15 @@ class TextLine:
 
 @dataclass(slots=True)
 class Scene:
+    """All that is visible on a page."""
+
     surfaces: list[Surface]
     """In the order of painting, the canvas first."""
     lines: list[TextLine]
 
 
 def over(top: Colour, under: Rgb) -> Rgb:
+    """The colour of `top` painted over `under`."""
     alpha = top[3] / 255
     red, green, blue = under
     return red + (top[0] - red) * alpha, green + (top[1] - green) * alpha, blue + (top[2] - blue) * alpha

@@ -1,4 +1,4 @@
-"""Briefs and criteria, and their loaders."""
+"""A suite's briefs and criteria: their types, and the code that loads them."""
 
 from pytest_dcb.suite.load import load_suite
 from pytest_dcb.suite.model import Brief, Check, Criterion, Suite

@@ -1,4 +1,4 @@
-"""Loading a suite from a folder with `briefs/` and `criteria/`."""
+"""Loads and validates a suite from a folder of TOML files, with `briefs/` and `criteria/`."""
 
 import re
 import unicodedata
@@ -75,7 +75,8 @@ def _read_briefs(folder: Path) -> list[Brief]:
                 raise UsageError(f"{path}, [briefs.{brief.id}]: {task_files[first.task]} has that id too. Rename one.")
             if criteria_file := criteria_files.pop(brief.id, None):
                 brief.criteria = _read_criteria(criteria_file)
-    for name, path in criteria_files.items():
+    if criteria_files:
+        name, path = next(iter(criteria_files.items()))
         raise UsageError(
             f"{path}: no brief has the id `{name}`. Name the file after a [briefs.ID] table, or remove it."
         )

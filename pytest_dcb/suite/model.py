@@ -1,4 +1,4 @@
-"""What a suite is made of."""
+"""The types of a suite: `Suite`, `Brief`, `Criterion` and `Check`. The last two are the schema of a criteria file."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ class Check(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
     @property
     def conditional(self) -> bool:
-        """Whether it says yes by itself when its subject is absent."""
+        """Whether the rule is met by a page that does not show its subject at all."""
         if self.any or self.all:
             return (any if self.any else all)(check.conditional for check in self.any or self.all or [])
         return self.rule in ("derived", "total", "lacks")
@@ -82,15 +82,18 @@ class Criterion(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
     @property
     def scored(self) -> bool:
+        """Whether it counts for appropriateness. Minor criteria that the brief only implies do not."""
         return self.source == "explicit" or self.priority != "minor"
 
     @property
     def rule(self) -> Check | None:
-        """The check, if it can decide alone. Most cannot tell whether an `applies_if` holds."""
+        """The check, if it can decide without the judge. Most checks cannot tell whether an `applies_if` holds."""
         return self.check if self.check and (not self.applies_if or self.check.conditional) else None
 
 
 class Brief(Struct, dict=True):
+    """One prompt to design a screen for, with its criteria. The briefs of a task share a goal, in different domains."""
+
     id: str
     task: str
     archetype: str
@@ -105,6 +108,8 @@ class Brief(Struct, dict=True):
 
 @dataclass(frozen=True)
 class Suite:
+    """The briefs that a run can choose from, with the name and version that reports show."""
+
     name: str
     version: str
     briefs: list[Brief]

@@ -1,4 +1,4 @@
-"""A clone of the authors' repository, kombai-io/design-creativity-bench, read as it is."""
+"""Loads briefs, models and scores from a clone of the paper's repository, kombai-io/design-creativity-bench."""
 
 import csv
 import io

@@ -1,1 +1,1 @@
-"""Rules and the judge: a Capture and criteria in, verdicts out."""
+"""Decides whether a rendered page meets each criterion, by rules or by asking the judge model."""

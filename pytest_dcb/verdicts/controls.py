@@ -1,4 +1,4 @@
-"""Rules about what can be operated."""
+"""The `control` and `field` rules: whether the page has a button, link or input with a given purpose."""
 
 import re
 from collections.abc import Iterator
@@ -47,15 +47,15 @@ def _action_in(text: str) -> list[str]:
     return [text] if len(words) <= _NAME_WORDS else [" ".join(words[:5]), " ".join(words[-3:])]
 
 
-def _is_a_section(control: Control, name: Words, purposes: list[str]) -> bool:
+def _is_navigation_link(control: Control, name: Words, purposes: list[str]) -> bool:
     """A link to "Reports" or "Approvals" leads to another screen, and offers no way to report or approve."""
     is_plural = control.role == "link" and len(name.tokens) <= 2 and re.search(r"[^s]s[\W\d]*$", name.text)
     is_one_word = sum(token.isalpha() for token in name.tokens) == 1
     return bool(is_plural and is_one_word) and not any(name.find(phrase(purpose)) for purpose in purposes)
 
 
-def _names(name: Words, purposes: list[str]) -> bool:
-    """A past participle is a status: "Approved" offers no way to approve, and "Approve" is no status filter."""
+def _names_a_purpose(name: Words, purposes: list[str]) -> bool:
+    """Whether the name says one of the purposes. A past participle is a status, so "Approved" is not "approve"."""
     return any(
         name.text[start:end].endswith("ed") == fold(purpose).endswith("ed")
         for purpose in purposes
@@ -64,6 +64,8 @@ def _names(name: Words, purposes: list[str]) -> bool:
 
 
 class Controls:
+    """Finds one page's controls by their own names, or by the labels next to them."""
+
     def __init__(self, page: PageText) -> None:
         self._page = page
         self._all = page.capture.controls
@@ -97,14 +99,15 @@ class Controls:
         labels = [
             span
             for span in page.find_label(purposes)
-            if page.words.count(page.line_around(span)) <= 16 and _names(phrase(page.text[slice(*span)]), purposes)
+            if page.words.count(page.line_around(span)) <= 16
+            and _names_a_purpose(phrase(page.text[slice(*span)]), purposes)
         ]
         # Words printed on one control are not the label of another.
         labels = [label for label in labels if not self._is_on_a_control(page.run_at(label).box)][:MAX_PLACES]
         for control in self._pickers:
             if _is_for_something_else(control, purposes):
                 continue
-            if control.group and _names(phrase(control.group), purposes):
+            if control.group and _names_a_purpose(phrase(control.group), purposes):
                 yield control, control.group
             holders = [page.extents[box] for box in page.ancestors(control.box)]
             for label in labels:
@@ -139,17 +142,21 @@ class Controls:
         return not self._worded_boxes.isdisjoint(self._page.ancestors(box))
 
     def _verdict(self, found: Iterator[tuple[Control, str]], what: str, purposes: list[str]) -> Verdict:
-        for control, name in found:
+        if first := next(found, None):
+            control, name = first
             return Verdict(True, f'{control.role} "{name[:80]}"', place=self._page.capture.boxes[control.box].rect)
         names = list(dict.fromkeys(name[:30] for _, name, _ in self._own_names))
-        present = f"The controls are: {', '.join(names[:15])}{', …' * (len(names) > 15)}" if names else "There are none"
+        more = ", …" if len(names) > 15 else ""
+        present = f"The controls are: {', '.join(names[:15])}{more}" if names else "There are none"
         return Verdict(False, f"no {what} is named {' or '.join(purposes)}. {present}")
 
     def control(self, purposes: list[str]) -> Verdict:
+        """Met if any control is named by one of these words."""
+
         def found() -> Iterator[tuple[Control, str]]:
             for control, name, words in self._own_names:
-                if _names(words, purposes) and not (
-                    _is_for_something_else(control, purposes) or _is_a_section(control, words, purposes)
+                if _names_a_purpose(words, purposes) and not (
+                    _is_for_something_else(control, purposes) or _is_navigation_link(control, words, purposes)
                 ):
                     yield control, name
             # A switch or a box with no words of its own is named by the words beside it.
@@ -158,9 +165,11 @@ class Controls:
         return self._verdict(found(), "control", purposes)
 
     def field(self, purposes: list[str]) -> Verdict:
+        """Met if something that takes input is named by one of these words."""
+
         def found() -> Iterator[tuple[Control, str]]:
             for control, name, words in self._own_names:
-                if control.role in _FIELDS and _names(words, purposes):
+                if control.role in _FIELDS and _names_a_purpose(words, purposes):
                     yield control, name
             yield from self._captions(purposes)
 

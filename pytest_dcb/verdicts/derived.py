@@ -1,4 +1,4 @@
-"""The rule for a value that follows from the brief: it need not be shown, but must be right if it is."""
+"""The `derived` rule: a value that follows from the brief need not be shown, but must be right if it is."""
 
 import re
 from decimal import Decimal
@@ -12,7 +12,7 @@ from pytest_dcb.verdicts.values import figure_of
 from pytest_dcb.verdicts.verdict import Verdict
 from pytest_dcb.verdicts.words import Span, phrase, stem
 
-# How far out a figure may be and still be meant as the value: beside a whole label, and beside one word of it.
+# A wrong figure within this factor counts as an attempt at the value: beside a whole label, or one word of it.
 _MISS, _NEAR_MISS = Decimal(4) / 3, Decimal("1.25")
 _CAPTION_WORDS = 20
 # Below this, some two numbers nearby add up to a figure by chance.
@@ -21,6 +21,7 @@ _FILLER = frozenset("a an and at by for in of on or over per than the this to wi
 
 
 def _rounds(figure: Mention, wanted: Mention) -> bool:
+    """Whether the figure is the wanted value, rounded by no more than 5%."""
     return figure.step > wanted.step and abs(figure.value - wanted.value) <= figure.step / 2 <= wanted.value / 20
 
 
@@ -32,7 +33,7 @@ def _is_beside(page: PageText, value: Span, word: Span) -> bool:
 
 
 def _is_worked_out(page: PageText, figure: Mention) -> bool:
-    """Two figures near it give it, as in 6 nights at €245 or 25 of 30, so it answers another question."""
+    """Whether two figures nearby give this one, as in 6 nights at €245. It is then some other value."""
     near = [
         other
         for other in page.mentions_around(figure.span)
@@ -56,6 +57,7 @@ def _counts_something_else(page: PageText, figure: Mention, words: list[str]) ->
 
 
 def derived(page: PageText, value: str, check: Check) -> Verdict:
+    """Unmet only if the page shows a wrong figure that is clearly meant as this value."""
     labels = listed(check.by)
     shown, wanted = page.find(value), figure_of(value)
     known = {figure.value for figure in map(figure_of, listed(check.besides)) if figure}

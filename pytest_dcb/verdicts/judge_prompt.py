@@ -1,4 +1,4 @@
-"""What the judge is shown, and what it is asked."""
+"""Builds the request to the judge model: instructions, screenshot tiles, page text and the answer's schema."""
 
 import io
 import json
@@ -59,13 +59,13 @@ def _controls_of(capture: Capture) -> list[str]:
     lines: Counter[str] = Counter()
     for control in capture.controls:
         words = " | ".join(dict.fromkeys(filter(None, [control.text, *control.names, control.group])))
-        options = f" (options: {', '.join(control.options)})" * bool(control.options)
+        options = f" (options: {', '.join(control.options)})" if control.options else ""
         lines[f"{control.role}: {words}{options}"[:MAX_LABEL_CHARACTERS]] += 1
-    return [line + f" (x{times})" * (times > 1) for line, times in lines.items()]
+    return [f"{line} (x{times})" if times > 1 else line for line, times in lines.items()]
 
 
 def _as_json(value: Any) -> str:
-    """On one line, so that nothing in it can pass for a heading of ours."""
+    """JSON on one line, so that no text from the page can pass for a heading of our prompt."""
     return json.dumps(value, ensure_ascii=False)
 
 

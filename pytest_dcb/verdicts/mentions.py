@@ -1,4 +1,4 @@
-"""The numbers, amounts, dates, times and durations in a folded text, in any usual spelling."""
+"""Parses the numbers, amounts, dates, times and durations in a text that `words.fold` has normalised."""
 
 import re
 from collections.abc import Iterator
@@ -9,6 +9,8 @@ from pytest_dcb.verdicts.words import MONTHS, Span
 
 
 class Mention(NamedTuple):
+    """One reading of a value in a text. An ambiguous spelling such as 01/02 has several."""
+
     span: Span
     kind: str
     """`number`, `percent`, `date`, `time`, `duration`, or a currency's symbol."""

@@ -1,4 +1,4 @@
-"""A capture as one text, in which every span has a place on the page and in its structure."""
+"""Joins a capture's text into one searchable string, and maps offsets in it back to boxes and positions."""
 
 import re
 from bisect import bisect_right
@@ -15,7 +15,7 @@ _NEARBY_CHARACTERS = 160
 
 
 def _joint(before: Text, run: Text) -> str:
-    """Small digits against large ones are cents, as in $49⁹⁹, or a footnote."""
+    """The separator between two runs of text. Small digits after large ones are cents, as in $49⁹⁹, or a footnote."""
     if not run.joint and before.text[-1:].isdigit() and run.text[:1].isdigit() and run.size < 0.85 * before.size:
         return "." if re.match(r"\d\d\b", run.text) else " "
     if run.joint == " " and before.text[-1:].isdigit() and re.match(r"\.\d\d\b", run.text):
@@ -24,6 +24,8 @@ def _joint(before: Text, run: Text) -> str:
 
 
 class PageText(Values):
+    """A page's visible text, normalised. A span is a pair of offsets into it, and a run is one captured `Text`."""
+
     def __init__(self, capture: Capture) -> None:
         self.capture = capture
         self.runs = capture.texts
@@ -56,7 +58,9 @@ class PageText(Values):
         last = self.run_index((min(end - 1, span[1] + 40), 0))
         words = " ".join("".join(run.joint + run.text for run in self.runs[first : last + 1]).split())
         offset = max(0, span[0] - self._starts[first] - 40) if len(words) > 100 else 0
-        return f'"{"…" * bool(offset)}{words[offset : offset + 100]}{"…" * (len(words) > offset + 100)}"'
+        before = "…" if offset else ""
+        after = "…" if len(words) > offset + 100 else ""
+        return f'"{before}{words[offset : offset + 100]}{after}"'
 
     @cached_property
     def extents(self) -> list[Span]:

@@ -1,7 +1,7 @@
-"""Whether a value stands by a label.
+"""Decides whether a value belongs to a label, for a rule's `by`.
 
-Layout is free: the two may share a sentence, a row, a column or a card, either way round. The one thing that parts
-a close pair is evidence that each has another partner, as when two rows have swapped their prices.
+Any layout will do: the two may share a sentence, a row, a column or a card, in either order. A close pair is rejected
+only if each clearly belongs to something else, as when two rows have swapped their prices.
 """
 
 import re
@@ -57,7 +57,11 @@ def _in_different_clauses(page: PageText, value: Span, label: Span, others: list
 
 
 def _in_different_records(page: PageText, value: Span, label: Span, others: list[Span]) -> bool:
-    """The label has a value like this one closer by, and the same step from that to this leads to another label."""
+    """Whether the value is in another row or card than the label.
+
+    That is so if a similar value is closer to the label, and the offset between the two values leads from this label to
+    another one.
+    """
     value_run, label_run = page.run_at(value), page.run_at(label)
     group = page.group_of(value, label)
     group_words = page.words.count(group)
@@ -99,14 +103,14 @@ def _is_close(page: PageText, value: Span, label: Span, others: list[Span]) -> b
 
 
 def stands_by(page: PageText, value: Span, label: Span, others: list[Span]) -> bool:
-    """`others` are the page's other values of the same kind."""
+    """Whether the value may belong to the label. `others` are the page's other values of the same kind."""
     if _inside(label, page.line_around(value)):
         return not _in_different_clauses(page, value, label, others)
     return _is_close(page, value, label, others) and not _in_different_records(page, value, label, others)
 
 
 def is_captioned(page: PageText, value: Span, label: Span) -> bool:
-    """The strict sense, which can fail a design: the label plainly names this value and nothing else."""
+    """Whether the label clearly names this value and no other. Stricter than `stands_by`, as it can fail a design."""
     clause = clause_around(page, label)
     if _inside(value, clause):
         return page.words.count((min(value[1], label[1]), max(value[0], label[0]))) <= 2

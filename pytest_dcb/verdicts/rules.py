@@ -1,4 +1,4 @@
-"""Deciding a criterion's check on a capture."""
+"""The entry point of the rules: sends each `check` to its rule, and holds `shows`, `lacks`, `any` and `all`."""
 
 from bisect import bisect_left
 
@@ -29,7 +29,7 @@ def _around(spans: list[Span], label: Span) -> list[Span]:
 
 
 class Rules:
-    """The rule vocabulary over one page."""
+    """Decides checks on one captured page. docs/rules.md describes each rule."""
 
     def __init__(self, capture: Capture) -> None:
         self._page = PageText(capture)

@@ -1,4 +1,4 @@
-"""The rule that a total agrees with its rows."""
+"""The `total` rule: a total must equal the sum of the amounts above it."""
 
 import re
 from decimal import Decimal
@@ -42,8 +42,8 @@ def _signs(page: PageText, row: Mention) -> tuple[int, ...]:
     return (1, -1) if any(_DEDUCTION.search(page.text, *span) for span in beside) else (1,)
 
 
-def _may_open_the_bill(page: PageText, rows: list[Mention]) -> list[bool]:
-    """Amounts above a break in style or spacing, or above a subtotal, may belong to something else."""
+def _may_start_the_sum(page: PageText, rows: list[Mention]) -> list[bool]:
+    """For each row, whether the sum may begin there: at the top, at a subtotal, or after a new style or spacing."""
     runs = [page.run_at(row.span) for row in rows]
     steps = [below.rect[1] - above.rect[1] for above, below in pairwise(runs)]
     subtotals = [page.place(label) for label in page.find_label(["subtotal", "total"])]
@@ -59,7 +59,7 @@ def _adds_up(page: PageText, rows: list[Mention], total: Decimal) -> bool:
     """Some unbroken run of two or more rows, up to the total, gives it. A subtotal on the way is passed over."""
     # Each running sum is kept with whether it has two rows yet.
     sums: set[tuple[Decimal, bool]] = set()
-    for row, opens in zip(rows, _may_open_the_bill(page, rows), strict=True):
+    for row, opens in zip(rows, _may_start_the_sum(page, rows), strict=True):
         amounts = [sign * row.value for sign in _signs(page, row)]
         subtotals = {(running, True) for running, _ in sums if running == row.value}
         sums = subtotals | {(running + amount, True) for running, _ in sums for amount in amounts}
@@ -68,6 +68,7 @@ def _adds_up(page: PageText, rows: list[Mention], total: Decimal) -> bool:
 
 
 def total(page: PageText, labels: list[str]) -> Verdict:
+    """Unmet if an amount with one of these labels ends a column that does not add up to it."""
     amounts = [mention for mention in page.mentions if mention.kind in CURRENCIES and not mention.guess]
     agreed = Verdict(True, f"no amount under {' or '.join(labels)} closes a column of amounts")
     for label in page.find_label(labels)[:MAX_PLACES]:

@@ -1,8 +1,8 @@
-"""Finding a criterion's value in a text."""
+"""Searches a text for a criterion's value, in any spelling of the numbers, dates and words in it."""
 
 import re
 from bisect import bisect_left
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 from pytest_dcb.verdicts.mentions import CURRENCIES, Mention, mentions_in
 from pytest_dcb.verdicts.words import Span, Words, fold, phrase
@@ -11,7 +11,7 @@ _UNIT_SIGNS = {**CURRENCIES, "percent": "%"}
 _JOINS_PARTS = re.compile(r"[\W_]{0,4}(?:(?:at|on|of|per|a)\b[\W_]{0,2})?")
 
 
-@cache
+@lru_cache(maxsize=4096)
 def parts_of(value: str) -> tuple[Mention | Words, ...]:
     """A value as its typed parts and the words between them: "Room 12 at 2 pm" has four."""
     text = fold(value).strip()
@@ -37,6 +37,7 @@ def _is_spaced_number(mention: Mention, text: str) -> bool:
 
 
 def figure_of(value: str) -> Mention | None:
+    """The first number, amount, date, time or duration in the value."""
     return next((part for part in parts_of(value) if isinstance(part, Mention)), None)
 
 
@@ -78,11 +79,12 @@ class Values:
         return not re.match(r" ?[a-z]", self.text[mention.span[1] : mention.span[1] + 2])
 
     def is_kind(self, mention: Mention, kind: str) -> bool:
+        """Whether the mention is of this kind. A bare number counts if the text gives its unit elsewhere."""
         if mention.kind != "number" or kind not in _UNIT_SIGNS:
             return mention.kind == kind
-        # A ledger writes its currency once, and then 1,250.00.
-        in_ledger = kind in CURRENCIES and mention.step * 100 == 1 and kind in self._currencies
-        return bool(in_ledger or kind in self._detached_units) and self._stands_alone(mention)
+        # A table of amounts may name its currency once, and then write only 1,250.00.
+        in_price_list = kind in CURRENCIES and mention.step * 100 == 1 and kind in self._currencies
+        return bool(in_price_list or kind in self._detached_units) and self._stands_alone(mention)
 
     def _figures(self, wanted: Mention) -> list[Span]:
         return [
@@ -121,4 +123,5 @@ class Values:
         return sorted(set(found))
 
     def find_label(self, labels: list[str]) -> list[Span]:
+        """Where any of the labels occurs, in any inflection."""
         return sorted({span for label in labels for span in self.words.find(phrase(label), inflected=True)})

@@ -1,4 +1,4 @@
-"""The answer to one criterion."""
+"""The `Verdict` type: whether one criterion is met, with the evidence."""
 
 from typing import Literal
 
@@ -8,6 +8,8 @@ from pytest_dcb.browser.capture import Rect
 
 
 class Verdict(Struct, array_like=True, frozen=True, gc=False):
+    """True in an `if` or `assert` when the criterion is met."""
+
     met: bool
     evidence: str
     by: Literal["rule", "judge", "broken"] = "rule"

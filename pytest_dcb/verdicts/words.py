@@ -1,9 +1,9 @@
-"""Words, whatever their case, accents, quotes, dashes and spacing."""
+"""Normalises text and searches it for words, ignoring case, accents, quotes, dashes and spacing."""
 
 import re
 import unicodedata
 from bisect import bisect_left
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 import Stemmer
@@ -38,11 +38,12 @@ _stemmer = Stemmer.Stemmer("english")
 
 
 def fold(text: str) -> str:
+    """The text in lower case, without accents, and with plain quotes and dashes."""
     text = text.casefold().translate(_PLAIN)
     return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
 
 
-@cache
+@lru_cache(maxsize=2**14)
 def stem(word: str) -> str:
     # Both sides of the Atlantic: organise and organize, colour and color.
     return str(_stemmer.stemWord(re.sub(r"(?<=\w{3})is(?=e|ing|ation)", "iz", word).replace("our", "or")))
@@ -58,6 +59,7 @@ class Words:
         self.tokens = [match[0] for match in matches]
 
     def count(self, span: Span) -> int:
+        """The number of words that begin inside the span."""
         return bisect_left(self.spans, (span[1],)) - bisect_left(self.spans, (span[0],))
 
     @cached_property
@@ -109,6 +111,6 @@ class _Joined:
         return found
 
 
-@cache
+@lru_cache(maxsize=4096)
 def phrase(text: str) -> Words:
     return Words(fold(text))

@@ -1,4 +1,4 @@
-"""Faults in briefs."""
+"""Lint checks of briefs: duplicates, tasks with only one brief, and words that prescribe a style."""
 
 from collections.abc import Iterator
 from itertools import combinations

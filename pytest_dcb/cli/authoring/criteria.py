@@ -1,4 +1,7 @@
-"""Faults in a brief's criteria. Rules are tried on captures that are written out here, so no browser is needed."""
+"""Lint checks of criteria: missing categories, unchecked values, and rules that are too easy to meet.
+
+Rules are tried on captures that are built here, so no browser is needed.
+"""
 
 import re
 from collections.abc import Iterator
@@ -49,6 +52,7 @@ def _may_pass_empty(criterion: Criterion, rule: Check) -> bool:
 
 
 def rule_findings(brief: Brief) -> Iterator[Finding]:
+    """Rules that are met by an empty page, or by a page that only repeats the brief."""
     empty, pasted = _page_of(""), _page_of(brief.prompt)
     for criterion in brief.criteria:
         if (rule := criterion.rule) is None:

@@ -1,4 +1,4 @@
-"""A model's draft of one brief's criteria."""
+"""Asks a model to draft a brief's criteria file, for `pytest-dcb init --model`."""
 
 import json
 from typing import Any, Literal
@@ -110,5 +110,6 @@ async def draft_for(brief: Brief, endpoint: Endpoint, client: Client, store: Sto
     for number, proposal in enumerate(proposals.criteria, 1):
         criterion, dropped = _criterion(f"C{number:02}", proposal, brief)
         lines += ["", "[[criteria]]", *(f"{k} = {_toml(v)}" for k, v in msgspec.to_builtins(criterion).items())]
-        lines += [f"# Left to the judge. The drafted rule was dropped: {_toml(dropped)}"] * bool(dropped)
+        if dropped:
+            lines.append(f"# Left to the judge. The drafted rule was dropped: {_toml(dropped)}")
     return "\n".join([*lines, ""])

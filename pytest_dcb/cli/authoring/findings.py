@@ -1,4 +1,4 @@
-"""What lint finds, and the findings that a suite keeps on purpose."""
+"""The `Finding` type of `lint`, and `lint.toml`, where a suite accepts findings on purpose."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -32,7 +32,7 @@ class _AcceptedFile(Struct, forbid_unknown_fields=True):
 
 
 def not_accepted(findings: list[Finding], folder: Path) -> list[Finding]:
-    """An acceptance that fits nothing is a finding too: it would hide the fault if that came back."""
+    """The findings that `lint.toml` does not accept, plus one for each of its lines that matches nothing."""
     path = folder / ACCEPTED_FILE
     accepted = convert(read_toml(path), _AcceptedFile, str(path)).accept if path.is_file() else {}
     return [finding for finding in findings if finding.key not in accepted] + [

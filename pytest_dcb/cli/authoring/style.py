@@ -1,4 +1,4 @@
-"""Words that tell a model how a page should look. Most have a plain sense too, so their neighbours decide."""
+"""Finds words in a brief that prescribe a look or layout. Most have other senses, so context decides."""
 
 import re
 
@@ -35,7 +35,7 @@ _STYLE = re.compile(
 
 
 def style_words(text: str) -> list[str]:
-    """A capital in the middle of a sentence marks a name, such as a firm called Kanban."""
+    """The style words in a text. A capitalised one in mid-sentence is a name, such as a firm called Kanban."""
     found = [(match[match.lastgroup or 0], match.start(match.lastgroup or 0)) for match in _STYLE.finditer(text)]
     plain = [words for words, start in found if not (words.istitle() and re.search(r"(\w|Brand:) \Z", text[:start]))]
     return list(dict.fromkeys(words.lower() for words in plain))

@@ -1,4 +1,4 @@
-"""The wire formats, one a file. None of them does any I/O."""
+"""One adapter for each provider's API format. They build requests and parse streams, and do no I/O."""
 
 from pytest_dcb.llm.endpoint import PROVIDERS, Endpoint
 from pytest_dcb.llm.messages import Request

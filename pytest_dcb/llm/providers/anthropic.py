@@ -97,7 +97,8 @@ class Anthropic(Adapter):
         for block in blocks:
             if "input" in block:
                 arguments = block.pop("partial_json", "") or json.dumps(block["input"])
-                calls += [arguments] * (block["type"] == "tool_use")
+                if block["type"] == "tool_use":
+                    calls.append(arguments)
                 with suppress(ValueError):
                     block["input"] = json.loads(arguments)
         return self.finish(blocks, [block["text"] for block in blocks if block["type"] == "text"], calls)

@@ -1,4 +1,4 @@
-"""What every wire format does: write one request, and read its stream."""
+"""The `Adapter` base class, which each provider's API format implements."""
 
 import base64
 import json
@@ -14,11 +14,12 @@ JPEG = "image/jpeg"
 
 
 def present(**fields: Any) -> Json:
-    """Servers refuse a null where they accept a field left out."""
+    """The fields that are not empty. Servers refuse a null where they accept a missing field."""
     return {name: value for name, value in fields.items() if value not in (None, "", {}, [])}
 
 
 def count(table: Json | None, name: str) -> int:
+    """A token count from a provider's usage table, or 0 if it is missing."""
     return max(int((table or {}).get(name) or 0), 0)
 
 
@@ -28,7 +29,7 @@ def _merged(ours: Json, theirs: Json) -> Json:
 
 
 class Adapter(ABC):
-    """One instance serves one attempt."""
+    """Builds one request's body, is fed the events of its response, and gives the reply. Each attempt has its own."""
 
     stops: Mapping[str, Stop]
     """The provider's stop reasons. Any other is a failure."""
@@ -59,11 +60,11 @@ class Adapter(ABC):
 
     @abstractmethod
     def replay(self, turn: Any, feedback: str) -> list[Json]:
-        """A reply as it was received, then the feedback as the result of its calls."""
+        """The turns for an earlier reply as it was received, and for our feedback as the result of its tool calls."""
 
     @abstractmethod
     def feed(self, event: Json) -> None:
-        """Skips what it does not know. Raises `RequestError` for an error."""
+        """Take in one event of the stream. Unknown events are ignored, and an error event raises `RequestError`."""
 
     @abstractmethod
     def reply(self) -> Reply:
@@ -86,13 +87,14 @@ class Adapter(ABC):
         return list(json.loads(self.ask.paused.turn)) if self.ask.paused else []
 
     def finish(self, turn: Any, texts: Iterable[str], calls: Iterable[str], stop: Stop | None = None) -> Reply:
+        """Build the reply from the parsed stream. Raises `RequestError` if the stream was cut short or empty."""
         if not self.reason:
             raise RequestError("passing", "the stream ended before the answer did")
         if (stop := stop or self.stops.get(self.reason)) is None:
             raise RequestError("final", f"the answer stopped for an unknown reason, `{self.reason}`")
         arguments = max(map(whole_characters, calls), key=len, default=None)
         text, detail = whole_characters("".join(texts)), whole_characters(self.reason)
-        # A model that chose to say nothing would have spent a token on ending. It may well ignore our feedback.
+        # Even an empty answer costs one token, so none at all is a server fault. After feedback, silence is normal.
         if stop == "done" and not (text or arguments or self.ask.exchanges) and self.usage and not self.usage.output:
             raise RequestError("passing", "the server answered with no token at all")
         return Reply(stop, text, arguments, json.dumps(turn), detail, usage=self.usage)

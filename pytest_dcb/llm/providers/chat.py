@@ -17,7 +17,7 @@ _TEXTS = ("content", "refusal", "reasoning", "reasoning_content")
 class _Call:
     fields: Json
     pieces: list[str] = field(default_factory=list)
-    """Of its arguments."""
+    """The fragments of its JSON arguments, as they were streamed."""
 
     @property
     def whole(self) -> bool:
@@ -39,7 +39,7 @@ class Chat(Adapter):
         self._texts: dict[str, list[str]] = defaultdict(list)
         self._calls: list[_Call] = []
         self._latest: dict[int, _Call] = {}
-        """By the index that the server gave it."""
+        """The latest tool call at each index that the server used."""
         self._reasoning: list[Json] = []
 
     def path(self) -> str:
@@ -48,9 +48,10 @@ class Chat(Adapter):
     def fields(self) -> Json:
         ask, effort, routed = self.ask, self.parameters.effort, self.endpoint.provider == "openrouter"
         schema = {"name": "answer", "schema": ask.schema, "strict": True}
+        system = [self.plain_turn("system", self.system)] if self.system else []
         return present(
             model=self.endpoint.model,
-            messages=[self.plain_turn("system", self.system)] * bool(self.system) + self.history(),
+            messages=system + self.history(),
             stream=True,
             stream_options={"include_usage": True},
             max_tokens=self.endpoint.output_cap,
@@ -82,7 +83,8 @@ class Chat(Adapter):
             charged = usage.get("cost") if self.endpoint.provider == "openrouter" and not usage.get("is_byok") else None
             cached = count(details, "cached_tokens"), count(details, "cache_write_tokens")
             self.usage = Usage(*tokens, *cached, None if charged is None else float(charged))
-        for choice in (event.get("choices") or [])[:1]:
+        if choices := event.get("choices"):
+            choice = choices[0]
             if choice.get("error") or choice.get("finish_reason") in ("error", "abort"):
                 raise error_from(choice.get("error") or "the server gave the answer up")
             self.reason = choice.get("finish_reason") or self.reason

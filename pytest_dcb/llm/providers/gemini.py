@@ -73,7 +73,8 @@ class Gemini(Adapter):
             self.usage = Usage(count(usage, "promptTokenCount"), output, count(usage, "cachedContentTokenCount"))
         if blocked := (event.get("promptFeedback") or {}).get("blockReason"):
             self.reason, self._blocked = blocked, True
-        for candidate in (event.get("candidates") or [])[:1]:
+        if candidates := event.get("candidates"):
+            candidate = candidates[0]
             self._parts += (candidate.get("content") or {}).get("parts") or []
             self._token = candidate.get("continuationToken") or self._token
             self.reason = candidate.get("finishReason") or self.reason

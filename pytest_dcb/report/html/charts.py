@@ -1,4 +1,4 @@
-"""Charts, as SVG drawn by leather. They carry classes and no colours of their own, so the page's theme paints them."""
+"""Draws the HTML report's scatter charts as SVG, with leather. Their colours come from the page's CSS."""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -22,6 +22,8 @@ Box = tuple[float, float, float, float]
 
 
 class Mark(NamedTuple):
+    """One model's point in a chart."""
+
     number: int
     """The model's row in the leaderboard."""
     name: str
@@ -79,7 +81,10 @@ class _Marks(leather.Shape):  # type: ignore[misc]
             _add(dot, "text", "", str(mark.number), x=x, y=y + 3.7)
             length = len(printable(mark.name)) * _LETTER
             corners = [(left, top) for top in (y - 21, y + 7) for left in (x + 10, x - 10 - length)]
-            for left, top in corners if len(mark.name) <= _LONGEST_LABEL and len(centres) <= _CROWD else []:
+            if len(mark.name) > _LONGEST_LABEL or len(centres) > _CROWD:
+                self.unlabelled.append(mark)
+                continue
+            for left, top in corners:
                 box = (left, top, left + length, top + 14)
                 if left > 0 and box[2] < width + 16 and box[3] < height and not any(_overlap(box, b) for b in taken):
                     side, edge = ("start", left) if left > x else ("end", box[2])

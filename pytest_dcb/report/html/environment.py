@@ -1,4 +1,4 @@
-"""The templates. Every value that they print is escaped, and its control codes are shown, not obeyed."""
+"""The Jinja environment of the HTML report. It escapes every value, control codes included."""
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup

@@ -1,4 +1,4 @@
-"""The figures of the Scores view."""
+"""Prepares the rows, charts and similarity table of the HTML report's Scores view."""
 
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -24,7 +24,7 @@ class Row(NamedTuple):
     scores: ModelScores
     dollars: float | None
     seconds: float | None
-    """Both for one design."""
+    """`dollars` and `seconds` are means for one design."""
 
 
 def _row(number: int, name: str, own: ModelScores) -> Row:

@@ -1,4 +1,4 @@
-"""The designs, pairs and failures that the page's scripts show. Entries refer to each other by index."""
+"""Builds the JSON of designs, pairs and failures for the HTML report's scripts. Entries link by index."""
 
 from collections.abc import Iterable
 from typing import Any

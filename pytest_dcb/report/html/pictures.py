@@ -1,4 +1,4 @@
-"""One picture a design, small enough to send. The page crops it for every use."""
+"""Shrinks screenshots to fit in the HTML report, and draws a wireframe for a design that has none."""
 
 import os
 from base64 import b64encode
@@ -62,7 +62,7 @@ def _encode(store: Store, grade: _Grade, key: str) -> _Encoded:
 
 
 def _encode_all(store: Store, keys: list[str]) -> tuple[list[_Encoded], bool]:
-    """At the best grade that fits in the page, and whether any does. A sample spares work on those that cannot."""
+    """Encode at the best quality that fits in the page, and say whether any does. A sample is tried first."""
     sample = keys[:: len(keys) // _SAMPLED + 1]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for grade in _GRADES:
@@ -93,6 +93,8 @@ def _file_in(folder: Path, key: str, encoded: _Encoded) -> str:
 
 @dataclass(frozen=True)
 class PictureSet:
+    """All the pictures of one report. Designs with the same screenshot share one."""
+
     pictures: list[Picture]
     of_design: list[int | None]
     """An index into the pictures. A design that never rendered has none."""

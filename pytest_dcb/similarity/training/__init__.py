@@ -1,1 +1,4 @@
-"""Edits made in the browser, the maps fitted to them, and the checks of a scorer."""
+"""Trains and validates an encoder's map, on pages that are edited in the browser.
+
+A nuisance edit, such as new wording or colours, leaves the design the same. A structural edit changes it.
+"""

@@ -1,4 +1,4 @@
-"""The figures by which a scorer is judged."""
+"""The quality metrics of a similarity scorer, with their targets, for `pytest-dcb train` and `validate`."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -33,6 +33,8 @@ class Origin(NamedTuple):
 
 
 class Cosines(NamedTuple):
+    """Segments' cosines with themselves after nuisance and structural edits, and with segments of other pages."""
+
     nuisance: list[float]
     structural: list[float]
     rivalled: list[float]
@@ -93,7 +95,8 @@ def page_checks(pages: list[TrainingPage], scorer: Scorer) -> Iterator[Metric]:
         scores = compare_many([(signatures[0], signature) for signature in signatures]).tolist()
         for family, (similarity, layout, _) in zip(page.families, scores, strict=True):
             layouts[family].append(layout)
-            unseen += [similarity] * (family == "markup")
+            if family == "markup":
+                unseen.append(similarity)
     pooled = [layout for family in NUISANCES for layout in layouts[family]]
     yield summary("Layout after one nuisance edit, median", pooled, np.median, 0.95)
     yield summary("Layout after one nuisance edit, tenth percentile", pooled, lambda s: np.quantile(s, 0.1))

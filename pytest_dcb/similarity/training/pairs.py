@@ -1,4 +1,4 @@
-"""The edits that each page gets, and which segment became which."""
+"""Chooses the edits for each training page, and pairs each segment with what it became after an edit."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Application screens built from a few choices, and the 18 ladders written with them."""
+"""Generates sample screens from a template, and 18 ladders: series of pages that differ more at each step."""
 
 from collections.abc import Iterator
 from functools import cache

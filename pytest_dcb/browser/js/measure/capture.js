@@ -1,4 +1,4 @@
-// Puts the walk's findings in the form of `pytest_dcb.browser.capture.Capture`.
+// The entry point of measuring: turns what walk.js collected into a `pytest_dcb.browser.capture.Capture`.
 
 const tidy = (words) => words.replace(/[\u00ad\u200b\ufeff]/g, "").replace(/\s+/g, " ").trim().toWellFormed();
 

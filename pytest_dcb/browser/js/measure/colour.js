@@ -1,4 +1,4 @@
-// Colours are [red, green, blue, alpha], the first three from 0 to 255.
+// Parses and blends CSS colours. A colour is [red, green, blue, alpha], the first three from 0 to 255.
 
 const CLEAR = [0, 0, 0, 0];
 const COLOUR_FUNCTION = /(?:rgba?|oklch|oklab|lab|lch|color)\([^()]*\)/g;

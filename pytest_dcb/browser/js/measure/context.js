@@ -1,4 +1,4 @@
-// What an element inherits from those around it: clipping, fading, turning, and its place in the paint order.
+// Tracks what an element inherits from its ancestors: clipping, opacity, transforms and paint order.
 
 const MAX_PAGE_WIDTHS = 4;
 const LAYER = { own: -Infinity, block: -0.5, inline: -0.25, top: 2 ** 32 };

@@ -1,4 +1,4 @@
-// What can be operated, and what it is called.
+// Recognises buttons, links and fields, and finds their roles, values and names.
 
 const ROLE_BY_INPUT = { button: "button", submit: "button", reset: "button", image: "button", checkbox: "choice", radio: "choice", range: "slider" };
 const ROLE_BY_TAG = { button: "button", summary: "button", a: "link", select: "select", textarea: "input" };

@@ -1,10 +1,10 @@
-// Content and shapes that CSS generates with ::before and ::after.
+// Measures the text and shapes that CSS generates with ::before and ::after.
 
 const PSEUDO = /::?(before|after)\b/g;
 const counters = new Map();
 let usesCounters = false;
 
-// Asking every element for its pseudo-elements is slow, so the style sheets say whom to ask.
+// Asking every element for its pseudo-elements is slow, so ask only those that a style rule selects.
 function findGenerators() {
   const selectors = [];
   let askEveryone = false;

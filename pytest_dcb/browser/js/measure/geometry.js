@@ -1,4 +1,4 @@
-// Rectangles are {l, t, r, b} in page pixels.
+// Rectangle helpers and a spatial index. A rectangle is {l, t, r, b} in page pixels.
 
 const EVERYWHERE = { l: -Infinity, t: -Infinity, r: Infinity, b: Infinity };
 const BAND_PX = 64;

@@ -40,7 +40,7 @@ function indexPage(pageHeight) {
   }
 }
 
-// Whether scrolling parts what is at `rect` from something pinned to the screen at `pinned`.
+// Whether scrolling can move what is at `rect` out from under something fixed to the screen at `pinned`.
 function scrollsClear(rect, context, pinned, pinnedContext) {
   if (context.pin === pinnedContext.pin || !pinnedContext.pin || context.pin) return false;
   const highest = Math.max(0, rect.t - scrollRange);
@@ -146,7 +146,7 @@ function keepLegible(text) {
   return lines.length > 0;
 }
 
-// Mostly overprinted, or piled into a heap. What is left of such a page is like no other, and must not pass for original.
+// Whether most text is overprinted or piled up. Such a page resembles no other, and must not score as original.
 function isScrambled(legible) {
   const [overprinted, obscured] = ["overprinted", "obscured"].map((fault) => texts.filter((text) => text[fault]).length);
   return overprinted >= Math.max(8, legible) || (overprinted > 0 && obscured >= Math.max(12, 3 * legible));

@@ -1,4 +1,5 @@
-// Words drawn on a canvas. Each that the page says it drew is drawn again here, and counts only if the pixels agree.
+// Reads text on a canvas. Each word that settle/lettering.js recorded is drawn again here, and counts only if the
+// canvas's pixels match.
 
 const MIN_LIKENESS = 0.6;
 let letteringsLeft = 2000;
@@ -70,7 +71,7 @@ function letteringOn(canvas, rect) {
       found.unshift({ words: String(lettering.words), bounds, line, size: size * scaleY });
     }
   } catch {
-    // The hints are the page's to spoil, and a picture from another host makes the pixels unreadable.
+    // The page can corrupt the recorded words, and an image from another host makes the pixels unreadable.
     stencil = null;
   }
   return found;

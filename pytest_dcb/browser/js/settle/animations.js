@@ -1,4 +1,4 @@
-// Brings every animation to the state that a patient reader would see.
+// Finishes or removes the page's animations, so that it is measured in its final state.
 
 const opacityOf = (element, pseudo) => Number(getComputedStyle(element, pseudo).opacity);
 const allAnimations = () => roots.flatMap((root) => root.getAnimations());

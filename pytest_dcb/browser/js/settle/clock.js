@@ -8,7 +8,7 @@ const CHAIN_BUDGET = 900;
 const COST = { text: 1, attribute: 6, request: 9, nothing: 90 };
 const MAX_RUNS_AN_ADVANCE = 20000;
 
-// Reading the clock takes a moment, or a loop that waits on it would never end.
+// Each read advances the clock a little, or a busy-wait loop would never end.
 const time = { elapsed: 0, read: () => (time.elapsed += 0.001) };
 const timers = new Map();
 let lastTimerId = 0;
@@ -28,7 +28,7 @@ mutations.observe(document, WATCHED);
 const roots = [document];
 const realAttachShadow = Element.prototype.attachShadow;
 Element.prototype.attachShadow = function (options) {
-  // A closed root would hide what it shows from the measurement.
+  // A closed shadow root would hide what it shows from the measurement.
   const root = realAttachShadow.call(this, { ...options, mode: "open" });
   roots.push(root);
   mutations.observe(root, WATCHED);

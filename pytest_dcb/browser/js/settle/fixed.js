@@ -1,4 +1,4 @@
-// Every load starts from the same world: one date, one random sequence, empty storage, nowhere to go.
+// Makes every load repeatable: a fixed date, seeded random numbers, empty storage, and no navigation.
 
 // Pages declare their own `Event`, `Map` or `history`, so the browser's are kept from before they run.
 const { AnimationEvent, DOMRect, Element, Event, Map, Math, Number, Promise, Set, TransitionEvent, getComputedStyle, reportError } = window;
@@ -49,7 +49,7 @@ if (window === top && location.protocol === "https:") {
   window.name = "";
   navigation.addEventListener("navigate", (event) => event.destination.sameDocument || event.preventDefault());
 }
-// A page gets no last word, in which it could write to the storage that was just cleared for the next.
+// Block unload handlers, which could write to the storage that was just cleared for the next page.
 for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) {
   addEventListener(type, (event) => event.stopImmediatePropagation(), true);
 }

@@ -1,4 +1,4 @@
-// Notes the words drawn on each canvas. They are only hints: the measurement looks for them in the pixels.
+// Records the text that the page draws on each canvas. measure/lettering.js then checks it against the pixels.
 
 const MAX_LETTERINGS = 400;
 const PEN = ["font", "textAlign", "textBaseline", "direction", "letterSpacing", "wordSpacing"];

@@ -1,4 +1,4 @@
-// Messages and scheduled tasks take their turn with the rest of the page's pending work. React renders through these.
+// Delivers postMessage messages and scheduled tasks in order with other pending work. React renders through these.
 
 // A message is copied when it is posted, though it is sent later.
 function copied(message, options) {

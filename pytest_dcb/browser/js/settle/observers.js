@@ -1,4 +1,4 @@
-// The browser reports intersections and sizes only when it draws a frame. These report on demand instead.
+// Replaces IntersectionObserver and ResizeObserver with ones that report on demand, without waiting for a frame.
 
 const observers = new Set();
 

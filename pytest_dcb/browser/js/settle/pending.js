@@ -12,7 +12,7 @@ const PROBES = { first: 15, later: 3 };
 const MAX_ROUNDS = 300;
 const MAX_BUSY_TICKS = 50;
 
-// Nothing settles a frame, so what is held back in one would never arrive.
+// Nothing delivers held results inside an iframe, so none are held back there.
 const isTop = window === top;
 const realFetch = fetch.bind(window);
 const realPostTask = scheduler.postTask.bind(scheduler);
@@ -72,7 +72,7 @@ async function idle() {
 // The plugin answers this once it has answered every earlier request.
 const probe = () => realFetch(PROBE_URL).then(ignore, ignore);
 
-// Whether the promise settled. Patience is counted in probes, which a slow machine or host slows down too.
+// Whether the promise settled. The wait is counted in probes, not seconds, so a slow machine or host gets longer.
 async function settles(promise) {
   let ticker, probes = 0, isProbing = false;
   const settled = await new Promise((resolve) => {

@@ -1,4 +1,4 @@
-// Reads the page as a person would: waits for it to start, scrolls through it, and returns to the top.
+// Lets the page settle before it is measured: waits for it to start, scrolls through it, and returns to the top.
 
 const START_UP_STEPS_MS = [50, 450, 1000, 1500, 2000];
 // Three screens a second, and a pause at the end.
@@ -64,7 +64,7 @@ async function scrollThrough(scroller, looks) {
   const range = scroller.scrollHeight - scroller.clientHeight;
   const screens = Math.min(MAX_SCREENS, range / scroller.clientHeight || 0);
   const duration = Math.ceil(2 * screens) * HALF_SCREEN_MS;
-  // A page that cannot tell that it is scrolled still ages while it is read, and its carousel turns.
+  // Time passes even on a page that ignores scrolling, so that a carousel advances as it would for a reader.
   if (!listensToScroll && !observers.size) return pass(duration + BOTTOM_MS);
   if (scroller !== document.scrollingElement) scroller.scrollIntoView({ block: "nearest", behavior: "instant" });
   // An observer needs only to see each part once. A listener may act in a narrow band of the screen, or move things away.
@@ -78,7 +78,7 @@ async function scrollThrough(scroller, looks) {
   scrollTo(scroller, 0);
 }
 
-// A typewriter that loops has no end, so it is read at a pause, with its words written and not rubbed out.
+// A looping typewriter effect never ends, so measure it at a pause, when its text is fully typed.
 async function awaitWholeWords() {
   for (let step = 0, still = 0, erased = false; timers.size && step < MAX_TYPING_STEPS && (erased || still < PAUSE_STEPS); step++) {
     const before = document.documentElement.textContent.length;

@@ -1,4 +1,5 @@
-// Notices what the page loads. `import()` cannot be wrapped, but the page is served with a report-only content
+// Tracks the page's network requests, so that measuring waits for them.
+// `import()` cannot be wrapped, but the page is served with a report-only content
 // security policy that every request breaks, and the browser reports each one as it starts.
 
 const MAX_EARLY_IMAGE_EVENTS = 50;
@@ -65,7 +66,7 @@ function followImage(image) {
   // An image in a template does not load.
   if (image.complete || image.ownerDocument !== document || loadingImages.has(image)) return;
   if (image.loading === "lazy") image.loading = "eager";
-  // The window's load event waits for an image, and a page may count on hearing of the image first.
+  // The window's load event waits for an image, and a page may rely on the image's event coming first.
   if (document.readyState !== "complete" && earlyImageEvents++ < MAX_EARLY_IMAGE_EVENTS) return;
   loadingImages.add(image);
   let outcome;

@@ -1,4 +1,4 @@
-// A worker starts with a prelude, which puts its timers on the page's clock and says when it has nothing left to do.
+// Wraps web workers in a prelude, which puts their timers on the virtual clock and reports when they are idle.
 
 function workerPrelude(address) {
   const post = postMessage.bind(self);
@@ -99,7 +99,7 @@ class SettledWorker extends Worker {
     let events;
     const answered = new Promise((resolve) => this.#waiting.push(resolve)).then((sent) => (events = sent));
     const deliver = () => {
-      // A worker that never rests has no repeatable moment to be read at.
+      // A worker that is never idle gives no repeatable moment at which to measure.
       if (!events) return this.terminate();
       for (const event of events) this.#deliver(event);
     };

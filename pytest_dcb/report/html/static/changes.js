@@ -1,3 +1,5 @@
+// The cards that show what changed since the baseline: designs that moved, and criteria that flipped.
+
 function movedCard({ ends, distance, noise }) {
   const sides = ends.map((index) => designs[index]);
   const figure = `moved ${distance.toFixed(2)}${noise === null ? "" : `, repeats ${noise.toFixed(2)}`}`;

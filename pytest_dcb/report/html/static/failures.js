@@ -1,3 +1,5 @@
+// The Failures view: unmet criteria and broken designs, with counts and filters.
+
 function finding({ id, text, category, priority, evidence, by, rule_said: ruleSaid }) {
   const second = ruleSaid === null ? "" : ruleSaid ? ", against the rule" : ", as did the rule";
   const decider = by === "judge" ? `The judge decided${second}` : "A rule decided";
@@ -57,7 +59,7 @@ function failuresView() {
     select("Priority", [["", "All priorities"], ...PRIORITIES], update),
     select("Decider", [["", "Rule or judge"], "rule", "judge"], update),
   ];
-  const [counts, tally, results] = [el("div"), el("p.hint", { role: "status" }), el("div")];
+  const [counts, countLine, results] = [el("div"), el("p.hint", { role: "status" }), el("div")];
 
   function choose(category, priority) {
     [filters[1].control.value, filters[2].control.value] = [category, priority];
@@ -71,7 +73,7 @@ function failuresView() {
     const kept = own.filter(({ unmet }) => (!category || unmet.category === category) && (!priority || unmet.priority === priority));
     const whole = category || priority || by ? [] : broken.filter(ofModel);
     counts.replaceChildren(own.length ? failureCounts(own, choose) : "");
-    tally.textContent =
+    countLine.textContent =
       count(kept.length, "unmet criterion", "unmet criteria") +
       (whole.length ? `, and ${count(whole.length, "broken design")} on which every criterion is unmet` : "");
     results.replaceChildren(paged("failures", [...whole, ...kept], failureRow, 30));
@@ -84,7 +86,7 @@ function failuresView() {
     heading("Failures", `Criteria that a design did not meet, the critical ones first.${unchecked}`),
     el("div.filters", {}, filters.map(({ field }) => field)),
     counts,
-    tally,
+    countLine,
     results,
   ];
 }

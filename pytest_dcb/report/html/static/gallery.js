@@ -1,3 +1,5 @@
+// The Gallery view: every design, grouped by brief or task, with filters.
+
 const nearestRival = (design) => design.pairs.find((pair) => pair.kind === "rival");
 
 function failsAs(design, kind) {
@@ -68,7 +70,7 @@ function galleryView() {
     select("Sort", [["name", "By name"], ["alike", "Most alike first"]], update),
   ];
   const search = el("input", { type: "search", name: "search", placeholder: "Brief or task", input: update });
-  const [tally, results] = [el("p.hint", { role: "status" }), el("div")];
+  const [countLine, results] = [el("p.hint", { role: "status" }), el("div")];
 
   function update() {
     const [show, model, archetype, failure, sort] = filters.map(({ control }) => control.value);
@@ -83,7 +85,7 @@ function galleryView() {
     const groups = show === "brief" ? briefGroups(kept) : taskGroups(kept);
     groups.sort((a, b) => (sort === "alike" && b.similarity - a.similarity) || a.name.localeCompare(b.name));
     const widest = Math.max(1, ...groups.map((group) => group.size));
-    tally.textContent =
+    countLine.textContent =
       show === "brief" ? `${count(kept.length, "design")} of ${count(groups.length, "brief")}` : count(groups.length, "pair");
     results.replaceChildren(
       groups.length
@@ -96,7 +98,7 @@ function galleryView() {
   return [
     heading("Gallery", "The first screen of every design. S is similarity, from 0 to 1: follow it to see why a pair is alike."),
     el("div.filters", {}, filters.map(({ field }) => field), el("label", {}, el("span", {}, "Find"), search)),
-    tally,
+    countLine,
     results,
   ];
 }

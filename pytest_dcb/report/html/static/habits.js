@@ -1,3 +1,5 @@
+// The Habits view: the compositions and palettes that a model repeats.
+
 const EXAMPLES = 4;
 
 function habitPanel(title, seen, briefs, extra) {

@@ -1,3 +1,5 @@
+// The two detail views: why a pair of designs is alike, and one design with its criteria.
+
 const LAYOUT_SHARE = 0.9;
 const PAIR_KINDS = {
   rival: "Two models, one brief",

@@ -1,4 +1,4 @@
-// What every view is built from. The scripts are joined into one module, and this one comes first.
+// The report's data, and the helpers that all views share. The scripts are joined into one module, this one first.
 // Text reaches the page only as text nodes and attributes: the page's policy refuses innerHTML.
 const data = JSON.parse(document.getElementById("data").textContent);
 const PAGE_WIDTH = 1280;

@@ -1,4 +1,4 @@
-// The address's fragment names the view, so links, Back and Forward work as on any site.
+// Shows the view that the URL's fragment names, so that links, Back and Forward work as on any site.
 const BUILT_ONCE = new Map([["gallery", galleryView], ["habits", habitsView], ["failures", failuresView]]);
 const BUILT_EACH_TIME = new Map([["pair", pairView], ["design", designView]]);
 const sections = new Map([...document.querySelectorAll("[data-view]")].map((one) => [one.dataset.view, one]));

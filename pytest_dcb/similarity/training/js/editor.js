@@ -1,4 +1,4 @@
-// What Python calls. It stays in our own world of the page, from one call to the next.
+// The entry point of the training edits, which Python calls. Its state lasts from one call to the next.
 
 let ladder = {};
 let lastEdit = 0;

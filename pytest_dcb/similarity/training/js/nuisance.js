@@ -1,4 +1,4 @@
-// Edits that leave the design what it was.
+// Nuisance edits for training: new wording, colours, spacing or fonts, which leave the design the same.
 
 const FONTS = ["serif", "sans-serif", "monospace"];
 const COLOUR = /(?:rgba?|oklch|oklab|lab|lch|color)\([^()]*\)/g;

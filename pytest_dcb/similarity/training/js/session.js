@@ -1,4 +1,4 @@
-// What all edits share: seeded choices, the page's original elements, and undoing.
+// Helpers for all training edits: seeded random choices, the page's original elements, and undo.
 
 const originals = [...(document.body?.querySelectorAll("*") ?? [])].filter((element) => !element.matches("script, style, template, svg *"));
 const numbers = new Map(originals.map((element, number) => [element, number]));

@@ -1,4 +1,4 @@
-// Edits that make a part of the page another design. Each takes an element and its parts, and may decline.
+// Structural edits for training, which change the layout. Each takes an element and its parts, and may do nothing.
 
 // One more or one fewer of three like siblings is no new design.
 const distinct = (parts) => parts.filter((part) => likeSiblings(part).length < 3);
