@@ -10,8 +10,9 @@ from typing import Any, Literal
 from pytest_dcb.llm.messages import Json
 
 Kind = Literal["passing", "limited", "rejected", "final", "refused", "key", "model", "quota"]
-"""`passing` (temporary) and `limited` (a rate limit) are retried. `rejected` and `final` fail this request only.
-`refused` is the model declining to answer. A bad `key`, an unknown `model` or a spent `quota` stops the run.
+"""`passing` (temporary) and `limited` (a rate limit) are retried. `final` fails this request only, and so does
+`rejected`, unless the endpoint keeps rejecting requests. `refused` is the model declining to answer.
+A bad `key`, an unknown `model` or a spent `quota` stops the run.
 """
 
 _CODES: dict[Kind, set[str]] = {

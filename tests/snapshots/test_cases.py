@@ -151,3 +151,14 @@ def test_each_assertion_of_a_test_in_a_class_has_its_own_file(project):
     project.model("m", "form", "split")
     project.run(*arguments, "--snapshot-update-new-only").assert_outcomes(failed=1)
     assert files(project) == written
+
+
+def test_updating_the_cases_alone_keeps_the_users_syrupy_snapshots(project):
+    model = project.suite().model("m")
+    project.write("test_it.py", "def test_own(snapshot):\n    assert snapshot == 1\n")
+    project.run(model, "test_it.py", "-k", "test_own", UPDATE).assert_outcomes(passed=1)
+    amber = project.path / "__snapshots__/test_it.ambr"
+    kept = amber.read_text()
+    for paths in ([], ["."]):
+        assert project.run(model, *paths, *ONLY, UPDATE).ret == 0
+        assert amber.read_text() == kept
