@@ -26,7 +26,7 @@ SPREAD = (0.10, 0.20)
 MISS_SHAPE = 0.5
 """Most briefs are almost never missed, and a few are often."""
 
-_VERDICTS = (Verdict(False, "unmet"), Verdict(True, "met"))
+_VERDICTS = (Verdict(False, ""), Verdict(True, ""))
 _MODELS = [ModelInfo("model", "one", "dir"), ModelInfo("rival", "other", "dir", "panel")]
 
 

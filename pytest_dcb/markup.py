@@ -34,6 +34,14 @@ _THINKING_CLOSES = re.compile(THINKING_CLOSES, FLAGS)
 _INTERRUPTION = re.compile(f"{FENCE}|{THINKING_CLOSES}", FLAGS)
 _BEFORE_LAST_DOCTYPE = re.compile(r".*^(?=<!doctype\s++html)", FLAGS | re.DOTALL)
 _HTML_CLOSES = re.compile(r"<\\?/html", FLAGS)
+_NOTE_OPENS = re.compile(
+    r"<(?:p|h[1-6]|[uod]l|div|span|details|blockquote|pre|code|table|[hb]r|b|i|em|strong|small)(?:\s++open)?\s*+/?>",
+    FLAGS,
+)
+_END_OR_NEW_START = re.compile(
+    rf"(?P<end>(?<![`'\"])</body\s*+>(?=\s*+</html\s*+>[ \t]*+$))|{FENCE}|{THINKING_CLOSES}|<(?:!doctype|html|body)\b",
+    FLAGS,
+)
 _NO_PROSE = re.compile(r"\s*+(?:<|```|~~~|\Z)")
 _SPACE = re.compile(r"\s*+")
 # A search that fails has read the rest of the text. Only so many may, which keeps the time linear.
@@ -79,9 +87,9 @@ class Markup:
             has_content = has_content or bool(text[at : token.start()].strip() and not text.startswith("<?", at))
             at = self._past(token)
             if closing and name in ("body", "html"):
-                at, closed = self._past_trailing_markup(at), True
+                at, closed = self._past_trailing_markup(at, name == "html"), True
                 unclosed[name] = 0
-                if not (closer := self._closer_after_end(token, at, unclosed)):
+                if not (closer := self._closer_after_end(token, at, unclosed) or self._later_end(at)):
                     return Extent(at, closed)
                 at = closer.start()
             elif closing and unclosed[name]:
@@ -111,6 +119,16 @@ class Markup:
         # After both tags, an open element was most likely never closed, unless the document ends once more.
         closer = self._closer(at, set(+unclosed) - {"html", "body"})
         return closer if closer and self._closer(closer.end(), {"html", "body"}) else None
+
+    def _later_end(self, at: int) -> re.Match[str] | None:
+        """The `</body>` with which this document ends once more, which shows that an earlier end was a stray one."""
+        if self._failures >= _FAILED_SEARCHES:
+            return None
+        found = _END_OR_NEW_START.search(self._text, at)
+        if found and found["end"]:
+            return found
+        self._failures += 1
+        return None
 
     def _restarts(self, token: re.Match[str], unclosed: Counter[str]) -> bool:
         opens = token["doctype"] or (_name_of(token) == "html" and not unclosed["html"] and not unclosed["body"])
@@ -165,12 +183,15 @@ class Markup:
         self._failures += 1
         return None
 
-    def _past_trailing_markup(self, end: int) -> int:
-        """Browsers show the elements after `</html>`, and run the scripts."""
+    def _past_trailing_markup(self, end: int, after_html: bool) -> int:
+        """Scripts and dialogs after `</html>` are part of the page. A plain paragraph or list there is a note."""
         while (space := _SPACE.match(self._text, end)) and (token := _TOKEN.match(self._text, space.end())):
             name = _name_of(token)
             if not name or not self.begins_at(token.start()) or (name == "html" and not token["slash"]):
                 break
+            if after_html and _NOTE_OPENS.fullmatch(token[0]):
+                break
+            after_html = after_html or name == "html"
             if token["slash"] or name in _VOID or self._past(token) > token.end():
                 end = self._past(token)
             elif closer := self._closer(token.end(), {name}, before_prose=True):

@@ -125,3 +125,16 @@ def test_the_examples_are_read_as_they_are():
     pages = [path.read_text("utf-8").strip() for path in EXAMPLES.rglob("*.html")]
     assert pages
     assert list(map(html_in, pages)) == pages
+
+
+@pytest.mark.parametrize(
+    "note", ["<p>NOTE: two columns.</p>", "<h2>Notes</h2><ul><li>A</li></ul>", "<details open>Why</details>"]
+)
+def test_notes_written_as_html_after_the_page_are_dropped(note):
+    assert html_in(f"<html><body>a</body></html>\n{note}") == "<html><body>a</body></html>"
+
+
+@pytest.mark.parametrize("between", ["Welcome back", "<p>Welcome</p>", "\nAnd the script:\n"])
+def test_a_document_that_ends_twice_runs_to_its_second_end(between):
+    page = f"<html><body><h1>a</h1></body></html>{between}<main>b</main>\n</body>\n</html>"
+    assert html_in(f"{page}\nEnjoy!") == page

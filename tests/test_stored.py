@@ -39,3 +39,10 @@ def test_scores_do_not_depend_on_how_many_pairs_are_worked_at_once(monkeypatch):
     whole = score_run(run)
     monkeypatch.setattr(pairs, "_PAIRS_A_CALL", 3)
     assert score_run(run) == whole
+
+
+def test_a_judges_failure_in_format_1_opens_as_unjudged(tmp_path):
+    saved = json.loads(gzip.decompress((STORED / "run-format-1.dcb").read_bytes()))
+    next(design for design in saved["run"]["designs"] if "status" not in design)["reason"] = "the judge gave no verdict"
+    (tmp_path / "run.dcb").write_bytes(gzip.compress(json.dumps(saved).encode()))
+    assert [design.status for design in load_run(tmp_path / "run.dcb").designs].count("unjudged") == 1

@@ -7,7 +7,7 @@ from typing import Any
 
 from pytest_dcb.evaluation import Evaluation, Status
 from pytest_dcb.report.snapshot import described
-from pytest_dcb.scores.tallies import criteria_met
+from pytest_dcb.scores.observations import criteria_met
 from pytest_dcb.similarity import Signature, compare_many, explain
 from pytest_dcb.suite import Brief
 from pytest_dcb.verdicts.verdict import Verdict

@@ -9,7 +9,7 @@ from pytest_dcb.concurrency import map_ordered
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
 from pytest_dcb.evaluation import Evaluation, Evaluator
 from pytest_dcb.report.snapshot_changes import DEFAULT_THRESHOLD
-from pytest_dcb.scores.tallies import criteria_met
+from pytest_dcb.scores.observations import criteria_met
 from pytest_dcb.similarity import PairScore, Signature, compare
 from pytest_dcb.suite import Brief
 

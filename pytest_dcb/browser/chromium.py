@@ -55,10 +55,14 @@ class Chromium:
 
     async def close(self) -> None:
         async with self._starting:
-            if self._playwright:
-                # Stopping the driver ends the browser, and does not wait for a hung page.
-                await self._playwright.stop()
-            self._playwright, self._browser, self._idle = None, None, []
+            await self._stop()
+
+    async def _stop(self) -> None:
+        playwright, self._playwright, self._browser, self._idle = self._playwright, None, None, []
+        if playwright:
+            # Stopping the driver ends the browser, and does not wait for a hung page. It fails if the driver has died.
+            with suppress(Exception):
+                await playwright.stop()
 
     async def use(self, work: Callable[[Tab], Awaitable[T]]) -> T:
         """Do some work on one page, within the time limit.
@@ -107,13 +111,27 @@ class Chromium:
                 failure = error.message
         raise FatalError(f"{self._executable} does not start: {failure}\nGet one with: pytest-dcb install-browser")
 
+    async def _new_tab(self) -> Tab:
+        browser = await self.browser()
+        try:
+            return await Tab.open(browser, self._profile)
+        except Exception:
+            # When Playwright's driver dies, its browser still claims to be connected.
+            async with self._starting:
+                if self._browser is browser:
+                    await self._stop()
+        return await Tab.open(await self.browser(), self._profile)
+
     async def _attempt(self, work: Callable[[Tab], Awaitable[T]], tab: Tab | None, seconds: float) -> T:
-        tab = tab or await Tab.open(await self.browser(), self._profile)
+        tab = tab or await self._new_tab()
         try:
             async with asyncio.timeout(seconds):
                 result = await work(tab)
-        except BaseException:
+        except BaseException as error:
             await tab.close()
+            if type(error) is Exception:
+                # Playwright reports the death of its driver with a bare Exception.
+                raise Error(str(error)) from error
             raise
         if tab.loads < _LOADS_A_TAB:
             self._idle.append(tab)

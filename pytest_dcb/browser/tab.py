@@ -61,7 +61,7 @@ class Tab:
         return tab
 
     async def close(self) -> None:
-        with suppress(Error):
+        with suppress(Exception):
             await self._page.context.close()
 
     async def load(self, router: Router) -> None:

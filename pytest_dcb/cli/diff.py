@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
     old, new, distances = load_run(args.old), load_run(args.new), Distances()
     if difference := first_difference(old, new):
         raise UsageError(f"{args.old} has {difference}. Only runs that were made in the same way can be compared.")
-    verdict = GateVerdict()
+    verdict = GateVerdict.begun_for(new)
     gate_from(args, old).test_against(old, new, distances, verdict)
     found = []
     for comparison in verdict.comparisons:

@@ -63,8 +63,8 @@ def _object_in(text: str, fields: list[str]) -> tuple[int, int]:
     return 0, len(text)
 
 
-def answer_and_prose_in(reply: Reply, shape: type[T]) -> tuple[T, str]:
-    """A server that does not enforce the schema may put words around the JSON. Raises `ValueError` with the reason."""
+def answer_and_prose_in(reply: Reply, shape: type[T]) -> tuple[T, str, str]:
+    """The answer, with any words before and after its JSON. Raises `ValueError` with the reason."""
     if reply.stop != "done":
         raise ValueError(f"its answer was {'cut off' if reply.stop == 'cut' else reply.stop} ({reply.detail})")
     thinking, text = ("", reply.arguments) if reply.arguments else split_thinking(reply.text)
@@ -72,16 +72,17 @@ def answer_and_prose_in(reply: Reply, shape: type[T]) -> tuple[T, str]:
     names = "|".join(map(re.escape, fields))
     # Looser than JSON, since a second answer counts even if it is malformed.
     another = re.compile(rf"""["'“‘](?:{names})\\?["'”’]\s*:|\{{\s*(?:{names})\s*:""")
+    as_key = re.compile(rf'(?<!\\)"(?:{names})"\s*:')
     try:
         start, end = _object_in(text, fields)
-        prose = f"{text[:start]}\n{text[end:]}"
-        if another.search(prose):
+        before, after = text[:start], text[end:]
+        if another.search(f"{before}\n{after}") or len(as_key.findall(text, start, end)) > len(fields):
             raise ValueError("it holds more than one answer")
         answer = msgspec.json.decode(text[start:end], type=shape)
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise ValueError(f"its answer cannot be read ({quotable(str(error))})") from None
     # The tag that seems to end the thinking may be a quotation, after the real answer.
-    return answer, thinking + prose if another.search(thinking) else prose
+    return answer, thinking + before if another.search(thinking) else before, after
 
 
 async def ask_through(client: Client, endpoint: Endpoint, shape: type[T], prompt: str, system: str = "") -> T:

@@ -51,7 +51,7 @@ class Controller:
             setup.evaluator, settings.save, settings.json, settings.markdown, settings.report, settings.usage
         )
         self._outputs.require_writable(settings.baseline, settings.panel)
-        self.sheet = CaseConfig(
+        self.case_config = CaseConfig(
             run_id=uuid.uuid4().hex,
             store=str(settings.store),
             cwd=str(cwd),
@@ -106,8 +106,8 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
-        self._channel = ResultChannel(self._setup.evaluator.store, self.sheet.run_id)
-        node.workerinput["dcb"] = msgspec.msgpack.encode(self.sheet)
+        self._channel = ResultChannel(self._setup.evaluator.store, self.case_config.run_id)
+        node.workerinput["dcb"] = msgspec.msgpack.encode(self.case_config)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self) -> None:

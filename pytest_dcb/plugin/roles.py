@@ -26,5 +26,5 @@ def register_role(config: pytest.Config) -> None:
             controller = Controller(config)
             config.pluginmanager.register(controller, "dcb-controller")
             config.pluginmanager.register(junit, "dcb-junit")
-            cases = Cases(config, controller.sheet, controller.select, controller.result)
+            cases = Cases(config, controller.case_config, controller.select, controller.result)
     config.pluginmanager.register(cases, "dcb-cases")

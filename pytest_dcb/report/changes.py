@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table
 from pytest_dcb.scores.baseline import Change, Comparison, Flip
 from pytest_dcb.scores.gate import GateVerdict
-from pytest_dcb.scores.tallies import PASS_RATES
+from pytest_dcb.scores.observations import PASS_RATES
 
 _LISTED = 8
 _FAILURES_LISTED = 40
@@ -13,11 +13,12 @@ _FAILURES_LISTED = 40
 
 def _row(change: Change) -> list[str]:
     moved = change.change
+    interval = "(too few tasks to test)" if moved.high - moved.low >= 2 else f"[{moved.low:+.3f}, {moved.high:+.3f}]"
     return [
         change.measure.replace("_", " "),
         f"{change.before:.3f}",
         f"{change.after:.3f}",
-        f"{moved.value:+.3f} [{moved.low:+.3f}, {moved.high:+.3f}]",
+        f"{moved.value:+.3f} {interval}",
         f"{change.p:.2g}",
         f"{change.detectable:.3f}",
         "FAILED" if change.failed else "",
@@ -42,7 +43,7 @@ def comparison_table(comparison: Comparison) -> Iterator[Block]:
     yield Table(header, [_row(change) for change in comparison.changes])
     yield Line(
         f"{comparison.identical} of {comparison.designs} designs are byte-identical to the baseline's, "
-        f"and {comparison.unchanged} look the same."
+        f"and {comparison.unchanged} look or read the same."
     )
     failed = [change for change in comparison.changes if change.failed]
     for change in failed:

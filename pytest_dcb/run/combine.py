@@ -60,7 +60,8 @@ def merge_runs(runs: Sequence[tuple[str, Run]]) -> Run:
         raise UsageError("the runs differ in N of --dcb-shard=I/N, --dcb-samples or --dcb-same-lab. Make them alike.")
     (count,) = counts
     gaps = list(merged.gaps)
-    for model in merged.in_role("subject") if count else []:
+    sharded = merged.in_role("subject") if count else []
+    for model in sharded:
         present = {run.shard[0] for _, run in runs if run.shard and model in run.models}
         gaps += [f"shard {i}/{count} of {model.name} is missing" for i in range(1, count + 1) if i not in present]
     subjects = [merged.designs_of[model.name] for model in merged.in_role("subject")]

@@ -12,9 +12,9 @@ from pytest_dcb.errors import UsageError
 from pytest_dcb.run import DesignResult, ModelInfo, Run
 from pytest_dcb.scores.damage import Damage, count_unchanged, damage_to, design_pairs
 from pytest_dcb.scores.intervals import Estimate, Observation
+from pytest_dcb.scores.observations import BASE_MEASURES, observations_of, task_sums_of
 from pytest_dcb.scores.paired import paired_change
 from pytest_dcb.scores.pairs import Distances, rival_designs
-from pytest_dcb.scores.tallies import BASE_MEASURES, observations_of, tallies_of
 
 _WORST_TASKS = 5
 
@@ -56,7 +56,7 @@ class Comparison(Struct):
     identical: int
     """Designs whose HTML is the baseline's."""
     unchanged: int
-    """Designs that look as they did in the baseline."""
+    """Designs that look or read as they did in the baseline."""
     redrawn: bool
     """Whether most designs are new, so that chance can explain a loss."""
     damage: list[Damage]
@@ -150,8 +150,8 @@ def _same_units(own: list[Observation], other: list[Observation]) -> list[Observ
 
 def _changes(run: Run, sides: PairedDesigns, level: float, distances: Distances) -> list[Change]:
     old, new = (observations_of(run, side, sides.rivals, distances) for side in (sides.before, sides.after))
-    before = tallies_of(run, {measure: _same_units(old[measure], new[measure]) for measure in BASE_MEASURES})
-    after = tallies_of(run, {measure: _same_units(new[measure], old[measure]) for measure in BASE_MEASURES})
+    before = task_sums_of(run, {measure: _same_units(old[measure], new[measure]) for measure in BASE_MEASURES})
+    after = task_sums_of(run, {measure: _same_units(new[measure], old[measure]) for measure in BASE_MEASURES})
     changes = []
     for measure in BASE_MEASURES:
         if paired := paired_change(before[measure], after[measure], level):

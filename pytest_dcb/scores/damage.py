@@ -10,6 +10,9 @@ from pytest_dcb.scores.pairs import Distances, Pair
 SAME_LOOK = 0.98
 """Two designs at least this similar count as one rendering. Independent draws are far below it."""
 
+SAME_WORDING, _FEWEST_QUOTES = 0.9, 8
+"""A design is also the same draw if this share of the lines that rules quote is unchanged, as under a new theme."""
+
 COLLAPSED_SHARE = 0.25
 COLLAPSED_CRITICAL_SHARE = 0.5
 
@@ -39,10 +42,21 @@ def design_pairs(run: Run, before: Sequence[DesignResult], after: Sequence[Desig
     return pairs
 
 
+def _has_same_wording(old: DesignResult, new: DesignResult) -> bool:
+    same = [
+        verdict.evidence == now.evidence
+        for id, verdict in old.verdicts.items()
+        if (now := new.verdicts.get(id)) and verdict.met and verdict.evidence and verdict.by == now.by == "rule"
+    ]
+    return len(same) >= _FEWEST_QUOTES and sum(same) >= SAME_WORDING * len(same)
+
+
 def count_unchanged(pairs: Sequence[Pair], distances: Distances) -> tuple[int, int]:
-    """How many designs look as they did, and how many work on both sides and so could be compared."""
+    """How many designs were not drawn anew, and how many work on both sides and so could be compared."""
     working = [pair for pair in pairs if pair.a.signature and pair.b.signature]
-    return sum(distance <= 1 - SAME_LOOK for distance in distances.of(working)), len(working)
+    apart = distances.of(working)
+    unchanged = [far <= 1 - SAME_LOOK or _has_same_wording(p.a, p.b) for p, far in zip(working, apart, strict=True)]
+    return sum(unchanged), len(working)
 
 
 def damage_to(run: Run, old: DesignResult, new: DesignResult) -> Damage | None:

@@ -32,6 +32,12 @@ class GateVerdict(Struct):
     blind_spots: str = ""
     """For a pass, one line on what this run could not have caught."""
 
+    @classmethod
+    def begun_for(cls, run: Run) -> "GateVerdict":
+        """With what holds under any gate: an incomplete run fails."""
+        failures = [f"the run is incomplete: {gap}" for gap in run.gaps]
+        return cls(failures=failures, unchecked_critical=_unchecked_critical(run))
+
 
 def _expected_measures(run: Run, sides: PairedDesigns) -> set[str]:
     """The measures that the baseline has on this selection."""
@@ -96,8 +102,8 @@ class Gate:
                     )
 
     def decide(self, run: Run, scores: Scores, distances: Distances) -> GateVerdict:
-        verdict = GateVerdict(minimums=self.minimums, unchecked_critical=_unchecked_critical(run))
-        verdict.failures += [f"the run is incomplete: {gap}" for gap in run.gaps]
+        verdict = GateVerdict.begun_for(run)
+        verdict.minimums = self.minimums
         subjects = scores.in_role("subject")
         if not subjects:
             verdict.failures.append("no benchmark case was selected")
@@ -110,7 +116,7 @@ class Gate:
             verdict.failures += self._floor_failures(name, own)
         verdict.passed = not verdict.failures
         if verdict.passed:
-            verdict.blind_spots = _blind_spots(verdict, subjects)
+            verdict.blind_spots = _blind_spots(self, verdict, subjects)
         return verdict
 
     def max_drop(self, measure: str) -> float:
@@ -183,15 +189,14 @@ class Gate:
                 yield f"{model}: {measure} is {shown}, under the minimum of {minimum:g}"
 
 
-def _blind_spots(verdict: GateVerdict, subjects: dict[str, ModelScores]) -> str:
+def _blind_spots(gate: Gate, verdict: GateVerdict, subjects: dict[str, ModelScores]) -> str:
     if not verdict.comparisons:
         reach = "any drop that stays above the minimums" if verdict.minimums else "anything but broken designs"
         return f"With no baseline, this run could not have caught {reach}."
-    limits: dict[str, float] = {}
-    for change in (change for comparison in verdict.comparisons for change in comparison.changes):
-        limits[change.measure] = max(change.detectable, limits.get(change.measure, 0))
+    # The test's own margin holds only for a drop spread as this run's changes are, so the fixed limit is quoted.
+    limits = {change.measure: gate.max_drop(change.measure) for one in verdict.comparisons for change in one.changes}
     drops = ", ".join(f"{limit:.3f} in {measure.replace('_', ' ')}" for measure, limit in limits.items())
-    missed = [f"a drop of up to {drops}"] if drops else []
+    missed = [f"a drop of up to {drops}, on a few tasks"] if drops else []
     if any(comparison.redrawn for comparison in verdict.comparisons):
         missed.append("a design that lost under a quarter of its criteria and under half of its critical ones")
     else:

@@ -5,7 +5,7 @@ from math import isfinite, nan
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.scores.measures import MEASURES
-from pytest_dcb.scores.tallies import BASE_MEASURES
+from pytest_dcb.scores.observations import BASE_MEASURES
 
 
 def _measure(option: str, name: str, known: Sequence[str]) -> str:

@@ -9,15 +9,15 @@ from pytest_dcb.llm.cost import Cost
 from pytest_dcb.run import DesignResult, ModelInfo, Role, Run
 from pytest_dcb.scores.intervals import Estimate, Floats, TaskSums, bootstrap, pass_rate, percentiles
 from pytest_dcb.scores.missing import why_missing
+from pytest_dcb.scores.observations import BASE_MEASURES, observations_of, task_sums_of
 from pytest_dcb.scores.overall import MIN_MODELS, Scale, diversity
 from pytest_dcb.scores.pairs import Distances, repeat_pairs, rival_designs, rival_pairs, rivals_of, unrelated_pairs
 from pytest_dcb.scores.standings import Rank, lead_sentence, ranks_of
-from pytest_dcb.scores.tallies import BASE_MEASURES, observations_of, tallies_of
 
 MEASURES = (*BASE_MEASURES, "diversity", "overall")
 _OVERALL_PARTS = ("originality", "creative_range", "appropriateness")
 
-Tallies = dict[str, TaskSums]
+SumsByMeasure = dict[str, TaskSums]
 
 
 class ModelScores(Struct, kw_only=True):
@@ -62,8 +62,8 @@ class Scores(Struct):
         return {name: scores for name, scores in self.models.items() if scores.role == role}
 
 
-def _diversity_of(tallies: Tallies) -> Estimate | None:
-    originality, creative_range = tallies["originality"], tallies["creative_range"]
+def _diversity_of(sums: SumsByMeasure) -> Estimate | None:
+    originality, creative_range = sums["originality"], sums["creative_range"]
     if not (originality.tasks and creative_range.tasks):
         return None
     value = diversity(originality.mean, creative_range.mean)
@@ -104,18 +104,18 @@ def _missing_designs(run: Run, model: ModelInfo) -> int:
     return len(wanted - {design.brief for design in own}) + sum(not design.answered for design in own)
 
 
-def _score_model(run: Run, model: ModelInfo, distances: Distances) -> tuple[ModelScores, Tallies]:
+def _score_model(run: Run, model: ModelInfo, distances: Distances) -> tuple[ModelScores, SumsByMeasure]:
     own, rivals = run.designs_of[model.name], rivals_of(model, run.models, run.same_lab)
     observations = observations_of(run, own, rival_designs(run, model), distances)
-    tallies = tallies_of(run, observations)
+    sums = task_sums_of(run, observations)
     scores = ModelScores(
-        appropriateness=pass_rate(tallies["appropriateness"]),
-        critical=pass_rate(tallies["critical"]),
-        originality=bootstrap(tallies["originality"]),
-        creative_range=bootstrap(tallies["creative_range"]),
-        diversity=_diversity_of(tallies),
+        appropriateness=pass_rate(sums["appropriateness"]),
+        critical=pass_rate(sums["critical"]),
+        originality=bootstrap(sums["originality"]),
+        creative_range=bootstrap(sums["creative_range"]),
+        diversity=_diversity_of(sums),
         range_by_archetype=_range_by_archetype(
-            run, tallies["creative_range"], [observed.task for observed in observations["creative_range"]]
+            run, sums["creative_range"], [observed.task for observed in observations["creative_range"]]
         ),
         repeat_distinctiveness=bootstrap(TaskSums.of(distances.observed(repeat_pairs(run, own)), run.tasks)),
         unrelated_distinctiveness=bootstrap(TaskSums.of(distances.observed(unrelated_pairs(run, own)), run.tasks)),
@@ -130,7 +130,7 @@ def _score_model(run: Run, model: ModelInfo, distances: Distances) -> tuple[Mode
         cost=_total([design.cost for design in own]),
         judge_cost=_total([design.judge_cost for design in own]),
     )
-    return scores, tallies
+    return scores, sums
 
 
 class _Resampled(NamedTuple):
@@ -141,10 +141,10 @@ class _Resampled(NamedTuple):
     tasks: int
 
 
-def _overalls(tallies: dict[str, Tallies], field: list[str], frozen: bool) -> dict[str, _Resampled]:
+def _overalls(sums: dict[str, SumsByMeasure], field: list[str], frozen: bool) -> dict[str, _Resampled]:
     """On the tasks that the field covers. A frozen panel's means stay fixed; a run's own are resampled too."""
-    covered = np.any([tallies[name]["originality"].weights > 0 for name in field], axis=0)
-    parts = {name: [own[measure].on(covered) for measure in _OVERALL_PARTS] for name, own in tallies.items()}
+    covered = np.any([sums[name]["originality"].weights > 0 for name in field], axis=0)
+    parts = {name: [own[measure].on(covered) for measure in _OVERALL_PARTS] for name, own in sums.items()}
     parts = {name: own for name, own in parts.items() if all(part.tasks for part in own)}
     if not parts.keys() >= set(field):
         return {}
@@ -165,11 +165,13 @@ def _overalls(tallies: dict[str, Tallies], field: list[str], frozen: bool) -> di
     return found
 
 
-def _by_one_measure(models: dict[str, ModelScores], tallies: dict[str, Tallies]) -> tuple[str, dict[str, _Resampled]]:
+def _by_one_measure(
+    models: dict[str, ModelScores], sums: dict[str, SumsByMeasure]
+) -> tuple[str, dict[str, _Resampled]]:
     """What to rank by when there is no overall score: appropriateness, or failing that diversity."""
     rates, diversities = {}, {}
     for name, own in models.items():
-        rate, originality, creative_range = (tallies[name][part] for part in ("appropriateness", *_OVERALL_PARTS[:2]))
+        rate, originality, creative_range = (sums[name][part] for part in ("appropriateness", *_OVERALL_PARTS[:2]))
         if own.appropriateness:
             rates[name] = _Resampled(own.appropriateness, rate.resampled(), rate.tasks)
         if own.diversity:
@@ -188,7 +190,8 @@ def _rank(models: dict[str, ModelScores], measure: str, entrants: dict[str, _Res
     for name, rank in ranks.items():
         models[name].rank = rank
     strengths: dict[str, list[str]] = {}
-    for part in ("diversity", "appropriateness") if measure == "overall" else ():
+    parts = ("diversity", "appropriateness") if measure == "overall" else ()
+    for part in parts:
         figures = {name: estimate.value for name in entrants if (estimate := models[name].estimate(part))}
         first, second = sorted(figures, key=lambda name: -figures[name])[:2]
         if figures[first] > figures[second] + 1e-9:
@@ -230,5 +233,5 @@ def score_run(run: Run, distances: Distances | None = None) -> Scores:
         measure, entrants = _by_one_measure(contestants, whole)
     lead = _rank(models, measure, entrants)
     if lead and (unranked := [name for name, own in models.items() if not own.rank and own.role != "human"]):
-        lead += f" Not ranked: {', '.join(unranked)}."
+        lead = f"Among the ranked models, {lead} Not ranked: {', '.join(unranked)}."
     return Scores(models, field if overalls else [], lead)

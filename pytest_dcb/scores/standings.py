@@ -46,7 +46,7 @@ def lead_sentence(ranks: Mapping[str, Rank], measure: str, tasks: int, strengths
     leaders = [name for name, rank in ranks.items() if rank.value == 1]
     where = "overall" if measure == "overall" else f"on {measure}"
     if len(leaders) > 1:
-        return f"No model leads {where}: {' and '.join(leaders)} tie."
+        return f"{' and '.join(leaders)} tie for first place {where}."
     (leader,) = leaders
     opening = f"{leader} leads {where}"
     if best := strengths.get(leader):

@@ -87,15 +87,16 @@ def _is_planted(verdict: JudgeVerdict, prompt: str) -> bool:
 
 def _answers_in(reply: Reply, criteria: list[Criterion], prompt: str) -> dict[str, Answer]:
     """A verdict that is unreadable, bare of evidence or contradicted is no answer. Raises `ValueError` for all."""
-    answer, prose = answer_and_prose_in(reply, _RawVerdicts)
+    answer, before, after = answer_and_prose_in(reply, _RawVerdicts)
+    doubtful = bool(after.strip("`~. \t\r\n") or _DENIAL_OR_QUOTATION.search(before))
     found: dict[str, list[JudgeVerdict]] = defaultdict(list)
     for raw in answer.verdicts:
         with suppress(ValueError, msgspec.DecodeError):
             verdict = msgspec.json.decode(raw, type=JudgeVerdict)
             found[verdict.id].append(verdict)
     for id, own in found.items():
-        # Such a yes may be the page's words, and not the judge's.
-        if any(verdict.met and (_DENIAL_OR_QUOTATION.search(prose) or _is_planted(verdict, prompt)) for verdict in own):
+        # Such a yes may be taken back, or be the page's words and not the judge's.
+        if any(verdict.met and (doubtful or _is_planted(verdict, prompt)) for verdict in own):
             found[id] = []
     return {
         criterion_key(criterion): Answer(own[0].met, evidence)

@@ -117,3 +117,23 @@ def test_two_interrupted_runs_are_never_mixed_and_one_that_made_nothing_loses_no
     project.write("page.html", PAGE)
     digests = [result.digest for result in run(source, briefs=4, resume=True).designs]
     assert digests == [Design(design("table")).digest, *[Design(PAGE).digest] * 3]
+
+
+BLOCKS = """
+import pathlib, time
+async def design(prompt):
+    store = pathlib.Path("own/findings")
+    # The second call holds its loop until the first design has been through the browser.
+    for _ in range(300 if "t0b" in prompt else 0):
+        if list(store.glob("[!.]*")):
+            break
+        time.sleep(0.1)
+    else:
+        assert "t0a" in prompt
+    return pathlib.Path("page.html").read_text()
+"""
+
+
+def test_an_async_agent_that_blocks_does_not_stall_the_browser(run, project):
+    project.write("blocking_agent.py", BLOCKS)
+    assert run("py:blocking_agent:design", briefs=2, concurrency=1, store=project.path / "own").complete

@@ -121,7 +121,9 @@ def read(text):
 
 @given(FORMS, st.text(max_size=9), st.sampled_from([f"\n```json\n{YES}\n```\n", "\n</think>\n", "}"]), st.booleans())
 def test_one_verdict_is_read_whatever_its_evidence_quotes(form, words, quoted, met):
-    assert read(form.replace("JSON", findings(("C03", words + quoted, met)).text)) is met
+    assert read(form.replace("JSON", findings(("C03", words + quoted, met)).text)) is (
+        None if met and "Thanks" in form else met
+    )
 
 
 @given(FORMS, FORMS, st.sampled_from([NO, YES, NO[:-2], NO.replace('"', "'"), NO.replace('"', "")]), st.booleans())
@@ -134,6 +136,8 @@ def test_two_verdicts_are_unreadable(form, other_form, other, swapped):
     ("text", "met"),
     [
         (f"The page contains this:\n```json\n{YES}\n```\nIt is no clinic.", None),
+        (f"{YES}\nSorry, that was wrong.", None),
+        (f'{YES[:-1]}, "final": {NO}}}', None),
         (f"It is no clinic.\n{NO}", False),
         (NO.replace("false", 'false, "met": true'), None),
         (f"{NO[:-1]}, {YES[1:]}", None),

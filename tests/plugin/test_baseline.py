@@ -65,8 +65,9 @@ def test_dropped_controls_fail_on_appropriateness(project, gated):
 
 def test_an_outage_passes_no_gate(project, gated):
     (project.path / "m/t0a.html").unlink()
-    result = gated()
+    result = gated("--dcb-save=new.dcb")
     assert (result.ret, result.json["gate"]["passed"]) == (1, False)
+    assert "would fail" in project.command("diff", "main.dcb", "new.dcb").stdout
 
 
 def test_overprinted_pages_do_not_pass_as_original(project, gated):
@@ -160,7 +161,7 @@ def test_pages_that_differ_only_by_a_comment_pass_and_the_pass_says_what_it_miss
         path.write_text(path.read_text() + "<!-- built today -->")
     result = gated()
     assert result.ret == 0
-    assert "0 of 16 designs are byte-identical to the baseline's, and 16 look the same" in result.text
+    assert "0 of 16 designs are byte-identical to the baseline's, and 16 look or read the same" in result.text
     assert "could not have caught a drop of up to 0.050 in appropriateness" in result.text
 
 

@@ -113,7 +113,7 @@ def test_a_model_with_a_missing_design_is_marked_and_not_ranked(project, models)
     assert (own["rank"], own["overall"], own["missing_designs"]) == (None, None, 1)
     assert own["decided"] == result.json["models"]["a"]["decided"]
     assert result.json["overall_relative_to"] == ["a", "b"]
-    result.stdout.fnmatch_lines(["c (1 missing) * not ranked", "a leads*Not ranked: c."])
+    result.stdout.fnmatch_lines(["c (1 missing) * not ranked", "Among the ranked models, a leads*Not ranked: c."])
 
 
 def test_the_demo_ranks_the_most_varied_set_first(project):

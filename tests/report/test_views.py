@@ -45,7 +45,7 @@ def test_scores_are_the_runs(visit, report, scored):
     assert all(note in scored.output for note in texts(page, ".notes li"))
     go(page, "ranking")
     assert "0.625" in texts(page, ".big")
-    assert texts(page, "h2")[0] == scored.json["lead"]
+    assert page.inner_text("#firmness") == scored.json["lead"]
     assert texts(page, ".ranks .rank") == [f"{rank} [1 to 3]" for rank in (1, 2, 3)]
 
 

@@ -21,13 +21,13 @@ def signature(kind):
     return Signature("test", {}, segments, (127 * np.eye(64, dtype=np.int8)[kind]).tobytes())
 
 
-def run_with(faults, *, look=0, tasks=40):
+def run_with(faults, *, look=0, tasks=40, quote=""):
     """`faults` has, by the design's number, the criteria that it misses or `BROKEN`."""
     briefs = [Brief(f"b{n}", f"t{n // 2}", "any", "A brief.", CRITERIA) for n in range(2 * tasks)]
     designs = []
     for number, brief in enumerate(briefs):
         fault = faults.get(number, ())
-        verdicts = {c.id: Verdict(fault != BROKEN and n not in fault, "") for n, c in enumerate(CRITERIA)}
+        verdicts = {c.id: Verdict(fault != BROKEN and n not in fault, quote) for n, c in enumerate(CRITERIA)}
         state = (
             {"status": "broken", "reason": "blank"} if fault == BROKEN else {"signature": signature(look + number % 2)}
         )
@@ -85,3 +85,9 @@ def test_a_measure_fails_exactly_when_its_drop_passes_the_printed_limit(before, 
     for change in verdict(before, after, redrawn=True, tasks=10).comparisons[0].changes:
         excess = -change.change.value - change.detectable
         assert excess >= -1e-9 if change.failed else excess <= 1e-9
+
+
+@pytest.mark.parametrize(("quote", "passes"), [("the same words", False), ("other words", True)])
+def test_a_new_theme_over_the_same_words_is_no_new_draw(quote, passes):
+    baseline, restyled = run_with({}, quote="the same words"), run_with({3: [0]}, look=2, quote=quote)
+    assert Outcome.of(restyled, Gate(baseline=baseline)).gate.passed == passes

@@ -45,5 +45,5 @@ def observations_of(
     }
 
 
-def tallies_of(run: Run, observations: dict[str, list[Observation]]) -> dict[str, TaskSums]:
+def task_sums_of(run: Run, observations: dict[str, list[Observation]]) -> dict[str, TaskSums]:
     return {measure: TaskSums.of(observed, run.tasks) for measure, observed in observations.items()}
