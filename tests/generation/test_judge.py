@@ -99,7 +99,7 @@ def findings(*entries):
 def test_no_readable_verdict_is_neither_a_yes_nor_a_no(server, run, wrong_price, reply, requests):
     server.says(reply)
     result = run(wrong_price, judge=JUDGE)
-    assert (said(result), result.designs[0].status) == ({"C02": (True, "rule", None)}, "ok")
+    assert (said(result), result.designs[0].status) == ({"C02": (True, "rule", None)}, "unjudged")
     assert "the judge" in result.gaps[0]
     assert len(server.requests) == requests
     server.says(agreeable)
