@@ -17,6 +17,8 @@ class Selection(Struct):
     """Designs that only the user's own tests or a snapshot want. They are not scored."""
     answers: int = 0
     """How many cases should report an answer."""
+    refused: bool = False
+    """pytest refused -k or -m, and is about to exit. Nothing may be started or written."""
 
 
 @dataclass(frozen=True)

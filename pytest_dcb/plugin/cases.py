@@ -182,6 +182,7 @@ class Cases:
             [(key, ids) for key, ids in criteria.items() if key in scored],
             [key for key in wanted if key not in scored],
             cases,
+            refused=not self._selected,
         )
         with as_usage_error():
             self._on_selection(selection)

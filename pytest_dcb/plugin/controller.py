@@ -82,7 +82,7 @@ class Controller:
 
     def _begin(self, selection: Selection) -> None:
         option = self._config.option
-        if option.collectonly or option.setupplan or self._started:
+        if option.collectonly or option.setupplan or self._started or selection.refused:
             return
         plan = plan_run(self._setup, selection)
         progress = Progress(len(plan.jobs), "designs", self._stderr)
