@@ -1,4 +1,4 @@
-"""Content-addressed results, written atomically, and locks for work that must be done once."""
+"""The cache on disk (`.dcb`): content-addressed entries, written atomically, and locks on them."""
 
 import hashlib
 import uuid

@@ -8,7 +8,7 @@ from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.scores.firmness import Firmness
 from pytest_dcb.scores.habits import Habits
 from pytest_dcb.scores.intervals import Estimate
-from pytest_dcb.scores.ranking import overall_scores, range_weight_from, rank_correlation
+from pytest_dcb.scores.rank_correlation import overall_scores, range_weight_from, rank_correlation
 from pytest_dcb.similarity import PairScore, compare
 from pytest_dcb.verdicts.verdict import Verdict
 

@@ -1,4 +1,4 @@
-"""The render profile: everything outside a design that decides how it renders. It is part of every capture's key."""
+"""The render profile: viewport, locale, time zone, fonts, browser and flags. It is part of every capture's key."""
 
 import os
 import shutil

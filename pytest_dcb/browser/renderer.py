@@ -17,10 +17,10 @@ from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.executable import find_chromium, version_of
 from pytest_dcb.browser.network import AllowedHosts, Router
 from pytest_dcb.browser.profile import BrowserOptions, RenderProfile, installed_fonts
+from pytest_dcb.code_version import code_version
 from pytest_dcb.design import Design, file_digest
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
 from pytest_dcb.store import Store, key_of
-from pytest_dcb.version import code_version
 
 if TYPE_CHECKING:
     from pytest_dcb.browser.chromium import Chromium

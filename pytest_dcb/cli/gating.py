@@ -1,4 +1,4 @@
-"""Gating a saved run, for the commands that do."""
+"""The gate options and the final step that `merge`, `report` and `diff` share."""
 
 import argparse
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.report.outputs import Outputs
 from pytest_dcb.run import Run, load_run
 from pytest_dcb.scores.gate import DEFAULT_ALPHA, DEFAULT_TOLERANCE, Gate
-from pytest_dcb.scores.limits import parse_max_drops, parse_minimums
+from pytest_dcb.scores.gate_options import parse_max_drops, parse_minimums
 
 
 def add_gate_options(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""Freeze saved runs or folders into a panel."""
+"""`pytest-dcb panel`: saves a fixed set of rival models, from saved runs or folders, for `--dcb-panel`."""
 
 import argparse
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Fit an encoder's map on a folder of pages."""
+"""`pytest-dcb train`: fits the similarity score's learned part to a folder of pages."""
 
 import argparse
 import asyncio

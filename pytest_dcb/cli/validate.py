@@ -1,4 +1,4 @@
-"""Measure an encoder on a folder of pages."""
+"""`pytest-dcb validate`: measures how good a similarity score is, on a folder of pages."""
 
 import argparse
 import asyncio

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from pytest_dcb.code_version import code_version
 from pytest_dcb.engine.jobs import Job, Selection, info_of, specs_for
 from pytest_dcb.engine.rivals import gather_rivals
 from pytest_dcb.engine.setup import RunSetup
 from pytest_dcb.run import DesignKey, DesignResult, Run, SuiteInfo
 from pytest_dcb.verdicts.verdict import Verdict
-from pytest_dcb.version import code_version
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Takes each job from its source through the evaluator, and streams the results out as they finish."""
+"""Does the work of each job: gets the design from its source, evaluates it, and streams the result out."""
 
 import traceback
 from collections.abc import AsyncGenerator, Awaitable, Callable

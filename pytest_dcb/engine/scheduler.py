@@ -1,4 +1,4 @@
-"""Runs a plan in the background, ahead of the tests: first the cost estimate, and then the paid work."""
+"""Decides when a run's jobs start and stop: it drives the runner on a background thread, estimate first."""
 
 import asyncio
 from collections.abc import Callable

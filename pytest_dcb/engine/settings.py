@@ -1,4 +1,4 @@
-"""A run's settings, their defaults and limits. Each field is an option: `max_broken` is `--dcb-max-broken`."""
+"""Holds the values of a run's options, which plugin/options.py declares: `--dcb-tasks` is the field `tasks`."""
 
 from dataclasses import dataclass, field
 from pathlib import Path

@@ -9,7 +9,7 @@ from pytest_dcb.evaluation import Evaluator
 from pytest_dcb.llm.client import Client
 from pytest_dcb.run import load_run
 from pytest_dcb.scores.gate import Gate
-from pytest_dcb.scores.limits import parse_max_drops, parse_minimums
+from pytest_dcb.scores.gate_options import parse_max_drops, parse_minimums
 from pytest_dcb.sources.base import Model
 from pytest_dcb.sources.generated import GeneratedSource, GenerationContext
 from pytest_dcb.sources.resolve import Resolver, SourceHook, resolve_models

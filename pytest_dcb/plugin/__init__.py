@@ -29,7 +29,7 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("help") or config.getoption("version"):
         return
     if config.getoption("dcb_model"):
-        from pytest_dcb.plugin.roles import register_role
+        from pytest_dcb.plugin.registration import register_role
 
         register_role(config)
     else:

@@ -15,7 +15,7 @@ from pytest_dcb.plugin.marks import archetype_marks, marks_named, register_marks
 from pytest_dcb.plugin.snapshot import DesignSnapshot, explain_comparison, path_for_case, require_syrupy
 from pytest_dcb.plugin.snapshot_case import SnapshotCase
 from pytest_dcb.plugin.snapshot_notes import SnapshotNotes
-from pytest_dcb.plugin.usage import as_usage_error
+from pytest_dcb.plugin.usage_errors import as_usage_error
 from pytest_dcb.report.blocks import printable
 from pytest_dcb.run import DesignKey, DesignResult
 from pytest_dcb.store import Store

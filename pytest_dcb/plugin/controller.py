@@ -21,7 +21,7 @@ from pytest_dcb.plugin.channel import ResultChannel
 from pytest_dcb.plugin.junit import add_junit_case
 from pytest_dcb.plugin.options import chosen_options
 from pytest_dcb.plugin.termination import Termination
-from pytest_dcb.plugin.usage import as_usage_error
+from pytest_dcb.plugin.usage_errors import as_usage_error
 from pytest_dcb.report.blocks import Block, Heading, Line, terminal_lines
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.report.outputs import Outputs

@@ -1,4 +1,4 @@
-"""What the `dcb_design` fixture gives a test."""
+"""The object that the `dcb_design` fixture gives a test: a design's text, capture, verdicts and signature."""
 
 from functools import cached_property
 from pathlib import Path

@@ -9,8 +9,8 @@ from pathlib import Path
 from pytest_dcb.errors import DcbError, UsageError
 from pytest_dcb.evaluation import Evaluator
 from pytest_dcb.report.blocks import Heading, as_markdown
-from pytest_dcb.report.data import as_json
 from pytest_dcb.report.insights import Insights
+from pytest_dcb.report.json_output import as_json
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.report.summary import TITLE, summary_of
 from pytest_dcb.run import save_run

@@ -10,7 +10,7 @@ from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.run import Run
 from pytest_dcb.scores.intervals import Estimate
 from pytest_dcb.scores.measures import MEASURES, ModelScores, Scores
-from pytest_dcb.scores.ranking import published_agreement
+from pytest_dcb.scores.rank_correlation import published_agreement
 
 TITLE = "Design Creativity Bench"
 REFERENCE_LAB = "anthropic"

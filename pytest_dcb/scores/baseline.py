@@ -13,8 +13,8 @@ from pytest_dcb.run import DesignResult, ModelInfo, Run
 from pytest_dcb.scores.damage import Damage, count_unchanged, damage_to, design_pairs
 from pytest_dcb.scores.intervals import Estimate, Observation
 from pytest_dcb.scores.observations import BASE_MEASURES, observations_of, task_sums_of
-from pytest_dcb.scores.paired import paired_change
 from pytest_dcb.scores.pairs import Distances, rival_designs
+from pytest_dcb.scores.sign_flip_test import paired_change
 
 _WORST_TASKS = 5
 

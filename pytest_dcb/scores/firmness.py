@@ -14,7 +14,7 @@ from pytest_dcb.scores.intervals import Estimate
 from pytest_dcb.scores.measures import Scores, score_run
 from pytest_dcb.scores.overall import RANGE_WEIGHT, Scale, diversity
 from pytest_dcb.scores.pairs import Distances, rival_designs, rival_pairs
-from pytest_dcb.scores.ranking import range_weight_from, rank_agreement, rank_correlation
+from pytest_dcb.scores.rank_correlation import range_weight_from, rank_agreement, rank_correlation
 
 RANGE_WEIGHTS = (0.0, RANGE_WEIGHT, 0.15, 0.25, 0.5)
 

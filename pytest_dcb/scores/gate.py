@@ -1,4 +1,4 @@
-"""Decides whether a run passes its gate: floors, drops from the baseline, and broken or collapsed designs."""
+"""Decides whether a run passes its gate, and holds the gate's default thresholds."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,8 +10,8 @@ from pytest_dcb.run import Run
 from pytest_dcb.run.combine import first_difference
 from pytest_dcb.scores.baseline import Change, Comparison, PairedDesigns, compare_model, pair_models
 from pytest_dcb.scores.measures import ModelScores, Scores
-from pytest_dcb.scores.paired import smallest_level
 from pytest_dcb.scores.pairs import Distances, task_pairs
+from pytest_dcb.scores.sign_flip_test import smallest_level
 
 DEFAULT_ALPHA = 0.05
 DEFAULT_TOLERANCE = 0.005

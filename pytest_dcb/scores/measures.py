@@ -1,4 +1,4 @@
-"""Computes each model's measures, overall score and rank from a run."""
+"""Scores a whole run: every model's measures with their intervals, and its rank."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from pytest_dcb.scores.missing import why_missing
 from pytest_dcb.scores.observations import BASE_MEASURES, observations_of, task_sums_of
 from pytest_dcb.scores.overall import MIN_MODELS, Scale, diversity
 from pytest_dcb.scores.pairs import Distances, repeat_pairs, rival_designs, rival_pairs, rivals_of, unrelated_pairs
-from pytest_dcb.scores.standings import Rank, lead_sentence, ranks_of
+from pytest_dcb.scores.ranks import Rank, lead_sentence, ranks_of
 
 MEASURES = (*BASE_MEASURES, "diversity", "overall")
 _OVERALL_PARTS = ("originality", "creative_range", "appropriateness")

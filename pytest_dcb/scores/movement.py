@@ -1,4 +1,4 @@
-"""Measures how much each brief's design changed between a baseline and this run."""
+"""Lists the designs whose look changed most between two runs, for `diff` and the report. No gate uses it."""
 
 from statistics import fmean
 

@@ -16,8 +16,8 @@ from pytest_dcb.llm.messages import Reply
 from pytest_dcb.llm.paid_results import PaidEntry, PaidRecord
 from pytest_dcb.llm.pending import ExpectedRequest, PendingRequest
 from pytest_dcb.sources.base import DesignSpec, SourceOutput
-from pytest_dcb.sources.cache import DesignCache
 from pytest_dcb.sources.prompt import AS_TEXT, generation_prompt
+from pytest_dcb.sources.reuse import DesignCache
 from pytest_dcb.store import Store, key_of
 
 logger = logging.getLogger(__name__)

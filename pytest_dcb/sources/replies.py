@@ -1,4 +1,4 @@
-"""Reads the HTML out of a hosted model's reply, and joins the pieces of a document that was cut off."""
+"""Reads a hosted model's tool call, and joins the pieces of a document that was cut off."""
 
 import json
 import re

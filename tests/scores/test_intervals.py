@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from pytest_dcb.scores.intervals import Observation, TaskSums, bootstrap, pass_rate, wilson
-from pytest_dcb.scores.paired import paired_change, sign_flip_bounds, sign_flip_p
+from pytest_dcb.scores.sign_flip_test import paired_change, sign_flip_bounds, sign_flip_p
 
 
 def tally_of(tasks):

@@ -13,7 +13,7 @@ from scipy import stats
 
 from pytest_dcb.cli import main
 from pytest_dcb.scores.overall import PUBLISHED_SCALE, Scale, diversity
-from pytest_dcb.scores.ranking import overall_scores, rank_agreement, rank_correlation
+from pytest_dcb.scores.rank_correlation import overall_scores, rank_agreement, rank_correlation
 
 PANEL = {
     "GPT-6 Astra": (65.47, 0.6456, 0.4723, 99.11),

@@ -1,4 +1,4 @@
-"""Parses the gate's limits: `--dcb-min=MEASURE=VALUE` and `--dcb-max-drop=[MEASURE=]DROP`."""
+"""Parses the values of `--dcb-min=MEASURE=VALUE` and `--dcb-max-drop=[MEASURE=]DROP`."""
 
 from collections.abc import Sequence
 from math import isfinite, nan

@@ -1,4 +1,4 @@
-"""Rank correlations between models' scores, and the overall score at another weight of creative range."""
+"""Spearman's correlation between two rankings of models, and overall scores from bare figures."""
 
 from collections.abc import Sequence
 

@@ -8,7 +8,7 @@ import pytest
 from pytest_dcb.plugin import junit
 from pytest_dcb.plugin.cases import CaseConfig, Cases
 from pytest_dcb.plugin.channel import ResultChannel
-from pytest_dcb.plugin.usage import as_usage_error, require_own_settings
+from pytest_dcb.plugin.usage_errors import as_usage_error, require_own_settings
 from pytest_dcb.store import Store
 
 

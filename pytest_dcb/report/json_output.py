@@ -8,7 +8,7 @@ from pytest_dcb.report.insights import Insights
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.run import DesignResult
 from pytest_dcb.scores.habits import Habits, Sighting
-from pytest_dcb.scores.ranking import published_agreement
+from pytest_dcb.scores.rank_correlation import published_agreement
 
 FORMAT = 1
 
