@@ -3,6 +3,7 @@
 import hashlib
 import os
 import posixpath
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -18,9 +19,8 @@ MAX_PAGE_BYTES = 20_000_000
 MAX_FOLDER_BYTES = 200_000_000
 INDEX_NAMES = ("index.html", "index.htm")
 
-# Other files, such as logs and settings, may be private, so they join a design only if its page loads them.
-_WEB_SUFFIXES = frozenset(
-    ".js .mjs .css .wasm .svg .png .jpg .jpeg .gif .webp .avif .ico .woff .woff2 .ttf .otf".split()
+_FILE_NAME = re.compile(
+    rb"(?<![\w.@~+-])[\w.@~+-]{1,200}\.(?:m?js|css|wasm|svg|png|jpe?g|gif|webp|avif|woff2?|[ot]tf)\b"
 )
 
 
@@ -108,17 +108,27 @@ def read_design(path: Path) -> Design:
 
 
 def read_design_folder(index: Path) -> Design:
-    """A page with a folder of its own. The scripts, styles, pictures and fonts there are all part of the design."""
-    folder, assets, size = index.parent, {}, 0
+    """A page with a folder of its own, and the scripts, styles, pictures and fonts there that it names at any depth.
+
+    A built app loads some of them only after a click. Files that nothing names, such as a server's, may be private.
+    """
+    design, folder = read_design(index), index.parent
+    by_name: dict[bytes, list[str]] = {}
     for parent, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name != "node_modules" and not name.startswith(".")]
-        for path in (Path(parent, name).relative_to(folder) for name in sorted(names)):
-            if path.suffix.lower() in _WEB_SUFFIXES and (content := _file_in(folder, str(path))) is not None:
-                assets[path.as_posix().encode(errors="replace").decode()] = content
-                size += len(content)
+        for name in names:
+            by_name.setdefault(os.fsencode(name), []).append(Path(parent, name).relative_to(folder).as_posix())
+    assets, unread, size = {}, [design.html.encode()], 0
+    while unread:
+        for path in [path for name in _FILE_NAME.findall(unread.pop()) for path in by_name.pop(name, [])]:
+            if (content := _file_in(folder, path)) is None:
+                continue
+            assets[path], size = content, size + len(content)
             if size > MAX_FOLDER_BYTES:
-                raise IncompleteError(f"{folder} holds more than the limit of {MAX_FOLDER_BYTES:,} bytes of web files")
-    return replace(read_design(index), assets=assets)
+                raise IncompleteError(f"the files of {index} pass the limit of {MAX_FOLDER_BYTES:,} bytes")
+            if path.endswith(("js", ".css")):
+                unread.append(content)
+    return replace(design, assets=assets)
 
 
 def entry_point_among(names: list[str]) -> str:

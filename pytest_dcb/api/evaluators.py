@@ -6,6 +6,7 @@ import threading
 import weakref
 from collections.abc import Callable, Coroutine, Iterable, Sequence
 from concurrent.futures import Future
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -66,7 +67,7 @@ class _BaseEvaluator:
             encoder=encoder,
             judge=endpoint,
             judge_all=judge_all,
-            client=Client(budget=budget),
+            client=Client(budget=budget, keep_if_cancelled=True),
         )
         self._core.require_countable_costs()
         self._loop: BackgroundLoop | None = None
@@ -98,7 +99,15 @@ class _BaseEvaluator:
                 self._loop.submit(_close_on_cancel(self._core))
                 # Also ends the browser of an evaluator that is dropped, or left open at exit.
                 weakref.finalize(self, self._loop.close)
-            return self._loop.submit(work(self._core, *arguments))
+            return self._loop.submit(self._unless_closed(partial(work, self._core, *arguments)))
+
+    async def _unless_closed(self, work: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        try:
+            return await work()
+        except asyncio.CancelledError:
+            if self._closed:
+                raise UsageError("this evaluator was closed during the call.") from None
+            raise
 
     def _score(
         self, design: DesignInput, brief: str, criteria: Criteria, rivals: Iterable[DesignInput]
@@ -124,7 +133,7 @@ def _wait_for(future: Future[T]) -> T:
     try:
         return future.result()
     finally:
-        # After Ctrl-C the work must not go on spending.
+        # After Ctrl-C no further request may be sent.
         future.cancel()
 
 

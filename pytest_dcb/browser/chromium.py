@@ -46,7 +46,7 @@ def default_tabs() -> int:
 class Chromium:
     def __init__(self, executable: Path, profile: RenderProfile, page_seconds: float) -> None:
         self._executable, self._profile, self._page_seconds = executable, profile, page_seconds
-        self._playwright: Playwright | None = None
+        self._driver: asyncio.Future[Playwright] | None = None
         self._browser: Browser | None = None
         self._starting = asyncio.Lock()
         self._after_a_crash = asyncio.Lock()
@@ -58,11 +58,11 @@ class Chromium:
             await self._stop()
 
     async def _stop(self) -> None:
-        playwright, self._playwright, self._browser, self._idle = self._playwright, None, None, []
-        if playwright:
+        driver, self._driver, self._browser, self._idle = self._driver, None, None, []
+        if driver:
             # Stopping the driver ends the browser, and does not wait for a hung page. It fails if the driver has died.
             with suppress(Exception):
-                await playwright.stop()
+                await (await driver).stop()
 
     async def use(self, work: Callable[[Tab], Awaitable[T]]) -> T:
         """Do some work on one page, within the time limit.
@@ -96,12 +96,14 @@ class Chromium:
 
     async def _launch(self) -> Browser:
         logger.info("starting %s", self._executable)
-        self._playwright = self._playwright or await async_playwright().start()
+        # Shielded, so that a driver whose start is cancelled can still be stopped.
+        self._driver = self._driver or asyncio.ensure_future(async_playwright().start())
+        playwright = await asyncio.shield(self._driver)
         # The sandbox cannot run as root, nor where user namespaces are forbidden, as in many containers.
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         for sandbox in (False,) if is_root else (True, False):
             try:
-                return await self._playwright.chromium.launch(
+                return await playwright.chromium.launch(
                     executable_path=self._executable,
                     args=self._profile.flags,
                     chromium_sandbox=sandbox,

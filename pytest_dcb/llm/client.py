@@ -69,7 +69,11 @@ def _wait_before_retry(state: RetryCallState) -> float:
 class Client:
     """Limits the requests in flight, keeps the budget, retries, and stops sending after a fatal error."""
 
-    def __init__(self, concurrency: int = DEFAULT_CONCURRENCY, budget: float | None = None) -> None:
+    def __init__(
+        self, concurrency: int = DEFAULT_CONCURRENCY, budget: float | None = None, *, keep_if_cancelled: bool = False
+    ) -> None:
+        """With `keep_if_cancelled`, a request in flight whose caller is cancelled is still awaited and kept."""
+        self._keep_if_cancelled = keep_if_cancelled
         self.budget = None if budget is None else Budget(budget)
         self.spent: Cost | None = None
         """On the replies of this run."""
@@ -151,22 +155,33 @@ class Client:
         async with self.slot():
             if message := self._given_up.get(endpoint.identity):
                 raise IncompleteError(message)
+            if not self._keep_if_cancelled:
+                return await self._exchange(endpoint, ask, keep)
+            exchange = asyncio.ensure_future(self._exchange(endpoint, ask, keep))
             try:
-                reply = await self._within_budget(endpoint, ask)
-            except RequestError as error:
-                if error.kind in ("passing", "limited"):
-                    raise
-                message = self._describe(endpoint, error)
-                if error.kind == "final" or (error.kind == "rejected" and not self._should_give_up(endpoint)):
-                    raise IncompleteError(message) from None
-                if error.kind != "refused":
-                    remedy = _REMEDIES[error.kind].format(key=" or ".join(endpoint.key_variables))
-                    raise FatalError(f"{message}. {remedy}") from None
-                reply = Reply("refused", detail=quotable(str(error), *endpoint.secrets))
-            if ask.paused:
-                reply = structs.replace(reply, cost=ask.paused.cost + reply.cost)
-            keep(reply)
-            return reply
+                return await asyncio.shield(exchange)
+            except asyncio.CancelledError:
+                # It is paid for. A second cancellation, as when closing, does end it.
+                await asyncio.gather(exchange, return_exceptions=True)
+                raise
+
+    async def _exchange(self, endpoint: Endpoint, ask: Request, keep: Callable[[Reply], None]) -> Reply:
+        try:
+            reply = await self._within_budget(endpoint, ask)
+        except RequestError as error:
+            if error.kind in ("passing", "limited"):
+                raise
+            message = self._describe(endpoint, error)
+            if error.kind == "final" or (error.kind == "rejected" and not self._should_give_up(endpoint)):
+                raise IncompleteError(message) from None
+            if error.kind != "refused":
+                remedy = _REMEDIES[error.kind].format(key=" or ".join(endpoint.key_variables))
+                raise FatalError(f"{message}. {remedy}") from None
+            reply = Reply("refused", detail=quotable(str(error), *endpoint.secrets))
+        if ask.paused:
+            reply = structs.replace(reply, cost=ask.paused.cost + reply.cost)
+        keep(reply)
+        return reply
 
     async def _within_budget(self, endpoint: Endpoint, ask: Request) -> Reply:
         if self.budget is None:

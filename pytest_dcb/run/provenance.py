@@ -9,8 +9,10 @@ from msgspec.structs import replace
 
 from pytest_dcb.run.record import DesignResult, Run
 
-# A folder's name may hold spaces, but does not end in one. The lookbehind leaves addresses and relative paths alone.
-_ABSOLUTE_FOLDER = re.compile(r"(?<![^\s(\[\"'`=])(?:[A-Za-z]:)?[/\\]+(?:[^/\\\n]*[^/\\\s][/\\]+)+")
+# A folder's name may hold spaces, but not the punctuation that ends a path in a sentence.
+_FOLDER_NAME = r"""(?:(?!['"][\s:,)]|: )[^/\\\n])*[^/\\\s(\['"]"""
+# The lookbehind leaves addresses and relative paths alone.
+_ABSOLUTE_FOLDER = re.compile(rf"(?<![^\s(\[\"'`=])(?:[A-Za-z]:)?[/\\]+(?:{_FOLDER_NAME}[/\\]+)+")
 
 
 def stamp(run: Run, project: Path) -> None:
@@ -23,7 +25,8 @@ def stamp(run: Run, project: Path) -> None:
     run.commit = head.stdout.strip()
 
 
-def _without_folders(message: str) -> str:
+def without_folders(message: str) -> str:
+    """The message with each absolute path cut down to its last name."""
     return _ABSOLUTE_FOLDER.sub("…/", message)
 
 
@@ -32,13 +35,13 @@ def _portable(design: DesignResult) -> DesignResult:
         design = replace(design, path="")
     if design.reason:
         verdicts = {
-            id: replace(verdict, evidence=_without_folders(verdict.evidence)) if verdict.by == "broken" else verdict
+            id: replace(verdict, evidence=without_folders(verdict.evidence)) if verdict.by == "broken" else verdict
             for id, verdict in design.verdicts.items()
         }
-        design = replace(design, reason=_without_folders(design.reason), verdicts=verdicts)
+        design = replace(design, reason=without_folders(design.reason), verdicts=verdicts)
     return design
 
 
 def without_absolute_paths(run: Run) -> Run:
     """A saved run is shared and committed, and a path can give away a user's or a customer's name."""
-    return replace(run, designs=list(map(_portable, run.designs)), gaps=list(map(_without_folders, run.gaps)))
+    return replace(run, designs=list(map(_portable, run.designs)), gaps=list(map(without_folders, run.gaps)))

@@ -5,6 +5,7 @@ import json
 import logging
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -184,3 +185,40 @@ def test_a_program_that_never_closes_it_ends_quietly(tmp_path):
     program = "from pytest_dcb import api; e = api.Evaluator(); print(e.compare('<p>a', '<p>a').colour)"
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stdout, done.stderr) == (0, "1.0\n", "")
+
+
+def test_a_cancelled_call_keeps_the_verdict_that_it_paid_for_and_closing_ends_the_rest(server, tmp_path):  # noqa: F811
+    asked, release = threading.Semaphore(0), threading.Semaphore(0)
+    server.says(lambda _: (asked.release(), release.acquire(timeout=60), verdicts(C01=True))[2])
+
+    async def main():
+        async with api.AsyncEvaluator(judge="compatible:j", store=tmp_path) as evaluator:
+            first = asyncio.ensure_future(evaluator.score(design(), "A.", criteria=["Calm."]))
+            await asyncio.to_thread(asked.acquire, timeout=60)
+            first.cancel()
+            await asyncio.sleep(0.2)
+            release.release()
+            assert (await evaluator.score(design(), "A.", criteria=["Calm."])).reward == 1
+            assert len(server.requests) == 1
+            unfinished = asyncio.ensure_future(evaluator.compare(design("form"), design("split")))
+            await asyncio.sleep(0)
+        with pytest.raises(api.UsageError, match="closed during"):
+            await unfinished
+
+    asyncio.run(main())
+
+
+def test_a_call_cancelled_while_the_browser_starts_leaves_no_process(tmp_path):
+    others = set(psutil.Process().children())
+
+    async def main():
+        async with api.AsyncEvaluator(store=tmp_path) as evaluator:
+            call = asyncio.ensure_future(evaluator.compare(design(), design()))
+            while not any(
+                "run-driver" in " ".join(child.cmdline()) for child in set(psutil.Process().children()) - others
+            ):
+                await asyncio.sleep(0.01)
+            call.cancel()
+
+    asyncio.run(main())
+    assert set(psutil.Process().children()) <= others

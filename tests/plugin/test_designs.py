@@ -7,10 +7,10 @@ import subprocess
 import pytest
 
 from pytest_dcb.run import load_run
-from pytest_dcb.run.provenance import _without_folders
+from pytest_dcb.run.provenance import without_folders
 from tests.project import design
 
-SHELL = "<body><script src=main.js></script><link rel=stylesheet href=shared.css>"
+SHELL = "<body><script src=main.js></script><link rel=stylesheet href=shared.css><!-- later.js -->"
 STYLE = "p { letter-spacing: 0.1px }"
 
 
@@ -20,7 +20,7 @@ def write_apps(project, price="$85"):
         page = project.write(name, SHELL)
         page.with_name("main.js").write_text(f"document.write({json.dumps(design(price=price))})")
         page.with_name("shared.css").write_text(STYLE)
-        page.with_name("agent.log").write_text("PRIVATE")
+        page.with_name("server.js").write_text("PRIVATE")
     project.write("m/t0a/later.js", "// loaded on a click")
 
 
@@ -52,8 +52,9 @@ def test_a_saved_run_has_its_date_and_commit_and_no_absolute_path(project, tmp_p
         head = subprocess.run([*git, *command], cwd=project.path, capture_output=True, text=True, check=True).stdout
     project.suite(2).write("agent.py", "def design(prompt): open('/nowhere/Jo Doe/prompt.md')")
     models = f"--dcb-model=dir:{folder}", f"--dcb-model=dir:{folder}/", "--dcb-model=py:agent:design"
-    project.run(*models, "--dcb-save=run.dcb", "--dcb-no-save-pages")
+    project.run(*models, "--dcb-save=run.dcb", "--dcb-no-save-pages", "--dcb-report=r.html", "--dcb-max-broken=0")
     text = gzip.decompress((project.path / "run.dcb").read_bytes()).decode()
+    text += (project.path / "r.html").read_text("utf-8")
     assert not [private for private in ("Jo Doe", tmp_path.parent.name) if private in text]
     run = load_run(project.path / "run.dcb")
     assert (run.commit, run.created[:2], run.pages) == (head.strip(), "20", {})
@@ -64,12 +65,13 @@ def test_a_saved_run_has_its_date_and_commit_and_no_absolute_path(project, tmp_p
     ("message", "saved"),
     [
         ("both /a/b c/x.html and /a/b c/X.html could be", "both …/x.html and …/X.html could be"),
+        ("No file: '/home/O'Neil/x.md' (/home/O'Neil/a.py:1)", "No file: '…/x.md' (…/a.py:1)"),
         (r"cannot read C:\Users\Jo Doe\x.html: gone", "cannot read …/x.html: gone"),
         ("m/t0a: lost https://cdn.test/a/b.js in shard 1/2", "m/t0a: lost https://cdn.test/a/b.js in shard 1/2"),
     ],
 )
 def test_only_absolute_folders_leave_a_message(message, saved):
-    assert _without_folders(message) == saved
+    assert without_folders(message) == saved
 
 
 def test_a_store_filled_under_other_fonts_gives_what_a_cold_one_does(project, monkeypatch):

@@ -5,6 +5,7 @@ from markupsafe import Markup
 
 from pytest_dcb.report.blocks import printable
 from pytest_dcb.report.summary import figure
+from pytest_dcb.run.provenance import without_folders
 
 
 def _shown(value: object) -> object:
@@ -19,4 +20,4 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters.update(figure=figure, kind=lambda block: type(block).__name__)
+TEMPLATES.filters.update(figure=figure, without_folders=without_folders, kind=lambda block: type(block).__name__)

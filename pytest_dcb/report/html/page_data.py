@@ -6,6 +6,7 @@ from typing import Any
 from pytest_dcb.report.blocks import printable
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.run import DesignResult, Run
+from pytest_dcb.run.provenance import without_folders
 from pytest_dcb.scores.baseline import Comparison
 from pytest_dcb.scores.habits import Habits, Sighting
 from pytest_dcb.scores.movement import movements
@@ -87,7 +88,7 @@ class PageData:
             "brief": self._briefs[design.brief],
             "sample": design.sample if self._run.samples > 1 else None,
             "status": design.status,
-            "reason": design.reason,
+            "reason": without_folders(design.reason),
             "decided": len(design.verdicts),
             "skipped": len(design.skipped),
             "unmet": unmet,
