@@ -7,12 +7,11 @@ from itertools import pairwise
 from pytest_dcb.verdicts.mentions import CURRENCIES, Mention
 from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
 from pytest_dcb.verdicts.proximity import gaps, is_captioned, on_one_line
+from pytest_dcb.verdicts.signs import DEDUCTION
 from pytest_dcb.verdicts.verdict import Verdict
 
 _MAX_ROWS = 200
-_DEDUCTION = re.compile(
-    r"discount|deduct|credit|refund|paid|deposit|advance|voucher|coupon|promo|rebate|excess|\bless\b|\boff\b|saving|\(\W?\d"
-)
+_DEDUCTION = re.compile(rf"{DEDUCTION}|\(\W?\d")
 
 
 def _rows_above(page: PageText, total: Mention, amounts: list[Mention]) -> list[Mention]:
@@ -36,7 +35,7 @@ def _rows_above(page: PageText, total: Mention, amounts: list[Mention]) -> list[
 
 def _signs(page: PageText, row: Mention) -> tuple[int, ...]:
     if row.negative:
-        return (-1,)
+        return (-1,) if row.sign else (1, -1)
     place = page.place(row.span)
     beside = (span for run, span in zip(page.runs, page.run_spans, strict=True) if gaps(run.rect, place)[1] < 4)
     return (1, -1) if any(_DEDUCTION.search(page.text, *span) for span in beside) else (1,)

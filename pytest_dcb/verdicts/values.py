@@ -5,10 +5,18 @@ from bisect import bisect_left
 from functools import cached_property, lru_cache
 
 from pytest_dcb.verdicts.mentions import CURRENCIES, Mention, mentions_in
+from pytest_dcb.verdicts.signs import is_measurement
 from pytest_dcb.verdicts.words import Span, Words, fold, phrase
 
 _UNIT_SIGNS = {**CURRENCIES, "percent": "%"}
 _JOINS_PARTS = re.compile(r"[\W_]{0,4}(?:(?:at|on|of|per|a)\b[\W_]{0,2})?")
+# Digits with one decimal or thousand mark. With more, they may be a telephone number such as 555.010.4477.
+_MARKED_NUMBER = re.compile(r"(?<!\d)(?<!\d[.,])\d+[.,]\d+(?![.,]?\d)|\d+(?:,\d{3})+")
+_RANGE = re.compile(
+    r"(?P<currency>[$€£¥₹]?)(?P<low>-?\d[\d,.]*)(?P<first_unit> ?[%°€a-z]*?) ?(?:-|\bto\b) ?"
+    r"(?P=currency)?(?P<high>-?\d[\d,.]*)(?P<unit>(?: ?[%°€]| [a-z]|[a-z]{2})\D*|)"
+)
+_JOINS_RANGE = re.compile(r"[\s°]{0,3}(?:[-~〜→]|to|and)\s?[-+]?")
 
 
 @lru_cache(maxsize=4096)
@@ -25,8 +33,13 @@ def parts_of(value: str) -> tuple[Mention | Words, ...]:
         if mention.kind == "date" and sum(other.span == mention.span for other in mentions) > 1:
             # A range, or 01/02/2027, which only its own spelling can match.
             return (Words(text),)
-        is_minus = mention.negative and not text[:start].strip("- ")
-        parts += [Words(text[position:start]), mention._replace(negative=is_minus)]
+        between = text[position:start]
+        if parts and not Words(between).tokens and not _JOINS_PARTS.fullmatch(between):
+            return (Words(text),)
+        # In a value such as "Fee ($5)" or "(020) 7946", a mark that need not be a minus is none.
+        is_whole_amount = mention.kind != "number" and not Words(text[:start] + text[end:]).tokens
+        is_minus = mention.sign == "-" or (mention.negative and is_whole_amount)
+        parts += [Words(between), mention._replace(negative=is_minus)]
         position = end
     parts.append(Words(text[position:]))
     return tuple(part for part in parts if isinstance(part, Mention) or part.tokens) or (Words(text),)
@@ -34,6 +47,22 @@ def parts_of(value: str) -> tuple[Mention | Words, ...]:
 
 def _is_spaced_number(mention: Mention, text: str) -> bool:
     return mention.kind not in ("date", "time", "duration") and mention.span == (0, len(text)) and text[-1].isdigit()
+
+
+@lru_cache(maxsize=4096)
+def _range_ends(value: str) -> list[tuple[str, str]]:
+    """The ways to write the two ends of a range that has a unit, which may stand at either end or at both."""
+    match = _RANGE.fullmatch(fold(value).strip())
+    if not match or any(part.kind in ("date", "time") for part in parts_of(value) if isinstance(part, Mention)):
+        return []
+    currency, low, first_unit, high, unit = match.groups()
+    if not (currency or unit) or first_unit.strip() not in unit:
+        return []
+    return [
+        (currency + low + low_unit, high_currency + high + unit)
+        for low_unit in {"", unit}
+        for high_currency in {"", currency}
+    ]
 
 
 def figure_of(value: str) -> Mention | None:
@@ -86,40 +115,75 @@ class Values:
         in_price_list = kind in CURRENCIES and mention.step * 100 == 1 and kind in self._currencies
         return bool(in_price_list or kind in self._detached_units) and self._stands_alone(mention)
 
+    def has_sign(self, mention: Mention, wanted: Mention) -> bool:
+        """Whether the mention has the wanted sign. An unsigned value may be a deduction, unless it is a measurement."""
+        if not wanted.value:
+            return True
+        if wanted.negative or wanted.sign:
+            return mention.negative == wanted.negative
+        return not (mention.sign == "-" and mention.kind == "number" and is_measurement(self.text, mention.span))
+
     def _figures(self, wanted: Mention) -> list[Span]:
         return [
             mention.span
             for mention in self._by_value.get(wanted.value, [])
             if (self.is_kind(mention, wanted.kind) or (wanted.kind == "number" and mention.kind in _UNIT_SIGNS))
-            and (mention.negative or not wanted.negative)
+            and self.has_sign(mention, wanted)
             and (None in (mention.year, wanted.year) or mention.year == wanted.year)
         ]
 
     def _places(self, part: Mention | Words) -> list[Span]:
         return self._figures(part) if isinstance(part, Mention) else self.words.find(part)
 
+    def _joined(self, spans: list[Span], following: list[Span], joint: re.Pattern[str]) -> list[Span]:
+        return [
+            (start, next_end)
+            for start, end in spans
+            for next_start, next_end in following[bisect_left(following, (end,)) : bisect_left(following, (end + 10,))]
+            if joint.fullmatch(self.text, end, next_start)
+        ]
+
     def _in_sequence(self, parts: tuple[Mention | Words, ...]) -> list[Span]:
         spans = self._places(parts[0])
         for part in parts[1:]:
-            following = self._places(part) if spans else []
-            spans = [
-                (start, next_end)
-                for start, end in spans
-                for next_start, next_end in following[
-                    bisect_left(following, (end,)) : bisect_left(following, (end + 10,))
-                ]
-                if _JOINS_PARTS.fullmatch(self.text, end, next_start)
-            ]
+            spans = self._joined(spans, self._places(part), _JOINS_PARTS) if spans else []
         return spans
+
+    def _as_code(self, value: str, figures: list[Mention]) -> list[Span]:
+        """A code such as INV-2041 may be written INV2041. Its numbers keep their marks and signs: 2-5 is not 2.5."""
+        wanted = phrase(value)
+        marked = _MARKED_NUMBER.findall(wanted.text)
+        return [
+            (start, end)
+            for start, end in self.words.find(wanted)
+            if _MARKED_NUMBER.findall(self.text[start:end]) == marked
+            and all(
+                self.has_sign(mention, figure)
+                for figure in figures
+                for mention in self._by_value.get(figure.value, [])
+                if mention.negative and start <= mention.span[0] < end
+            )
+        ]
+
+    def _as_range_end(self, end: str) -> list[Span]:
+        """An end written bare takes the other's unit, so it may have none of its own: $40-€85 is no range."""
+        figure = figure_of(end)
+        same_value = self._by_value.get(figure.value, []) if figure and figure.kind == "number" else []
+        with_unit = {mention.span for mention in same_value if mention.kind in _UNIT_SIGNS}
+        return [span for span in self.find(end) if span not in with_unit]
 
     def find(self, value: str) -> list[Span]:
         """Where the value stands, whole."""
+        found: list[Span] = []
+        if ends := _range_ends(value):
+            for low, high in ends:
+                found += self._joined(self._as_range_end(low), self._as_range_end(high), _JOINS_RANGE)
+            return sorted(dict(sorted(found)).items())
         parts = parts_of(value)
-        found = self._in_sequence(parts)
+        found += self._in_sequence(parts)
         figures = [part for part in parts if isinstance(part, Mention)]
         if len(parts) > 1 and all(figure.kind == "number" and not figure.negative for figure in figures):
-            # A code such as INV-2041 may be written INV2041.
-            found += self.words.find(phrase(value))
+            found += self._as_code(value, figures)
         return sorted(set(found))
 
     def find_label(self, labels: list[str]) -> list[Span]:

@@ -14,10 +14,13 @@ MONTHS = "january february march april may june july august september october no
 
 _PLAIN = str.maketrans(
     {"&": " and ", "×": " x ", "º": "°", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"}
-    | dict.fromkeys("‐‑‒–—―−", "-")
+    | dict.fromkeys("‐‑‒–—―", "-")
     | dict.fromkeys("‘’ʼ′`´", "'")
     | dict.fromkeys("“”„″", '"')
 )
+# A true minus is never a hyphen or a separator, so it is set apart from a word before it and against its figure.
+_TRUE_MINUS = re.compile(r"[−➖](?P<after_word>(?<=[a-z].))?(?:\s(?=[\d$€£¥₹]))?")
+_MIXED_FRACTION = re.compile(r"[¼½¾](?<=\d.)")
 _ACCENTS = re.compile(r"[\u0300-\u036f\ufe0f]")
 # Scripts without spaces have a token for each character. `+` and `#` count only as in C++, A+ and C#.
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -40,7 +43,12 @@ _stemmer = Stemmer.Stemmer("english")
 def fold(text: str) -> str:
     """The text in lower case, without accents, and with plain quotes and dashes."""
     text = text.casefold().translate(_PLAIN)
-    return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    if text.isascii():
+        return text
+    text = _MIXED_FRACTION.sub(lambda match: str(unicodedata.numeric(match[0]))[1:], text)
+    # Decomposing brings capitals back: ℃ is °C, and ₨ is Rs.
+    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).lower()
+    return _TRUE_MINUS.sub(lambda match: "-" if match["after_word"] is None else " -", text)
 
 
 @lru_cache(maxsize=2**14)
@@ -86,7 +94,7 @@ class Words:
         """A code or a number that goes on, such as A1 in A1B or 2.4 in 2.4.1, is another value."""
         start, end = span
         before, inside, after = self.text[max(0, start - 2) : start], self.text[start:end], self.text[end : end + 2]
-        if inside[0].isdigit() and re.search(r"(\d[.,]|[a-z])\Z", before):
+        if inside[0].isdigit() and re.search(r"(\d[.,']|[a-z]|(?<![\w.])\.)\Z", before):
             return False
         if inside[-1].isdigit():
             return not re.match(r"[.,]\d|[a-z]", after)
