@@ -3,6 +3,7 @@
 import argparse
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
@@ -40,7 +41,10 @@ def memory(evaluator, scratch, calls=5000):
         criteria = [{"text": "The fee is shown.", "check": {"shows": f"${call}", "by": f"visit{call:x}"}}]
         evaluator.score(page, "Book a visit.", criteria=criteria)
         if call % 500 == 0:
-            browser = sum(child.memory_full_info().uss for child in own.children(recursive=True))
+            browser = 0
+            for child in own.children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    browser += child.memory_full_info().uss
             print(
                 f"{call} calls: Python {own.memory_info().rss / 1e6:.0f} MB, browser {browser / 1e6:.0f} MB", flush=True
             )
