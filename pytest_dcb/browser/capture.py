@@ -97,6 +97,8 @@ class Capture(Struct):
     texts: list[Text] = []
     """In document order."""
     controls: list[Control] = []
+    cut_off: list[tuple[str, Rect]] = []
+    """Each word or value that an edge, an ellipsis or a narrow field shows only in part: whole, and where it shows."""
     scrambled: bool = False
     """Most of its text is printed over other text."""
     frames: list[str] = []

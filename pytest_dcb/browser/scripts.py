@@ -20,6 +20,6 @@ SETTLE = f"((PROBE_URL) => {{\n{joined('settle', _SETTLE_FILES)}\n}})({json.dump
 """Runs before the page's own scripts, in their world, and defines `__dcbSettle`."""
 
 _LIMITS = json.dumps({"elements": MAX_ELEMENTS, "height": MAX_HEIGHT_PX})
-_MEASURE_FILES = "geometry colour unroll context generated controls lettering walk legibility capture"
+_MEASURE_FILES = "geometry colour unroll context generated controls lettering cutoff walk legibility capture"
 MEASURE = f"((LIMITS) => {{\n{joined('measure', _MEASURE_FILES)}\nreturn JSON.stringify(measure());\n}})({_LIMITS})"
 """Runs in a world of its own, where the page's globals and patched prototypes do not exist."""

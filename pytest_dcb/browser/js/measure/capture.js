@@ -89,6 +89,7 @@ function measure() {
     boxes: boxes.map((box) => packBox(box, order)),
     texts: legible.map(packText),
     controls: controls.flatMap(packControl),
+    cut_off: cutOff,
     scrambled: isScrambled(legible.length),
     frames: frames.map(tidy),
   };

@@ -111,7 +111,7 @@ function overprintedShare(rect, text) {
 
 // The share of a line or word that can be read. Marks the text as obscured when something hides it in place.
 function legibleShare(line, text) {
-  const { reach, sight } = text.context.clip;
+  const { reach, sight } = text.ellipsis ? cutClip(text.context.clip, roomBeforeEllipsis(line, text)) : text.context.clip;
   const glyphs = glyphsOf(line, text);
   const inReach = isSpeck(overlap(line, reach)) ? 0 : shareInside(glyphs, reach);
   const rect = overlap(glyphs, sight);
@@ -127,20 +127,25 @@ function legibleShare(line, text) {
 // Keeps the words of a text that can be read. A gap keeps the words on its two sides from reading as one value.
 function keepLegible(text) {
   const shares = text.lines.map((line) => legibleShare(line, text));
-  if (shares.every((share) => share > 0.98)) return true;
+  if (text.cutWord && shares[0] > 0.5) noteCutOff(text.cutWord, text.lines[0]);
+  // The last digit is a small share of a long line.
+  const fits = (line) => !text.node || widthOf(line) - widthOf(overlap(line, overlap(text.context.clip.reach, roomBeforeEllipsis(line, text)))) < 1;
+  if (shares.every((share) => share > 0.98) && text.lines.every(fits)) return true;
   if (!text.node || shares.every((share) => !share)) return shares.some((share) => share > 0.5);
   const lines = [];
   text.content = text.content.replace(/\S+/g, (word, offset) => {
-    range.setStart(text.node, offset);
-    range.setEnd(text.node, offset + word.length);
-    const parts = [...range.getClientRects()].map(rectOf);
+    const whole = rectsOf(text, offset, offset + word.length);
+    const cut = clippedWord(text, word, offset, whole);
+    if (cut && !cut.seen) return "…";
+    const parts = cut ? whole.map((rect) => overlap(overlap(rect, text.context.clip.reach), roomBeforeEllipsis(rect, text))).filter(areaOf) : whole;
     const shown = parts.reduce((sum, rect) => sum + widthOf(rect) * legibleShare(rect, text), 0);
     const legible = shown > parts.reduce((sum, rect) => sum + widthOf(rect), 0) / 2 ? parts : [];
     for (const rect of legible) {
       if (lines.length && Math.abs(lines.at(-1).t - rect.t) < 1) lines.at(-1).r = Math.max(lines.at(-1).r, rect.r);
       else lines.push(rect);
     }
-    return legible.length ? word : "…";
+    if (cut && legible.length) noteCutOff(word, legible[0]);
+    return legible.length ? (cut?.remains ?? word) : "…";
   }).replace(/…(\s+…)+/g, "…");
   text.kept = lines;
   return lines.length > 0;

@@ -70,7 +70,10 @@ function addText(context, style, content, lines, source) {
 function visitText(node, context, style) {
   if (!node.data.trim() || style.visibility !== "visible") return;
   range.selectNodeContents(node);
-  addText(context, style, node.data, [...range.getClientRects()].map(rectOf).filter(areaOf), { node });
+  const lines = [...range.getClientRects()].map(rectOf).filter(areaOf);
+  const ellipsis = boxes[context.block]?.ellipsis;
+  ellipsis?.lines.push(...lines.filter(ellipsis.overflows));
+  addText(context, style, node.data, ellipsis ? withoutRepeats(lines) : lines, { node, ellipsis });
 }
 
 function visitPseudo(element, name, outer, host, firstText) {
@@ -91,14 +94,14 @@ function visitPseudo(element, name, outer, host, firstText) {
 }
 
 function visitField(element, tag, context, style, rect) {
-  const content = fieldText(element, tag);
+  const { content, cutWord } = fittedText(element, style, fieldText(element, tag));
   if (!content.trim()) return;
   const size = parseFloat(style.fontSize);
   const left = rect.l + parseFloat(style.paddingLeft);
   const top = tag === "textarea" ? rect.t + parseFloat(style.paddingTop) : (rect.t + rect.b) / 2 - 0.6 * size;
   const line = overlap(rect, { l: left, t: top, r: left + 0.55 * size * content.length, b: top + 1.2 * size });
   const inkStyle = element.value || tag === "select" ? style : getComputedStyle(element, "::placeholder");
-  addText(context, inkStyle, content, [line], { estimated: true });
+  addText(context, inkStyle, content, [line], { estimated: true, cutWord });
 }
 
 function visitCanvas(canvas, context, style, rect) {
@@ -152,6 +155,7 @@ function visit(element, outer) {
   const box = addBox(outer, context, style, rect, kind, shown && !inDrawing);
   if (display !== "inline" || kind !== "plain" || tag === "text") context.block = context.box;
   box.cell = display === "table-cell";
+  if (context.clip !== context.ownClip) box.ellipsis = ellipsisOf(element, style, rect);
 
   context.cursor = style.cursor;
   const role = shown && roleOf(element, tag, context.cursor, outer);
