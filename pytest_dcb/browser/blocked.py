@@ -43,8 +43,8 @@ def where(request: Blocked) -> str:
 
 
 def minor_losses(capture: Capture) -> list[str]:
-    """What was blocked, such as "font from fonts.gstatic.com", for the report's notes."""
-    return sorted({f"{request.kind} from {where(request)}" for request in capture.blocked})
+    """What was blocked or could not be read, such as "font from fonts.gstatic.com", for the report's notes."""
+    return sorted({*capture.unread, *(f"{request.kind} from {where(request)}" for request in capture.blocked)})
 
 
 def ruinous_loss(capture: Capture) -> str | None:

@@ -57,7 +57,8 @@ class Text(Struct, array_like=True, frozen=True, gc=False):
     text: str
     rect: Rect
     lines: list[Rect]
-    """Its lines, less any that wait out of sight in an area that scrolls sideways. On a canvas it has none."""
+    """Its lines, less any that wait out of sight in an area that scrolls sideways.
+    Words on a canvas, a list's marker and words that show only part of the way through scrolling have none."""
     size: float
     weight: float
     colour: Colour
@@ -103,6 +104,8 @@ class Capture(Struct):
     """Most of its text is printed over other text."""
     frames: list[str] = []
     """The addresses of the visible frames."""
+    unread: list[str] = []
+    """What a reader would see and the capture lacks, such as "the words in a frame"."""
     errors: list[str] = []
     """What the page threw."""
     blocked: list[Blocked] = []

@@ -82,6 +82,9 @@ class Router:
     allowed_host_failed: bool = False
     _served: bool = False
 
+    def allow_reload(self) -> None:
+        self._served = False
+
     async def answer(self, url: str, kind: str, method: str, is_page: bool) -> Response | None:
         if is_page:
             # "No content" leaves the page where it is, wherever it tries to go.

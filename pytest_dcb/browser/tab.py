@@ -14,7 +14,8 @@ from pytest_dcb.browser.blocked import ORIGIN
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.network import PROBE_URL, Router
 from pytest_dcb.browser.profile import RenderProfile
-from pytest_dcb.browser.scripts import MEASURE, SETTLE
+from pytest_dcb.browser.scripts import MEASURE, MEASURE_VIEW, SETTLE
+from pytest_dcb.browser.views import View, add_views
 from pytest_dcb.design import Design
 
 if TYPE_CHECKING:
@@ -22,11 +23,19 @@ if TYPE_CHECKING:
 
 MAX_SCREENSHOT_HEIGHT = 12_000
 _MAX_ERRORS = 10
+_REST_OF_LIST = "the end of a very long or endless page"
 _STORAGE = "cookies,indexeddb,cache_storage,file_systems,service_workers,storage_buckets"
 
 
 class ScriptError(Exception):
     """One of our scripts threw inside the page."""
+
+
+def _kind_of(request: async_api.Request) -> str:
+    """Chromium gives no type to a worker's scripts. Unlike a picture or a prefetch, they accept any content."""
+    headers = request.headers
+    is_for_worker = request.resource_type == "other" and headers.get("accept") == "*/*" and "sec-purpose" not in headers
+    return "script" if is_for_worker else request.resource_type
 
 
 class Tab:
@@ -40,6 +49,8 @@ class Tab:
         self._is_loading = False
         self._script_turn = asyncio.Lock()
         self._answering: set[asyncio.Task[None]] = set()
+        self._views: list[View] = []
+        self._unread: list[str] = []
         self._width = 0
         self.loads = 0
 
@@ -66,6 +77,26 @@ class Tab:
 
     async def load(self, router: Router) -> None:
         """Show the router's page, and let it settle."""
+        self._views, self._unread = [], []
+        settled = await self._show(router)
+        if settled.get("endless"):
+            self._unread = [_REST_OF_LIST]
+        if settled.get("hasViews") and await self._read_views() != "intact":
+            router.allow_reload()
+            await self._show(router)
+
+    async def _read_views(self) -> object:
+        """Measure each screen of a page whose words change as it is scrolled. Returns how views.js left the page."""
+        step = None
+        with suppress(ScriptError):
+            while isinstance(step := await self._evaluate("__dcbNextView()"), list):
+                self._views.append(View(msgspec.json.decode(await self.run(MEASURE_VIEW), type=Capture), tuple(step)))
+        if step == "unfinished":
+            self._unread = [_REST_OF_LIST]
+        return step
+
+    async def _show(self, router: Router) -> dict[str, bool]:
+        """Returns what the settling script found."""
         if self.loads:
             await self._session.send("Storage.clearDataForOrigin", {"origin": ORIGIN, "storageTypes": _STORAGE})
         self.loads += 1
@@ -73,11 +104,13 @@ class Tab:
         self._router, self._errors = router, []
         self._is_loading, self._script_turn = True, asyncio.Lock()
         await self._page.goto(ORIGIN + router.design.route, timeout=0)
+        settled = None
         # A page that sabotages the settling is measured as it stands.
         with suppress(ScriptError):
-            await self._evaluate("__dcbSettle()")
+            settled = await self._evaluate("__dcbSettle()")
         self._is_loading = False
         await asyncio.gather(*self._answering)
+        return settled or {}
 
     async def count_processor_time(self) -> None:
         await self._session.send("Performance.enable")
@@ -115,6 +148,9 @@ class Tab:
         """Unrolls the page's scroll areas, and leaves them so."""
         capture = msgspec.json.decode(await self.run(MEASURE), type=Capture)
         capture.errors, capture.blocked = list(self._errors), sorted(self._router.blocked)
+        if not capture.excess:
+            capture.unread += self._unread
+            add_views(capture, self._views)
         return capture
 
     async def screenshot(self, capture: Capture, scale: float = 1) -> bytes:
@@ -164,7 +200,7 @@ class Tab:
         request = route.request
         with suppress(Error):
             is_page = request.is_navigation_request() and request.frame.parent_frame is None
-            reply = await self._router.answer(request.url, request.resource_type, request.method, is_page)
+            reply = await self._router.answer(request.url, _kind_of(request), request.method, is_page)
             if reply is None:
                 await route.abort()
                 return

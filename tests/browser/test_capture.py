@@ -16,6 +16,14 @@ def canvas(drawing, style=""):
     return f"<canvas id=t style='{style}'></canvas><script>const c = t.getContext('2d'); {drawing}</script>"
 
 
+def sheet(style):
+    return f"<div style='position:fixed;inset:0;{style}'></div>"
+
+
+def modal(backdrop):
+    return f"<style>::backdrop{{{backdrop}}}</style><dialog id=t>Hello</dialog><script>t.showModal()</script>"
+
+
 NEEDLE = "c.fillText('needle', 40, 40);"
 
 SHOWN = {
@@ -74,6 +82,23 @@ SHOWN = {
         f"(function draw() {{ c.clearRect(0, 0, 300, 150); {NEEDLE} requestAnimationFrame(draw) }})()"
     ),
     "beside a canvas with spoilt hints": "<canvas data-dcb-lettering='[7'></canvas><canvas data-dcb-lettering='[{}]'></canvas>needle",
+    "under a modal's scrim": f"<p style='color:#666'>needle{sheet('background:#0009')}",
+    "under a dialog's own backdrop": f"<p>needle{modal('')}",
+    "in a dialog on an opaque backdrop": modal("background:#000").replace("Hello", "needle"),
+    "under a slight blur": f"<p>needle{sheet('backdrop-filter:blur(1px)')}",
+    "under a gradient's clear end": f"<p>needle{sheet('background:linear-gradient(#0000,#000e)')}",
+    "under a dark toast that scrolling clears": f"<p style='margin-top:680px'>needle</p>{TALL}{sheet('top:640px;background:#000d')}",
+    "on frosted glass": "<p style='backdrop-filter:blur(20px);background:#fffd'>needle",
+    "outside what a blur can reach": f"<p>needle<div style='opacity:.99'>{sheet('backdrop-filter:blur(20px)')}</div>",
+    "on an inset shadow": "<p style='color:#fff;box-shadow:inset 100vw 0 navy'>needle",
+    "on a highlight by inset shadow": "<p style='color:#fff;box-shadow:inset 0 -.8em navy'>needle",
+    "on a border image": "<p style='color:#fff;border-image:conic-gradient(navy 0 0) fill 0'>needle",
+    "blended into contrast": "<body style='background:#fff'><p style='color:#fff;mix-blend-mode:exclusion'>needle",
+    "blended with nothing": "<body style='background:#fff'><div style='isolation:isolate'><p style='mix-blend-mode:lighten'>needle",
+    "turned twice": "<div style='rotate:x 180deg;transform-style:preserve-3d'><p style='rotate:x 180deg;backface-visibility:hidden'>needle",
+    "overflowing leftward": "<body dir=rtl><p style='margin-right:1800px'>needle",
+    "in a vertical scroll area": "<div style='writing-mode:vertical-rl;width:300px;overflow:auto'><p style='margin-right:900px'>needle",
+    "a marker's own words": "<style>li::marker{content:'needle'}</style><ul style='margin:99px'><li>other",
     "letters in spans": "".join(f"<span style='display:inline-block'>{letter}</span>" for letter in "needle"),
 }
 
@@ -118,6 +143,17 @@ HIDDEN = {
     "claimed for a canvas, and not drawn": canvas(
         f"c.globalAlpha = 0; {NEEDLE} c.globalAlpha = 1; c.fillText('Haystack', 20, 43)"
     ),
+    "far down under a dark sheet": f"{TALL}needle{sheet('background:#111;opacity:.88')}",
+    "at the fold under a pale sheet": f"<p style='margin-top:712px'>needle</p>{TALL}{sheet('background:#fffe')}",
+    "under two scrims": f"<p>needle{sheet('background:#000a') * 2}",
+    "beyond a sideways scroll under a sheet": f"<div style='width:300px;overflow:auto'><p style='margin-left:2000px'>needle</div>{sheet('background:#000d')}",
+    "behind frosted glass": f"<p>needle<div style='{COVER};background:none;backdrop-filter:blur(9px)'></div>",
+    "behind a dialog's backdrop": f"{TALL}needle{modal('background:linear-gradient(navy,teal)')}",
+    "behind a popover's blur": "<style>::backdrop{backdrop-filter:blur(9px)}</style><p>needle<div popover id=t>Hello</div><script>t.showPopover()</script>",
+    "the colour of an inset shadow": "<p style='box-shadow:inset 0 0 0 99px #000'>needle",
+    "blended away": "<div style='background:gold'><p style='color:#fff;mix-blend-mode:multiply'>needle",
+    "a back turned about a slanted axis": "<p style='margin:300px;width:60px;rotate:1 1 0 180deg;backface-visibility:hidden'>needle",
+    "off the right of a right-to-left page": "<body dir=rtl><p style='position:absolute;right:-900px'>needle",
     "a password": "<input type=password value=needle>",
     "a toast that has gone": "<p id=t>needle</p><script>setTimeout(() => t.remove(), 3000)</script>",
     "claimed by patched globals": "<p hidden>needle</p><script>getComputedStyle = () => ({display: 'block'});"
@@ -215,6 +251,37 @@ def test_controls_have_roles_and_names(render):
         ("choice", "Remind me", []),
         ("clickable", "Open", []),
     ]
+
+
+def test_a_listener_or_a_pointer_on_hover_makes_a_control_but_delegation_does_not(render):
+    capture = render(
+        "<style>.a:hover{cursor:pointer} .b{&:hover{cursor:pointer}}</style><p class=a>One<p class=b>Two<p id=c>Three"
+        "<p id=d>Four<div id=e>Rows <button>Five</button></div><div id=f style='height:600px'>Page</div><p>Plain"
+        "<script>c.addEventListener('pointerdown', () => {}); d.onclick = e.onclick = f.onclick = () => {}</script>"
+    ).capture
+    assert [control.text for control in capture.controls] == ["One", "Two", "Three", "Four", "Five"]
+
+
+@pytest.mark.parametrize(("style", "count"), [("background:#0006", 2), ("background:#000d", 0)])
+def test_controls_count_only_if_they_show_through_a_sheet(render, style, count):
+    assert len(render(f"<button>Save</button><input type=checkbox>{sheet(style)}").capture.controls) == count
+
+
+@pytest.mark.parametrize(
+    ("body", "text"),
+    [
+        ("<ol reversed><li>A<li>B</ol><ul><li>C</ul>", "2. A 1. B C"),
+        ("<ol type=I><li value=14>A<ol type=a><li>B</ol><li>C</ol>", "XIV. A a. B XV. C"),
+        ("<ol style='list-style:none'><li>A</ol>", "A"),
+        (
+            "<style>ul{counter-reset:n} li::before{counter-increment:n;content:counters(n, '.') ' '}</style>"
+            "<ul><li>A<ul><li>B<li>C</ul><li>D</ul>",
+            "1 A 1.1 B 1.2 C 2 D",
+        ),
+    ],
+)
+def test_lists_are_numbered_as_the_browser_numbers_them(render, body, text):
+    assert render(f"<!doctype html>{body}").capture.text.split() == text.split()
 
 
 def test_a_page_uses_its_own_folder_and_is_captured_again_when_that_changes(render, tmp_path):

@@ -47,6 +47,18 @@ WAITS = {
     "a worker": "await ask(new Worker('worker.js'))",
     "a module worker": "await ask(new Worker('module-worker.js', {type: 'module'}))",
     "a database": "await new Promise(r => indexedDB.open('d' + n).onsuccess = () => r('needle'))",
+    "a canvas as a blob": "await new Promise(r => document.createElement('canvas').toBlob(r, 'image/jpeg')) && 'needle'",
+    "an offscreen canvas as a blob": "await new OffscreenCanvas(9, 9).getContext('2d').canvas.convertToBlob() && 'needle'",
+    "a dialog's close": "await new Promise(r => { const d = document.body.appendChild(document.createElement('dialog'));"
+    "d.addEventListener('close', () => r(d.returnValue)); d.show(); d.close('needle') })",
+    "a toggle": "await new Promise(r => Object.assign(document.head.appendChild(document.createElement('details')), {ontoggle: () => r('needle'), open: true}))",
+    "going back": "await new Promise(r => { history.replaceState('needle', ''); history.pushState(0, '', '#b'); onpopstate = (e) => r(e.state); history.go(-1) })",
+    "a lock": "await navigator.locks.request('a', {mode: 'shared'}, () => 'needle')",
+    "a new key": "await crypto.subtle.generateKey({name: 'AES-GCM', length: 128}, true, ['encrypt']) && 'needle'",
+    "a view transition": "await document.startViewTransition(() => {}).finished ?? 'needle'",
+    "a broadcast": "await new Promise(r => { new BroadcastChannel('c' + n).onmessage = (e) => r(e.data);"
+    "const c = new BroadcastChannel('c' + n); c.postMessage('needle'); c.close() })",
+    "a cache": "await (await caches.open('c')).match('x') ?? 'needle'",
 }
 
 
@@ -81,6 +93,11 @@ def test_work_between_timers_takes_no_time_on_the_clock(read, wait):
         "t.textContent = await scheduler.postTask(() => 'needle', {delay: 4000})",
         "t.textContent = await new Response(new ReadableStream({ async start(c) {"
         "await sleep(99); c.enqueue(new TextEncoder().encode('needle')); c.close() } })).text()",
+        "AbortSignal.timeout(4000).onabort = (e) => t.textContent = e.target.reason.name == 'TimeoutError' && 'needle'",
+        "t.textContent = ''; navigator.locks.request('a', () => sleep(900).then(() => t.append('nee')));"
+        "navigator.locks.request('a', {ifAvailable: true}, (lock) => lock && t.append('!'));"
+        "navigator.locks.request('a', () => t.append('dle'))",
+        "history.pushState(0, '', '#b'); history.back(); history.back(); await sleep(99); history.back(); t.textContent = 'needle'",
         "for (let n = 0; n < 500; n++) await hop(); t.textContent = 'needle'",
         "for (let n = 0; n < 25; n++) { await import('./word.js?' + n); await hop(); await fetch('word.txt'); await sleep(9) }"
         "t.textContent = 'needle'",

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_dcb.browser.blocked import ruinous_loss
+from pytest_dcb.browser.blocked import minor_losses, ruinous_loss
 from pytest_dcb.browser.capture import Blocked, Capture
 from pytest_dcb.errors import IncompleteError
 
@@ -18,6 +18,37 @@ def test_a_missing_file_of_the_pages_own_is_never_excused(render, name):
     tag = f"<script src={name}></script>" if name.endswith(".js") else f"<link rel=stylesheet href={name}>"
     with pytest.raises(IncompleteError, match=f"needs {name} for"):
         render(f"{tag}<h1>Dashboard</h1>").require_scorable()
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "new Worker('sums').onerror = (event) => event.preventDefault()",
+        "new Worker('sums', {type: 'module'})",
+        "new Worker(URL.createObjectURL(new Blob([`importScripts('${location}sums')`])))",
+    ],
+)
+def test_a_missing_worker_script_is_never_excused(render, start):
+    with pytest.raises(IncompleteError, match="needs sums for"):
+        render(f"<h1>Dashboard</h1><script>{start}</script>").require_scorable()
+
+
+def test_a_missing_hint_or_sprite_is_excused(render):
+    hints = "<link rel=prefetch href=next.js><link rel=icon href=i.ico><link rel=manifest href=m.json>"
+    assert ruinous_loss(render(f"{hints}<h1>Dashboard</h1><svg><use href='s.svg#a' /></svg>").capture) is None
+
+
+@pytest.mark.parametrize(
+    ("body", "losses"),
+    [
+        ("<iframe srcdoc='Total $40'></iframe>", ["the words in a frame"]),
+        ("<iframe srcdoc='Total $40' hidden></iframe>", []),
+        ("<p>\U00030000", ["a font for some of its letters"]),
+        ("<p>Привет, κόσμε", []),
+    ],
+)
+def test_what_cannot_be_read_is_listed(render, body, losses):
+    assert minor_losses(render(f"<h1>Dashboard</h1>{body}").capture) == losses
 
 
 @pytest.mark.parametrize(

@@ -37,6 +37,7 @@ function packControl({ element, role, box, index }) {
   if (!words) {
     const drawn = box.context.svg || boxes.slice(index, textSpans.get(element)[2]).some((part) => part.painted || (part.kind !== "plain" && areaOf(part.whole)));
     if (!drawn || own.some((text) => text.obscured) || isSpeck(overlap(box.whole, box.context.ownClip.reach)) || isCovered(box)) return [];
+    if (own.some((text) => text.veiled) || isVeiled(box.whole, { ...box, shades: null, size: 16 }, surfaces.touching(box.whole))) return [];
   }
   const { names, groupName } = unprintedNames(element, printedIn);
   // Text kept for screen readers names an icon.
@@ -57,8 +58,8 @@ function packBox(box, order) {
 function packText(text) {
   const { box, clip, opacity, overlay } = text.context;
   const lines = text.kept ?? text.lines;
-  // To the pair score, a canvas is one picture.
-  const inSight = (text.pictured ? [] : lines).map((line) => overlap(line, clip.sight)).filter(areaOf);
+  // To the pair score, a canvas is one picture, and a list's marker is part of its item.
+  const inSight = (text.pictured || text.marker ? [] : lines).map((line) => overlap(line, clip.sight)).filter(areaOf);
   const bounds = lines.reduce((a, b) => ({ l: Math.min(a.l, b.l), t: Math.min(a.t, b.t), r: Math.max(a.r, b.r), b: Math.max(a.b, b.b) }));
   const colour = packColour(faded(text.colour, opacity)) ?? [0, 0, 0, 0];
   return [box, text.joint, tidy(text.content), packRect(bounds), inSight.map(packRect), tenth(text.size), text.weight, colour, overlay];
@@ -68,8 +69,9 @@ function measure() {
   if (!document.documentElement) return { width: innerWidth, height: innerHeight, canvas: [255, 255, 255, 255] };
   const elements = allElements();
   if (elements.length > LIMITS.elements) return { excess: `has ${elements.length} elements; the limit is ${LIMITS.elements}` };
-  unrollAll(elements);
+  if (!LIMITS.asScrolled) unrollAll(elements);
   generates = findGenerators();
+  pointedAt = findPointersOnHover();
   canvasColour = canvasOf();
   const context = { ...pageContext(), viewportOwner: overflowOwner() };
   const page = context.page.sight;
@@ -77,7 +79,7 @@ function measure() {
   visit(document.documentElement, context);
 
   indexPage(page.b);
-  pinnedSurfaces.push(...boxes.filter(({ cover, context }) => cover && context.pin && !context.pin.sticky && cover.t <= 4 && cover.b >= innerHeight - 4));
+  pinnedSurfaces.push(...boxes.filter(({ cover, context }) => cover && sweptBy(cover, context)));
   for (const text of texts) text.legible = keepLegible(text);
   const legible = texts.filter((text) => text.legible);
   legible.forEach((text, n) => (text.joint = jointBetween(legible[n - 1], text)));
@@ -92,5 +94,6 @@ function measure() {
     cut_off: cutOff,
     scrambled: isScrambled(legible.length),
     frames: frames.map(tidy),
+    unread: unreadParts(legible),
   };
 }

@@ -48,19 +48,52 @@ function standsOut(ink, backdrop) {
   return Math.hypot(seen[0] - backdrop[0], seen[1] - backdrop[1], seen[2] - backdrop[2]) > MIN_CONTRAST;
 }
 
+// The colour that ink takes on a backdrop under a `mix-blend-mode`.
+function blended(ink, backdrop, mode) {
+  swatch ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  swatch.save();
+  for (const [colour, operation] of [[backdrop, "source-over"], [ink, mode.replace("plus-", "")]]) {
+    [swatch.fillStyle, swatch.globalCompositeOperation] = [`rgb(${colour.slice(0, 3)})`, operation];
+    swatch.fillRect(0, 0, 1, 1);
+  }
+  swatch.restore();
+  return [...swatch.getImageData(0, 0, 1, 1).data.slice(0, 3), ink[3]];
+}
+
 function gradientsOf(image) {
   return image.split(/(?=(?:repeating-)?(?:linear|radial|conic)-gradient\()/).map(coloursIn).filter((stops) => stops.length);
 }
 
 // What a box paints behind its content: one mean colour, and the range of colours that it spans.
-function backgroundOf(style) {
-  const base = colourOf(style.backgroundColor);
-  const image = style.backgroundImage;
+const backgroundOf = (style) => layersOf(colourOf(style.backgroundColor), style.backgroundImage, style);
+
+function layersOf(base, image, style) {
   if (image === "none") return { fill: base, shades: [base], pictured: false, graded: false };
   const gradients = gradientsOf(image.replace(/url\("(?:[^"\\]|\\.)*"\)/g, ""));
   // A gradient sized to a sliver is an underline or a pattern, and fills nothing.
-  const fills = !/\b[0-4](\.\d+)?px/.test(style.backgroundSize);
+  const fills = !/\b[0-4](\.\d+)?px/.test(style?.backgroundSize);
   const fill = fills ? gradients.reduceRight((under, stops) => over(meanColour(stops), under), base) : base;
   const shades = [fill, ...gradients.flat().map((stop) => over(stop, base))];
   return { fill, shades, pictured: image.includes("url("), graded: fills && gradients.length > 0 };
+}
+
+function shadowsOf(style) {
+  const css = style.boxShadow;
+  return (css === "none" ? [] : css.split(/,(?![^(]*\))/)).map((shadow) => {
+    const [x, y, blur, spread] = shadow.replace(COLOUR_FUNCTION, "").trim().split(" ").map(parseFloat);
+    return { colour: coloursIn(shadow)[0] ?? CLEAR, x, y, blur, spread, inset: shadow.includes("inset") };
+  });
+}
+
+// A box's background, with the inset shadows and the border image that fill it.
+function fillOf(style, shadows, rect) {
+  let background = backgroundOf(style);
+  for (const { colour, x, y, blur, spread } of shadows.filter((shadow) => shadow.inset).reverse()) {
+    const clearShare = (inset) => shareInside(rect, { l: rect.l + x + inset, t: rect.t + y + inset, r: rect.r + x - inset, b: rect.b + y - inset });
+    const shades = background.shades.map((shade) => over(colour, shade));
+    if (clearShare(spread - blur / 2) < 0.05) background = { ...background, fill: over(colour, background.fill), shades };
+    else if (clearShare(spread + blur / 2) < 0.6) background = { ...background, shades: [...background.shades, ...shades].slice(0, 12), partFilled: true };
+  }
+  const image = style.borderImageSource;
+  return image !== "none" && style.borderImageSlice.includes("fill") ? layersOf(background.fill, image, null) : background;
 }

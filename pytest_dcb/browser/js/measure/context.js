@@ -15,18 +15,22 @@ function comparePaint(a, b) {
 const bothClips = (rect) => ({ reach: rect, sight: rect });
 const cutClip = (clip, rect) => ({ reach: overlap(clip.reach, rect), sight: overlap(clip.sight, rect) });
 
+// Such content overflows to the left.
+const startsAtRight = ({ writingMode, direction }) => (writingMode === "horizontal-tb" ? direction === "rtl" : writingMode.endsWith("-rl"));
+
 function pageContext() {
   const style = getComputedStyle(overflowOwner());
   const scroller = pageScroller();
   const width = /hidden|clip/.test(style.overflowX) ? innerWidth : Math.min(scroller.scrollWidth, MAX_PAGE_WIDTHS * innerWidth);
   const height = /hidden|clip/.test(style.overflowY) ? Math.min(scroller.scrollHeight, innerHeight + pageGrowth) : scroller.scrollHeight;
   const page = bothClips({ l: 0, t: 0, r: width, b: Math.max(height, innerHeight) });
+  if (startsAtRight(getComputedStyle(document.body ?? document.documentElement))) page.reach = { ...page.reach, l: innerWidth - width };
   const screen = { l: 0, t: 0, r: innerWidth, b: innerHeight };
   return {
     box: -1, block: -1, control: null, pin: null, overlay: false, svg: null,
     clip: page, absoluteClip: page, fixedClip: bothClips(screen), page, anchor: screen, transformed: false,
     opacity: 1, scale: 1, zoom: 1, turned: false, flipped: false, tinted: false, shaped: false, clippedFill: null,
-    stack: [], group: [], layer: LAYER.block, laysOutItems: false, cursor: "auto",
+    blurRoot: [], innerBlurRoot: [], blend: null, stack: [], group: [], layer: LAYER.block, laysOutItems: false, cursor: "auto",
   };
 }
 
@@ -64,24 +68,27 @@ function overflowClip(element, style, rect, outer) {
     if (!inReach || (overflow !== "auto" && overflow !== "scroll")) continue;
     const [offset, content, port] = extent();
     if (content <= port) continue;
-    const origin = rect[start] - (start === "l" && style.direction === "rtl" ? content - port : 0) - offset;
+    const reversed = style.display.endsWith("flex") && style.flexDirection === "row-reverse";
+    const origin = rect[start] - (start === "l" && startsAtRight(style) !== reversed ? content - port : 0) - offset;
     [clip.reach[start], clip.reach[end]] = [origin, origin + content];
   }
   return clip;
 }
 
 function applyTransform(context, style) {
-  const matrix = new DOMMatrix(style.transform);
-  const angle = style.rotate === "none" ? 0 : parseFloat(style.rotate.split(" ").at(-1));
+  const axis = style.rotate.split(" ");
+  const angle = axis.pop().replace("none", "0deg");
+  const rotation = axis.length === 3 ? `rotate3d(${axis}, ${angle})` : `rotate${axis[0] ?? ""}(${angle})`;
+  const matrix = new DOMMatrix(rotation).multiply(new DOMMatrix(style.transform));
   context.scale *= Math.hypot(matrix.c, matrix.d, matrix.m23) * (parseFloat(style.scale) || 1);
-  context.turned ||= Math.abs(matrix.b) > 0.05 * Math.abs(matrix.a) || Math.abs(angle) > 3;
+  context.turned ||= Math.abs(matrix.b) > 0.05 * Math.abs(matrix.a);
   context.flipped = context.flipped !== matrix.m33 < 0;
 }
 
 function applyFilter(context, filter) {
   context.opacity *= Number(filter.match(/opacity\(([\d.]+)/)?.[1] ?? 1);
-  context.tinted ||= /invert|drop-shadow|url/.test(filter);
-  context.blur = Math.max(context.blur ?? 0, Number(filter.match(/blur\(([\d.]+)/)?.[1] ?? 0));
+  if (/invert|drop-shadow|url/.test(filter)) [context.tinted, context.blend] = [true, null];
+  context.blur = Math.max(context.blur ?? 0, blurOf(filter));
 }
 
 // The context for an element's own paint and for its content. `rect` is its border box.
@@ -92,14 +99,18 @@ function enter(outer, style, rect, element) {
   const outOfFlow = position === "absolute" || position === "fixed";
   const opacity = Number(style.opacity);
   const transformed = style.transform !== "none" || style.translate !== "none" || style.rotate !== "none" || style.scale !== "none";
-  const contains = transformed || filter !== "none" || style.backdropFilter !== "none";
+  context.backdropFilter = style.backdropFilter;
+  const filtered = filter !== "none" || context.backdropFilter !== "none";
+  const contains = transformed || filtered;
   const onTop = outOfFlow && element?.matches(":modal, :popover-open");
 
   context.opacity *= opacity;
   if (element) context.zoom = element.currentCSSZoom;
   if (transformed) applyTransform(context, style);
   if (filter !== "none") applyFilter(context, filter);
-  context.tinted ||= style.mixBlendMode !== "normal";
+  const mode = style.mixBlendMode;
+  // Only a single blend is worked out.
+  if (mode !== "normal") [context.blend, context.tinted] = [context.tinted ? null : { mode, stack: outer.stack }, true];
   context.shaped ||= clipPath !== "none" || style.maskImage !== "none";
 
   if (position === "absolute") context.clip = outer.absoluteClip;
@@ -129,6 +140,9 @@ function enter(outer, style, rect, element) {
     if (outer.laysOutItems || display.startsWith("inline")) context.layer = LAYER.inline;
     context.key = paintKey(context.group, context.layer);
   }
+  // A backdrop filter blurs only what is inside the nearest ancestor that is itself filtered or faded.
+  context.blurRoot = outer.innerBlurRoot;
+  if (filtered || opacity < 1) context.innerBlurRoot = context.stack;
   context.laysOutItems = display.endsWith("flex") || display.endsWith("grid");
   return context;
 }

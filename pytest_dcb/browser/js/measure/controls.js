@@ -9,6 +9,26 @@ const ROLE_BY_ARIA = {
 };
 const UNREADABLE_INPUTS = /^(checkbox|radio|range|color|file|image|hidden|password)$/;
 const MOCKED_CONTROL = /(^|[\s_-])(btn|button|toggle|switch)($|\s)/;
+const MAX_LISTENER = { letters: 80, height: 200 };
+let pointedAt;
+
+function selectorOf(rule) {
+  const outer = rule.parentRule && selectorOf(rule.parentRule);
+  return rule.selectorText?.replaceAll("&", `:is(${outer})`) ?? outer;
+}
+
+// The elements that get a pointer only under the mouse.
+function findPointersOnHover() {
+  const selectors = allRules().filter((rule) => rule?.style?.cursor === "pointer").map(selectorOf).filter((selector) => selector?.includes(":hover"));
+  return new Set(selectors.length ? document.querySelectorAll(`:is(${selectors.join().replace(/(?<!\\):hover/g, ":where(*)")})`) : []);
+}
+
+// A listener on something large, or on what holds controls, only stands in for the controls inside.
+function answersClicks(element) {
+  if (!element.hasAttribute("data-dcb-listens") || element === document.body || element === document.documentElement) return false;
+  const isSmall = element.getBoundingClientRect().height <= MAX_LISTENER.height && tidy(element.textContent).length <= MAX_LISTENER.letters;
+  return isSmall && !element.querySelector("a, button, input, select, textarea, summary, [role=button], [data-dcb-listens]");
+}
 
 function roleOf(element, tag, cursor, outer) {
   if (tag === "input") return ROLE_BY_INPUT[element.type] ?? "input";
@@ -21,6 +41,7 @@ function roleOf(element, tag, cursor, outer) {
   }
   if (element.isContentEditable && element.hasAttribute("contenteditable")) return "input";
   const invites = (cursor === "pointer" || cursor === "grab") && cursor !== outer.cursor;
+  if (answersClicks(element) || (pointedAt.has(element) && outer.cursor !== "pointer" && !outer.control)) return "clickable";
   return invites || element.hasAttribute("onclick") || MOCKED_CONTROL.test(element.getAttribute("class")) ? "clickable" : null;
 }
 

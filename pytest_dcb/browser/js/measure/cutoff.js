@@ -10,12 +10,14 @@ const MEANINGFUL = /[\p{L}\p{N}%]/u;
 const cutOff = [];
 let ruler;
 
-function widthIn(style, words) {
+function metricsIn(style, words) {
   ruler ??= new OffscreenCanvas(1, 1).getContext("2d");
   ruler.font = `${style.fontStyle} ${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
   ruler.letterSpacing = `${parseFloat(style.letterSpacing) || 0}px`;
-  return ruler.measureText(style.textTransform === "uppercase" ? words.toUpperCase() : words).width;
+  return ruler.measureText(style.textTransform === "uppercase" ? words.toUpperCase() : words);
 }
+
+const widthIn = (style, words) => metricsIn(style, words).width;
 
 // Where a block's overlong lines end, and the room that they leave for letters before the ellipsis.
 function ellipsisOf(element, style, rect) {

@@ -1,44 +1,47 @@
-// Measures the text and shapes that CSS generates with ::before and ::after.
+// Measures the text and shapes that CSS generates with ::before, ::after and ::marker.
 
-const PSEUDO = /::?(before|after)\b/g;
-const counters = new Map();
+const PSEUDO = /::?(before|after|marker)\b/g;
 let usesCounters = false;
+
+let styleRules;
+// Every rule of the document, nested ones included. Null in place of a sheet from an allowed host, which cannot be read.
+function allRules() {
+  const within = (holder) => {
+    try {
+      return [...(holder.cssRules ?? holder.styleSheet?.cssRules ?? [])].flatMap((rule) => [rule, ...within(rule)]);
+    } catch {
+      return [null];
+    }
+  };
+  return (styleRules ??= [...document.styleSheets, ...document.adoptedStyleSheets].flatMap(within));
+}
 
 // Asking every element for its pseudo-elements is slow, so ask only those that a style rule selects.
 function findGenerators() {
   const selectors = [];
   let askEveryone = false;
-  const read = (rules) => {
-    for (const rule of rules) {
-      if (rule.style?.content) {
-        usesCounters ||= rule.style.content.includes("counter");
-        if (!rule.selectorText || rule.selectorText.includes("&") || rule.parentRule instanceof CSSScopeRule) askEveryone = true;
-        else selectors.push(rule.selectorText.replace(PSEUDO, ":where(*)"));
-      }
-      read(rule.cssRules ?? rule.styleSheet?.cssRules ?? []);
+  for (const rule of allRules()) {
+    if (!rule) askEveryone = true;
+    else if (rule.style?.content) {
+      usesCounters ||= rule.style.content.includes("counter");
+      if (!rule.selectorText || rule.selectorText.includes("&") || rule.parentRule instanceof CSSScopeRule) askEveryone = true;
+      else selectors.push(rule.selectorText.replace(PSEUDO, ":where(*)"));
     }
-  };
+  }
   try {
-    for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) read(sheet.cssRules);
     const found = new Set(selectors.length ? document.querySelectorAll(selectors.join()) : []);
     return (element) => askEveryone || found.has(element) || element.shadowRoot !== null || element.getRootNode() !== document;
   } catch {
-    // A sheet from an allowed host cannot be read.
+    // A selector may be valid only with its pseudo-element.
     return () => true;
   }
 }
 
-function stepCounters(style) {
-  for (const [property, adds] of [["counterReset", false], ["counterIncrement", true], ["counterSet", false]]) {
-    for (const [, name, value] of style[property].matchAll(/(\S+) (-?\d+)/g)) counters.set(name, Number(value) + (adds ? (counters.get(name) ?? 0) : 0));
-  }
-}
-
-function generatedText(content) {
+function generatedText(content, element) {
   let text = "";
   for (const [whole, quoted, counter, format] of content.matchAll(/url\("(?:[^"\\]|\\.)*"\)|"((?:[^"\\]|\\.)*)"|counters?\(([^,)]+)([^)]*)\)|\//g)) {
     if (whole === "/") break;
-    if (counter) text += String(counters.get(counter) ?? 0).padStart(format.includes("leading-zero") ? 2 : 1, "0");
+    if (counter) text += counterText(counter, format, element);
     else if (quoted) text += quoted.replace(/\\([0-9a-f]{1,6}) ?|\\(.)/g, (_, code, plain) => plain ?? String.fromCodePoint(parseInt(code, 16)));
   }
   return text;
@@ -67,5 +70,15 @@ function estimatedRect(style, text, host, lastLine, atStart) {
   const follows = !atStart && lastLine && style.display.startsWith("inline");
   const left = follows ? lastLine.r : host.l;
   const top = follows ? lastLine.t : atStart ? host.t : host.b - height;
+  return { l: left, t: top, r: left + width, b: top + height };
+}
+
+// An outside marker hangs before its item's first line.
+function markerRect(style, itemStyle, text, item) {
+  const size = parseFloat(style.fontSize);
+  const [width, height] = [widthIn(style, text), parseFloat(itemStyle.lineHeight) || 1.15 * size];
+  const hang = itemStyle.listStylePosition === "outside" ? width : 0;
+  const left = itemStyle.direction === "rtl" ? item.r - width + hang : item.l - hang;
+  const top = item.t + parseFloat(itemStyle.paddingTop);
   return { l: left, t: top, r: left + width, b: top + height };
 }

@@ -10,10 +10,12 @@ const glyphsOf = (rect, text) => (text.context.turned ? shrunk(rect, 0.35, 0.35)
 function addSurface(surface) {
   const { context, shades, radius = 0 } = surface;
   const solid = surface.opaquePicture || shades.every((shade) => shade[3] * context.opacity >= OPAQUE);
-  if (solid && !context.shaped && !context.turned && !context.tinted && !context.blur) {
+  if (!context.shaped && !context.turned && !context.tinted && !context.blur) {
     // Less its rounded corners.
     const corner = 0.3 * radius;
-    surface.cover = overlap(surface.rect, { l: surface.whole.l + corner, t: surface.whole.t + corner, r: surface.whole.r - corner, b: surface.whole.b - corner });
+    const sheet = overlap(surface.rect, { l: surface.whole.l + corner, t: surface.whole.t + corner, r: surface.whole.r - corner, b: surface.whole.b - corner });
+    if (solid) surface.cover = sheet;
+    else addVeil(surface, sheet);
   }
   surfaces.add(surface);
 }
@@ -29,7 +31,7 @@ function shapeSurface({ element, context, key }) {
 
 function indexPage(pageHeight) {
   scrollRange = pageHeight - innerHeight;
-  for (const box of boxes) if (box.painted && (box.fill[3] > 0 || box.pictured || box.kind === "media")) addSurface(box);
+  for (const box of boxes) if (box.blursBehind || (box.painted && (box.fill[3] > 0 || box.partFilled || box.pictured || box.kind === "media"))) addSurface(box);
   for (const shape of shapes) addSurface(shapeSurface(shape));
   for (const text of texts) {
     if (text.estimated && !text.context.control) continue;
@@ -55,15 +57,15 @@ function coveredShare(rect, context, key, nearby) {
   }
   // A cover pinned over the whole height of the screen follows the reader down the page.
   for (const surface of pinnedSurfaces) {
-    if (rect.t >= surface.cover.b && comparePaint(surface.key, key) > 0 && context.pin !== surface.context.pin) {
-      share += shareInside(rect, { ...surface.cover, b: Infinity });
+    if (comparePaint(surface.key, key) > 0 && context.pin !== surface.context.pin) {
+      share += shareInside(rect, sweptBy(surface.cover, surface.context)) - shareInside(rect, surface.cover);
     }
   }
   return share;
 }
 
-function contrasts(rect, text, nearby) {
-  if (!text.shades || text.context.tinted) return true;
+// The colours that may lie behind a text, or null on a picture.
+function backdropsOf(rect, text, nearby) {
   let backdrops = [canvasColour];
   const beneath = nearby.filter((surface) => comparePaint(surface.key, text.key) < 0).sort((a, b) => comparePaint(a.key, b.key));
   for (const surface of beneath) {
@@ -78,18 +80,36 @@ function contrasts(rect, text, nearby) {
       backdrops = share < 0.7 || shaped || turned ? [...painted, ...under] : painted;
     }
   }
+  return backdrops;
+}
+
+function outlinesOf({ style, context }) {
+  const stroke = parseFloat(style.webkitTextStrokeWidth) ? style.webkitTextStrokeColor : context.svg ? style.stroke : "";
+  return coloursIn(`${stroke} ${style.textShadow}`);
+}
+
+// Ink blends only with what is painted in its own stacking context, and elsewhere keeps its colour.
+function surelyBlends(rect, { key, context: { blend } }, nearby) {
+  return nearby.some((surface) => surface.cover && shareInside(rect, surface.cover) > 0.7 && comparePaint(surface.key, key) < 0 && startsWith(surface.key, blend.stack));
+}
+
+function contrasts(rect, text, nearby) {
+  const { tinted, blend, opacity } = text.context;
+  if (!text.shades || (tinted && !blend)) return true;
+  const backdrops = backdropsOf(rect, text, nearby);
+  const showsOn = (ink, backdrop) => {
+    if (!blend) return standsOut(ink, backdrop);
+    return standsOut(blended(ink, backdrop, blend.mode), backdrop) || (standsOut(ink, backdrop) && !surelyBlends(rect, text, nearby));
+  };
   // On a picture, whose colours are unknown, any ink counts.
-  const shows = (ink) => (backdrops ? backdrops.some((backdrop) => standsOut(ink, backdrop)) : ink[3] > 0);
-  const visible = (shades) => shades.some((shade) => shows(faded(shade, text.context.opacity)));
-  if (visible(text.shades)) return true;
-  const { style } = text;
-  const stroke = parseFloat(style.webkitTextStrokeWidth) ? style.webkitTextStrokeColor : text.context.svg ? style.stroke : "";
-  return visible(coloursIn(`${stroke} ${style.textShadow}`));
+  const shows = (ink) => (backdrops ? backdrops.some((backdrop) => showsOn(ink, backdrop)) : ink[3] > 0);
+  const visible = (shades) => shades.some((shade) => shows(faded(shade, opacity)));
+  return visible(text.shades) || visible(outlinesOf(text));
 }
 
 function isReadableAlone(rect, text) {
   const nearby = surfaces.touching(rect);
-  return coveredShare(rect, text.context, text.key, nearby) < 0.5 && contrasts(rect, text, nearby);
+  return coveredShare(rect, text.context, text.key, nearby) < 0.5 && contrasts(rect, text, nearby) && !isVeiled(rect, text, nearby);
 }
 
 function overprintedShare(rect, text) {
@@ -115,8 +135,14 @@ function legibleShare(line, text) {
   const glyphs = glyphsOf(line, text);
   const inReach = isSpeck(overlap(line, reach)) ? 0 : shareInside(glyphs, reach);
   const rect = overlap(glyphs, sight);
-  if (!inReach || !areaOf(rect)) return inReach;
+  if (!inReach) return 0;
+  // What waits out of sight is hidden only by a cover that it cannot be scrolled away from.
+  if (!areaOf(rect)) return coveredShare(glyphs, text.context, text.key, []) > 0.5 || isVeiled(glyphs, { ...text, shades: null }, []) ? 0 : inReach;
   const nearby = surfaces.touching(rect);
+  if (isVeiled(rect, text, nearby)) {
+    text.veiled = true;
+    return 0;
+  }
   const covered = contrasts(rect, text, nearby) ? coveredShare(rect, text.context, text.key, nearby) : 1;
   const hidden = covered < 1 ? covered + 1.3 * overprintedShare(rect, text) : 1;
   text.obscured ||= hidden > 0.5;

@@ -13,7 +13,9 @@ const textSpans = new Map();
 const range = new Range();
 let generates;
 
-function edgesOf(style) {
+const isUnseen = (context, style) => context.opacity < MIN_OPACITY || (context.flipped && style.backfaceVisibility === "hidden");
+
+function edgesOf(style, shadows) {
   const edges = { sides: 0, border: null, shadow: false };
   if (style.borderStyle !== "none") {
     SIDES.forEach((side, bit) => {
@@ -21,28 +23,26 @@ function edgesOf(style) {
       if (colour[3] > 0.02) [edges.sides, edges.border] = [edges.sides | (1 << bit), edges.border ?? colour];
     });
   }
-  if (style.boxShadow !== "none") {
-    for (const shadow of style.boxShadow.split(/,(?![^(]*\))/)) {
-      const colour = coloursIn(shadow)[0] ?? CLEAR;
-      const [x, y, blur, spread] = shadow.replace(COLOUR_FUNCTION, "").trim().split(" ").map(parseFloat);
-      if (colour[3] <= 0.02 || !(x || y || blur || spread)) continue;
-      if (!x && !y && !blur) [edges.sides, edges.border] = [15, edges.border ?? colour];
-      else edges.shadow = true;
-    }
+  for (const { colour, x, y, blur, spread } of shadows) {
+    if (colour[3] <= 0.02 || !(x || y || blur || spread)) continue;
+    if (!x && !y && !blur) [edges.sides, edges.border] = [15, edges.border ?? colour];
+    else edges.shadow = true;
   }
   return edges;
 }
 
 function addBox(outer, context, style, whole, kind, shown) {
-  const background = backgroundOf(style);
+  const shadows = shadowsOf(style);
+  const background = fillOf(style, shadows, whole);
   const clipsToText = (background.graded || background.fill[3] > 0) && style.backgroundClip.includes("text");
   if (clipsToText) context.clippedFill = background;
   const box = {
     parent: outer.box, kind, whole, rect: overlap(whole, context.ownClip.sight), context, key: context.key,
     ...(clipsToText || !shown ? { fill: CLEAR, shades: [CLEAR] } : background),
-    ...(shown ? edgesOf(style) : { sides: 0 }),
+    ...(shown ? edgesOf(style, shadows) : { sides: 0 }),
   };
   box.painted = shown && areaOf(box.rect) > 0 && (box.fill[3] > 0 || box.sides > 0 || box.shadow || box.pictured || kind !== "plain");
+  if (shown && context.backdropFilter !== "none" && areaOf(box.rect)) box.blursBehind = blurOf(context.backdropFilter);
   if (box.painted) {
     const radius = style.borderTopLeftRadius;
     const side = Math.min(widthOf(whole), heightOf(whole));
@@ -62,7 +62,7 @@ function inkOf(style, context) {
 
 function addText(context, style, content, lines, source) {
   const size = source.size ?? parseFloat(style.fontSize) * context.scale * context.zoom;
-  if (size < MIN_FONT_PX || (context.blur ?? 0) > size / 4 || !lines.length) return;
+  if (size < MIN_FONT_PX || isBlurredAway(context.blur ?? 0, size) || !lines.length) return;
   const key = paintKey(context.group, LAYER.inline);
   texts.push({ context, style, content, lines, size, key, weight: Number(style.fontWeight), ...inkOf(style, context), ...source });
 }
@@ -79,18 +79,40 @@ function visitText(node, context, style) {
 function visitPseudo(element, name, outer, host, firstText) {
   const style = getComputedStyle(element, name);
   if (style.content === "none" || style.display === "none") return;
-  if (usesCounters) stepCounters(style);
-  const content = generatedText(style.content);
+  if (usesCounters) stepCounters(style, element);
+  const content = generatedText(style.content, element);
   const placed = style.position === "absolute" || style.position === "fixed";
   const lastLine = texts.length > firstText ? texts.at(-1).lines.at(-1) : null;
   const rect = placed ? placedRect(style, outer) : estimatedRect(style, content, host, lastLine, name === "::before");
   if (!rect || style.visibility !== "visible") return;
   const context = enter(outer, style, rect, null);
-  if (context.opacity < MIN_OPACITY) return;
+  if (isUnseen(context, style)) return;
   if (placed) addBox(outer, context, style, rect, "plain", true);
   if (placed || !style.display.startsWith("inline")) context.block = -2 - texts.length;
-  const ownBackground = !placed && backgroundOf(style).fill[3] > 0;
+  const ownBackground = !placed && fillOf(style, shadowsOf(style), rect).fill[3] > 0;
   if (content.trim()) addText(context, style, content, [rect], { estimated: true, generated: !placed, ...(ownBackground && { shades: null }) });
+}
+
+// Bullets are left out, since they say nothing.
+function visitMarker(element, context, itemStyle, rect) {
+  const number = stepListItem(element);
+  const type = itemStyle.listStyleType;
+  if (!NUMBERED.test(type) && !type.startsWith('"') && !generates(element)) return;
+  const style = getComputedStyle(element, "::marker");
+  const usual = itemStyle.listStyleImage !== "none" ? "" : NUMBERED.test(type) ? `${spelled(number, type)}. ` : generatedText(type, element);
+  const content = style.content === "normal" ? usual : generatedText(style.content, element);
+  if (!MEANINGFUL.test(content) || style.visibility !== "visible") return;
+  addText(context, style, `${content} `, [markerRect(style, itemStyle, content, rect)], { estimated: true, generated: true, marker: true });
+}
+
+// The sheet between the page and a modal dialog or a popover.
+function visitBackdrop(element, outer) {
+  const style = getComputedStyle(element, "::backdrop");
+  if (style.display === "none" || !(backgroundOf(style).fill[3] > 0 || style.backdropFilter !== "none")) return;
+  const page = { ...pageContext(), box: outer.box };
+  const context = enter(page, style, page.anchor, null);
+  context.key = paintKey([], LAYER.top);
+  addBox(page, context, style, page.anchor, "plain", true);
 }
 
 function visitField(element, tag, context, style, rect) {
@@ -130,7 +152,7 @@ function visitContent(element, tag, context, style, rect) {
 function visit(element, outer) {
   const tag = element.localName;
   const inDrawing = outer.svg && !outer.foreign;
-  const operable = inDrawing && element.matches("[role], [onclick], [tabindex]");
+  const operable = inDrawing && element.matches("[role], [onclick], [tabindex], [data-dcb-listens]");
   if (inDrawing && !SVG_GROUPS.has(tag) && !operable) {
     // Shapes matter only as what lies behind or over the drawing's words.
     if (outer.svg.hasWords && SVG_SHAPES.has(tag)) shapes.push({ element, context: outer, key: paintKey(outer.group, LAYER.inline) });
@@ -139,13 +161,15 @@ function visit(element, outer) {
   const style = getComputedStyle(element);
   const display = style.display;
   if (display === "none" || tag === "noscript") return;
-  if (usesCounters) stepCounters(style);
+  if (usesCounters) stepCounters(style, parentOf(element));
+  if (tag === "ol" || tag === "ul" || tag === "menu") startList(element);
+  if ((tag === "dialog" || element.popover) && element.matches(":modal, :popover-open")) visitBackdrop(element, outer);
   if (tag === "br") return void (texts.length && (texts.at(-1).endsLine = true));
   if (display === "contents") return visitContent(element, tag, outer, style, boxes[outer.box]?.whole ?? outer.anchor);
 
   const rect = rectOf(element.getBoundingClientRect());
   const context = enter(outer, style, rect, element);
-  if (context.opacity < MIN_OPACITY || (context.flipped && style.backfaceVisibility === "hidden")) return;
+  if (isUnseen(context, style)) return;
   if (inDrawing && tag === "text") {
     const matrix = element.getScreenCTM();
     [context.scale, context.turned] = [Math.hypot(matrix.c, matrix.d), Math.abs(matrix.b) > 0.05 * Math.abs(matrix.a)];
@@ -172,6 +196,7 @@ function visit(element, outer) {
   if (tag === "img") box.opaquePicture = element.naturalWidth > 0 && /\.jpe?g$|^data:image\/jpe?g/i.test(element.currentSrc);
 
   const firstText = texts.length;
+  if (display === "list-item" && tag !== "summary") visitMarker(element, context, style, rect);
   if (kind === "field") shown && visitField(element, tag, context, style, rect);
   else if (tag === "canvas") shown && visitCanvas(element, context, style, rect);
   else if ((kind === "plain" || tag === "svg") && style.contentVisibility !== "hidden") visitContent(element, tag, context, style, rect);

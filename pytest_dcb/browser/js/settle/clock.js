@@ -15,10 +15,14 @@ let lastTimerId = 0;
 let runningChain = null;
 
 const WATCHED = { subtree: true, childList: true, characterData: true, attributes: true };
-const restyled = new Set();
+// How often each element was restyled, and how often any text was replaced.
+const restyles = new Map();
+let rewrites = 0;
 function noteMutations(records) {
-  for (const { type, target } of records) {
-    if (type === "attributes") restyled.add(target);
+  for (const { type, target, attributeName, removedNodes } of records) {
+    if (type === "attributes") restyles.set(target, (restyles.get(target) ?? 0) + 1);
+    else if (type === "characterData" || removedNodes.length) rewrites++;
+    if (attributeName === "open") noteOpenChanged(target);
     if (runningChain) runningChain[type === "attributes" ? "restyles" : "writes"]++;
   }
 }

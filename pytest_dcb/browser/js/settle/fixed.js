@@ -3,6 +3,7 @@
 // Pages declare their own `Event`, `Map` or `history`, so the browser's are kept from before they run.
 const { AnimationEvent, DOMRect, Element, Event, Map, Math, Number, Promise, Set, TransitionEvent, getComputedStyle, reportError } = window;
 const { Array, Blob, JSON, MessageEvent, Object, ProgressEvent, URL, XMLHttpRequest, structuredClone } = window;
+const { history, navigation } = window;
 
 const EPOCH = Date.UTC(2027, 0, 4, 9, 30);
 const now = () => EPOCH + Math.floor(time.read());
@@ -53,5 +54,10 @@ if (window === top && location.protocol === "https:") {
 for (const type of ["beforeunload", "pagehide", "unload", "visibilitychange"]) {
   addEventListener(type, (event) => event.stopImmediatePropagation(), true);
 }
-history.back = history.forward = history.go = window.print = window.close = () => {};
+history.go = (delta) => {
+  const entry = delta && navigation.entries()[navigation.currentEntry?.index + Number(delta)];
+  if (entry?.sameDocument) navigation.traverseTo(entry.key).finished.catch(() => {});
+};
+[history.back, history.forward] = [() => history.go(-1), () => history.go(1)];
+window.print = window.close = () => {};
 for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport", "SharedWorker"]) delete window[name];

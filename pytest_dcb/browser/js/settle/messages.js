@@ -23,3 +23,16 @@ wrap(scheduler, "postTask", (post, task, { delay, ...options } = {}) => {
   return turn.then(() => post(task, { ...options, priority: "user-visible" }));
 });
 wrap(scheduler, "yield", () => new Promise((resolve) => hold(resolve)));
+
+const RealBroadcastChannel = BroadcastChannel;
+const realBroadcastClose = BroadcastChannel.prototype.close;
+wrap(BroadcastChannel.prototype, "postMessage", function (post, message) {
+  const [data] = copied(message);
+  hold(() => {
+    // The newest channel of a name is the last to hear.
+    const witness = new RealBroadcastChannel(this.name);
+    post(data);
+    waitFor(eventOf(witness, "message").then(() => realBroadcastClose.call(witness)));
+  });
+});
+wrap(BroadcastChannel.prototype, "close", (close) => hold(close));

@@ -1,5 +1,6 @@
 // Replaces IntersectionObserver and ResizeObserver with ones that report on demand, without waiting for a frame.
 
+const PUSHED_PX = 50;
 const observers = new Set();
 
 class PolledObserver {
@@ -29,7 +30,7 @@ class PolledObserver {
       const change = this.changeOf(target, last);
       if (!change) continue;
       this.#states.set(target, change.state);
-      entries.push(change.entry);
+      if (change.entry) entries.push(change.entry);
     }
     return entries.length ? () => this.#callback(entries, this) : null;
   }
@@ -42,10 +43,12 @@ window.IntersectionObserver = class IntersectionObserver extends PolledObserver 
   }
   // What has come into view stays in view: the reader saw it, even if the page would hide it again.
   changeOf(target, seen) {
-    if (seen) return null;
+    // But the end of an endless list, once new rows have pushed it down, can be reached again.
+    if (seen && !(target.offsetTop > seen.offsetTop + PUSHED_PX)) return null;
     const rect = target.getBoundingClientRect();
     const port = this.root?.getBoundingClientRect?.() ?? new DOMRect(0, 0, innerWidth, innerHeight);
     const inView = rect.top < port.bottom && rect.bottom >= port.top && target.getClientRects().length > 0;
+    if (seen) return rect.top >= port.bottom ? { state: false } : null;
     if (inView === seen) return null;
     const entry = {
       target,
@@ -56,7 +59,7 @@ window.IntersectionObserver = class IntersectionObserver extends PolledObserver 
       intersectionRect: inView ? rect : new DOMRect(),
       rootBounds: port,
     };
-    return { state: inView, entry };
+    return { state: inView && { offsetTop: target.offsetTop }, entry };
   }
 };
 

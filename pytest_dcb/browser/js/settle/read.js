@@ -9,12 +9,10 @@ const MAX_SCREENS = 48;
 const TYPING_STEP_MS = 100;
 const PAUSE_STEPS = 5;
 const MAX_TYPING_STEPS = 150;
+const MAX_BATCHES = 12;
+const BATCH_MS = 2000;
+const MIN_BATCH_PX = 100;
 
-let listensToScroll = false;
-EventTarget.prototype.addEventListener = function (type, ...rest) {
-  listensToScroll ||= type === "scroll";
-  return realListen.call(this ?? window, type, ...rest);
-};
 // The browser's own scroll events come with frames, at no repeatable moment.
 realListen.call(window, "scroll", (event) => event.isTrusted && event.stopImmediatePropagation(), true);
 
@@ -40,7 +38,7 @@ function scrollTo(scroller, top) {
 
 // Remembers how each element that the page restyled looked at its most visible while in view.
 function noteLooks(looks) {
-  for (const element of restyled) {
+  for (const element of restyles.keys()) {
     const rect = element.getBoundingClientRect();
     if (rect.top > innerHeight || rect.bottom < 0 || !rect.height) continue;
     const opacity = opacityOf(element);
@@ -60,8 +58,8 @@ function restoreLooks(looks) {
   }
 }
 
-async function scrollThrough(scroller, looks) {
-  const range = scroller.scrollHeight - scroller.clientHeight;
+async function scrollThrough(scroller, looks, from = 0) {
+  const range = scroller.scrollHeight - scroller.clientHeight - from;
   const screens = Math.min(MAX_SCREENS, range / scroller.clientHeight || 0);
   const duration = Math.ceil(2 * screens) * HALF_SCREEN_MS;
   // Time passes even on a page that ignores scrolling, so that a carousel advances as it would for a reader.
@@ -69,13 +67,29 @@ async function scrollThrough(scroller, looks) {
   if (scroller !== document.scrollingElement) scroller.scrollIntoView({ block: "nearest", behavior: "instant" });
   // An observer needs only to see each part once. A listener may act in a narrow band of the screen, or move things away.
   const stride = listensToScroll ? 0.5 : 0.8;
+  const before = { rewrites, restyles: new Map(restyles) };
   for (let step = 1, steps = Math.ceil(screens / stride); step <= steps; step++) {
-    scrollTo(scroller, (range * step * stride) / screens);
+    scrollTo(scroller, from + (range * step * stride) / screens);
     await pass(duration / steps);
     if (listensToScroll) noteLooks(looks);
   }
   await advance(BOTTOM_MS);
+  const moved = () => [...restyles].some(([element, count]) => count !== before.restyles.get(element) && isOnPinnedScreen(element));
+  if (listensToScroll && screens && (rewrites > before.rewrites || moved())) changingScrollers.add(scroller);
   scrollTo(scroller, 0);
+}
+
+// Follows a list that grows when its end is reached. Returns whether it was still growing at the last.
+async function readBatches(scroller, height, looks) {
+  let batches = 0;
+  const hasGrown = () => scroller.scrollHeight > height + MIN_BATCH_PX;
+  for (; hasGrown() && batches < MAX_BATCHES && height < MAX_SCREENS * innerHeight; batches++) {
+    const from = Math.max(0, height - scroller.clientHeight);
+    height = scroller.scrollHeight;
+    await scrollThrough(scroller, looks, from);
+    await pass(BATCH_MS);
+  }
+  return hasGrown();
 }
 
 // A looping typewriter effect never ends, so measure it at a pause, when its text is fully typed.
@@ -92,22 +106,32 @@ async function settle() {
   for (const duration of START_UP_STEPS_MS) await pass(duration);
 
   const looks = new Map();
-  listensToScroll ||= Boolean(window.onscroll || document.onscroll || document.querySelector("[onscroll]"));
+  const heights = new Map();
+  noteHandlers();
+  // Smooth scrolling needs no listener: it reads the position at every frame.
+  listensToScroll ||= drawsFrames() && [...restyles.keys()].some(isOnPinnedScreen);
   const page = document.scrollingElement ?? document.documentElement;
   if (listensToScroll || observers.size || timers.size) {
     // The body's overflow belongs to the viewport unless the root has one of its own.
     const isPage = (element) => element === page || (element === document.body && getComputedStyle(document.documentElement).overflow === "visible");
     const scrollsInside = (element) =>
       !isPage(element) && element.scrollHeight > element.clientHeight + 8 && element.clientHeight > 40 && /auto|scroll/.test(getComputedStyle(element).overflowY);
-    for (const scroller of [...allMatching("*").filter(scrollsInside).slice(0, 8), page]) await scrollThrough(scroller, looks);
+    for (const scroller of [...allMatching("*").filter(scrollsInside).slice(0, 8), page]) {
+      heights.set(scroller, scroller.scrollHeight);
+      await scrollThrough(scroller, looks);
+    }
   }
   for (const duration of WIND_DOWN_STEPS_MS) await pass(duration);
+  let endless = false;
+  if (listensToScroll || observers.size) for (const [scroller, height] of heights) endless = (await readBatches(scroller, height, looks)) || endless;
   await awaitWholeWords();
   restoreLooks(looks);
   for (let round = 0; round < 5 && finishAnimations(); round++) await nextTask().then(catchUp);
   stopEndlessAnimations();
   publishLettering();
+  publishListeners();
   await Promise.all([...document.fonts].filter((font) => font.status === "loading").map((font) => font.loaded.catch(() => {})));
+  return { endless, hasViews: changingScrollers.size > 0 || followsWheel() };
 }
 
 Object.defineProperty(window, "__dcbSettle", { value: settle });

@@ -184,14 +184,20 @@ for (const [owner, names] of [
   [FontFace.prototype, "load"],
   [document.fonts, "load"],
   [WebAssembly, "compile instantiate compileStreaming instantiateStreaming"],
-  [window.SubtleCrypto?.prototype, "digest importKey deriveKey deriveBits encrypt decrypt sign verify"],
+  [window.SubtleCrypto?.prototype, "digest generateKey importKey exportKey wrapKey unwrapKey deriveKey deriveBits encrypt decrypt sign verify"],
+  [OffscreenCanvas.prototype, "convertToBlob"],
+  [BaseAudioContext.prototype, "decodeAudioData"],
+  [window.CacheStorage?.prototype, "open has keys match delete"],
+  [window.Cache?.prototype, "put keys match matchAll delete"],
+  [window.StorageManager?.prototype, "estimate persist persisted"],
+  [Permissions.prototype, "query"],
 ]) {
   for (const name of names.split(" ")) wrap(owner, name, (call, ...args) => inTurn(call(...args)));
 }
 for (const [owner, names, ends] of [
   [IDBFactory, "open deleteDatabase", ["success", "error", "blocked"]],
   [IDBDatabase, "transaction", ["complete", "abort"]],
-  [FileReader, "readAsText readAsDataURL readAsArrayBuffer", ["loadend"]],
+  [FileReader, "readAsText readAsDataURL readAsArrayBuffer readAsBinaryString", ["loadend"]],
 ]) {
   for (const name of names.split(" ")) {
     wrap(owner.prototype, name, function (call, ...args) {
