@@ -15,12 +15,16 @@ def joined(folder: str, names: str) -> str:
     return "\n".join((_FOLDER / folder / f"{name}.js").read_text("utf-8") for name in names.split())
 
 
-_SETTLE_FILES = "fixed clock pending requests messages services workers observers animations lettering listeners read views"
+_SETTLE_FILES = (
+    "fixed clock pending requests messages services workers observers animations lettering listeners read views"
+)
 SETTLE = f"((PROBE_URL) => {{\n{joined('settle', _SETTLE_FILES)}\n}})({json.dumps(PROBE_URL)})"
 """Runs before the page's own scripts, in their world, and defines `__dcbSettle` and `__dcbNextView`."""
 
 _LIMITS = json.dumps({"elements": MAX_ELEMENTS, "height": MAX_HEIGHT_PX})
-_MEASURE_FILES = "geometry colour unroll context counters generated controls lettering cutoff walk veils legibility unread capture"
+_MEASURE_FILES = (
+    "geometry colour unroll context counters generated controls lettering cutoff walk veils legibility unread capture"
+)
 MEASURE = f"((LIMITS) => {{\n{joined('measure', _MEASURE_FILES)}\nreturn JSON.stringify(measure());\n}})({_LIMITS})"
 """Runs in a world of its own, where the page's globals and patched prototypes do not exist."""
 MEASURE_VIEW = MEASURE.removesuffix(f"({_LIMITS})") + f"({{ ...{_LIMITS}, asScrolled: true }})"

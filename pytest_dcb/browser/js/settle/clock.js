@@ -18,6 +18,8 @@ const WATCHED = { subtree: true, childList: true, characterData: true, attribute
 // How often each element was restyled, and how often any text was replaced.
 const restyles = new Map();
 let rewrites = 0;
+// Timers that a scroll listener set, and how often they or it replaced text.
+const scrollReaction = { timers: new WeakSet(), rewrites: 0 };
 function noteMutations(records) {
   for (const { type, target, attributeName, removedNodes } of records) {
     if (type === "attributes") restyles.set(target, (restyles.get(target) ?? 0) + 1);
@@ -74,11 +76,13 @@ async function fire(id, timer) {
   const chain = (runningChain = { spent: timer.spent, scheduled: timer.repeats ? [timer] : [], writes: 0, restyles: 0 });
   if (!timer.repeats) timers.delete(id);
   const requests = work.requests;
+  const earlierRewrites = rewrites;
   attempt(timer.run);
   // Lets `await sleep(...)` continue, and schedule its next timer, before the clock moves on.
   for (let turn = 0; turn < 8; turn++) await null;
   if (mayHaveWork()) await finishWork();
   noteMutations(mutations.takeRecords());
+  if (scrollReaction.timers.has(timer)) scrollReaction.rewrites += rewrites - earlierRewrites;
   runningChain = null;
   const cost = work.requests > requests ? COST.request : costOf(chain, timer);
   for (const next of chain.scheduled) {

@@ -36,6 +36,17 @@ function scrollTo(scroller, top) {
   (isPage ? document : scroller).dispatchEvent(new Event("scroll", { bubbles: isPage }));
 }
 
+// Tells the text that scrolling replaces from the text that a ticker or an observer does.
+async function scrollAndWatch(scroller, top) {
+  const before = { rewrites, lastTimerId };
+  scrollTo(scroller, top);
+  if (!listensToScroll) return;
+  if (mayHaveWork()) await finishWork();
+  noteMutations(mutations.takeRecords());
+  scrollReaction.rewrites += rewrites - before.rewrites;
+  for (const [id, timer] of timers) if (id > before.lastTimerId) scrollReaction.timers.add(timer);
+}
+
 // Remembers how each element that the page restyled looked at its most visible while in view.
 function noteLooks(looks) {
   for (const element of restyles.keys()) {
@@ -67,15 +78,15 @@ async function scrollThrough(scroller, looks, from = 0) {
   if (scroller !== document.scrollingElement) scroller.scrollIntoView({ block: "nearest", behavior: "instant" });
   // An observer needs only to see each part once. A listener may act in a narrow band of the screen, or move things away.
   const stride = listensToScroll ? 0.5 : 0.8;
-  const before = { rewrites, restyles: new Map(restyles) };
+  const before = { rewrites: scrollReaction.rewrites, restyles: new Map(restyles) };
   for (let step = 1, steps = Math.ceil(screens / stride); step <= steps; step++) {
-    scrollTo(scroller, from + (range * step * stride) / screens);
+    await scrollAndWatch(scroller, from + (range * step * stride) / screens);
     await pass(duration / steps);
     if (listensToScroll) noteLooks(looks);
   }
   await advance(BOTTOM_MS);
   const moved = () => [...restyles].some(([element, count]) => count !== before.restyles.get(element) && isOnPinnedScreen(element));
-  if (listensToScroll && screens && (rewrites > before.rewrites || moved())) changingScrollers.add(scroller);
+  if (listensToScroll && screens && (scrollReaction.rewrites > before.rewrites || moved())) changingScrollers.add(scroller);
   scrollTo(scroller, 0);
 }
 

@@ -7,11 +7,13 @@ const MAX_VIEWED_ELEMENTS = 60_000;
 const REACTION_MS = 2500;
 const MAX_REACTION_RUNS = 200;
 const MAX_REACTION_FRAMES = 30;
+const IDLE_FRAMES = 2;
 const WHEEL_NOTCH = 360;
 const STILL_NOTCHES = 4;
 
 const changingScrollers = new Set();
 const drawsFrames = () => [...timers.values()].some((timer) => timer.wait === FRAME_MS);
+const restylesOfWords = () => [...restyles].reduce((sum, [element, count]) => sum + (element.textContent ? count : 0), 0);
 const screenPort = () => new DOMRect(0, 0, innerWidth, innerHeight);
 
 function fills(element, share) {
@@ -32,17 +34,24 @@ function isOnPinnedScreen(element) {
 async function act(action) {
   const end = time.elapsed + REACTION_MS;
   for (const [id, timer] of timers) if (timer.wait !== FRAME_MS) timers.delete(id);
+  restyles.clear();
   action();
   await catchUp();
-  for (let runs = 0, frames = 0, entry; runs < MAX_REACTION_RUNS; runs++) {
-    // The last frame comes late, which ends a movement that goes by the clock.
+  // Frames that move no words, as on a canvas, are costly and soon put off until the next action.
+  for (let runs = 0, frames = 0, lastMoved = 0, entry; runs < MAX_REACTION_RUNS; runs++) {
+    const isMoving = frames - lastMoved < IDLE_FRAMES;
     for (const timer of timers.values()) {
-      if (timer.wait === FRAME_MS && time.elapsed < end) timer.due = frames < MAX_REACTION_FRAMES ? Math.min(timer.due, time.elapsed + FRAME_MS) : end;
+      if (timer.wait !== FRAME_MS || time.elapsed >= end) continue;
+      // The last frame comes late, which ends a movement that goes by the clock.
+      if (isMoving) timer.due = frames < MAX_REACTION_FRAMES ? Math.min(timer.due, time.elapsed + FRAME_MS) : end;
+      else timer.due = Infinity;
     }
     if (!(entry = nextTimer(end))) break;
     if (entry[1].wait === FRAME_MS && entry[1].due > time.elapsed) frames++;
     time.elapsed = Math.max(time.elapsed, entry[1].due);
+    const before = { rewrites, restyles: restylesOfWords() };
     await fire(...entry);
+    if (entry[1].wait !== FRAME_MS || rewrites > before.rewrites || restylesOfWords() > before.restyles) lastMoved = frames;
   }
   time.elapsed = Math.max(time.elapsed, end);
   finishAnimations();
@@ -53,7 +62,6 @@ async function act(action) {
 // Whether the action rewrites words, or restyles what holds words on a pinned screen.
 async function changes(action) {
   const before = document.documentElement.textContent;
-  restyles.clear();
   await act(action);
   return before !== document.documentElement.textContent || [...restyles.keys()].some(isOnPinnedScreen);
 }
@@ -78,7 +86,7 @@ function wordsOnScreen() {
   const words = (element) => [...element.childNodes].map((node) => (node.nodeType === node.TEXT_NODE ? node.data.trim() : "")).join("");
   // Of slides that lie on one another, only the order changes.
   const onTop = document.elementFromPoint(innerWidth / 2, innerHeight / 2)?.textContent;
-  return [onTop, ...allMatching("*").filter((element) => words(element) && isOnScreen(element)).map(words)].join();
+  return [onTop, ...allMatching("*").filter((element) => words(element) && isOnScreen(element)).map(words)];
 }
 
 async function* wheeledViews() {
@@ -87,10 +95,12 @@ async function* wheeledViews() {
     const event = new WheelEvent("wheel", { deltaY: WHEEL_NOTCH, clientX, clientY, bubbles: true, cancelable: true, composed: true });
     (document.elementFromPoint(clientX, clientY) ?? document).dispatchEvent(event);
   };
-  const seen = new Set([wordsOnScreen()]);
+  const seen = new Set(wordsOnScreen());
   for (let still = 0; still < STILL_NOTCHES; ) {
     await act(turn);
-    const isNew = seen.size < seen.add(wordsOnScreen()).size;
+    const known = seen.size;
+    for (const words of wordsOnScreen()) seen.add(words);
+    const isNew = seen.size > known;
     still = isNew ? 0 : still + 1;
     yield isNew && screenPort();
   }
