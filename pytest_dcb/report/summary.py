@@ -159,7 +159,7 @@ def notes_on(run: Run, scores: Scores) -> Iterator[str]:
         yield f"Our ranking of the panel by diversity against the authors': Spearman {figure(agreement)}."
     if losses := Counter(loss for name in subjects for design in run.designs_of[name] for loss in design.losses):
         listed = ", ".join(f"{loss} ({count})" for loss, count in losses.most_common(_LISTED))
-        yield f"Scored without blocked assets: {listed}."
+        yield f"Scored without: {listed}."
 
 
 def summary_of(outcome: Outcome) -> list[Block]:

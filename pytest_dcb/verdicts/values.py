@@ -19,7 +19,7 @@ _RANGE = re.compile(
 _JOINS_RANGE = re.compile(r"[\s°]{0,3}(?:[-~〜→]|to|and)\s?[-+]?")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def parts_of(value: str) -> tuple[Mention | Words, ...]:
     """A value as its typed parts and the words between them: "Room 12 at 2 pm" has four."""
     text = fold(value).strip()
@@ -49,7 +49,7 @@ def _is_spaced_number(mention: Mention, text: str) -> bool:
     return mention.kind not in ("date", "time", "duration") and mention.span == (0, len(text)) and text[-1].isdigit()
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _range_ends(value: str) -> list[tuple[str, str]]:
     """The ways to write the two ends of a range that has a unit, which may stand at either end or at both."""
     match = _RANGE.fullmatch(fold(value).strip())

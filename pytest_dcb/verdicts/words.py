@@ -119,6 +119,6 @@ class _Joined:
         return found
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def phrase(text: str) -> Words:
     return Words(fold(text))
