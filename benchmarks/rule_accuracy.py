@@ -1,4 +1,4 @@
-"""How often the rules are wrong: python -m benchmarks.rule_accuracy {failures,seeded,swapped} [FOLDER...]
+"""How often the rules are wrong: python -m benchmarks.rule_accuracy {failures,seeded,moved,swapped} [FOLDER...]
 
 A folder holds <brief>.html for briefs of the built-in suite. docs/rules.md has the method.
 """
@@ -25,6 +25,14 @@ from pytest_dcb.verdicts.words import MONTHS
 
 HERE = Path(__file__).parent
 SEEDER = (HERE / "seed_fault.js").read_text("utf-8")
+MOVER = (HERE / "move_figures.js").read_text("utf-8")
+MONTH = f"(?:{'|'.join(month[:3].title() for month in MONTHS)})[a-z]*"
+# Money, a percentage, a time of day, a date and a plain number. Python and JavaScript read it alike.
+FORMS = (
+    r"([$€£]\d+(?:,\d{3})*(?:\.\d+)?k?)|(\d[\d.]*%)|(\d\d?(?::\d\d(?: ?[apAP][mM])?| ?[apAP][mM]\b))"
+    rf"|(\d\d? {MONTH}(?: \d{{4}})?|{MONTH} \d\d?\b(?:, \d{{4}})?)"
+    r"|((?<![\w.,-])\d+(?:,\d{3})*(?:\.\d+)?(?![\w-]|[.,]\d))"
+)
 VALUE_FAULTS = ("value removed", "value changed", "value hidden")
 # No fault: a design may leave a derived value out, so here a no is a wrong failure.
 LEFT_OUT = "derived value left out"
@@ -90,13 +98,13 @@ async def seeded(args, renderer, designs):
     for path, brief, _ in designs:
         for criterion in ruled(brief):
             for kind in FAULTS.get(criterion.rule.leaves[0].rule, ()):
-                candidates.setdefault(kind, []).append((path, criterion))
+                candidates.setdefault(kind, []).append((path, criterion, brief))
     rules = {path: rules for path, _, rules in designs}
     tried, caught = Counter(), Counter()
 
     async def sample(kind):
         # An order by hash keeps the sample when a criterion is added or taken away.
-        for path, criterion in sorted(candidates[kind], key=lambda c: key_of(args.seed, kind, c[0].stem, c[1].id)):
+        for path, criterion, brief in sorted(candidates[kind], key=lambda c: key_of(args.seed, kind, c[0].stem, c[1].id)):
             if tried[kind] == args.each:
                 break
             if not rules[path].decide(criterion.rule).met:
@@ -107,7 +115,7 @@ async def seeded(args, renderer, designs):
                 read_design(path),
                 {"kind": "value removed" if kind == LEFT_OUT else kind, "patterns": patterns},
             ):
-                verdict = Rules(capture).decide(criterion.rule)
+                verdict = Rules(capture, brief).decide(criterion.rule)
                 tried[kind] += 1
                 caught[kind] += not verdict.met
                 if verdict.met != (kind == LEFT_OUT):
@@ -118,6 +126,52 @@ async def seeded(args, renderer, designs):
     for kind in sorted(tried):
         print(f"{kind}: {share(caught[kind], tried[kind])} caught")
     print(f"all: {share(caught.total(), tried.total())} caught")
+
+
+def figures_in(check):
+    values = [value for leaf in check.leaves for value in listed(leaf.shows or leaf.shows_any or leaf.derived)]
+    return {match[0]: match.lastindex for value in values for match in re.finditer(FORMS, value)}
+
+
+async def with_figures_moved(renderer, path, brief, everything, seed):
+    """The capture of the page, and which of the brief's figures moved."""
+    forms = {name: form for criterion in ruled(brief) for name, form in figures_in(criterion.rule).items()}
+    order = {
+        "forms": FORMS,
+        "figures": [{"name": name, "form": form, "pattern": spellings(name)} for name, form in forms.items()],
+        "all": everything,
+        "seed": random.Random(f"{seed} {path.stem}").randrange(1, 2**31 - 1),
+    }
+    page = read_design(path)
+
+    async def work(tab):
+        await tab.load(renderer.router(page))
+        names = await tab.run(f"({MOVER})({json.dumps(order)})")
+        return await tab.measure(), names
+
+    key = key_of(renderer.identify(page).capture_key, MOVER, order)
+    if (result := renderer.store.get("moved", key, tuple[Capture, list[str]])) is None:
+        result = await renderer.chromium.use(work)
+        renderer.store.put("moved", key, result)
+    return result
+
+
+async def moved(args, renderer, designs):
+    for way, everything in (("the brief's figures trade places", False), ("every figure moves", True)):
+        pages = [with_figures_moved(renderer, path, brief, everything, args.seed) for path, brief, _ in designs]
+        tried, caught = Counter(), Counter()
+        for (path, brief, before), (capture, names) in zip(designs, await asyncio.gather(*pages), strict=True):
+            after = Rules(capture, brief)
+            for criterion in ruled(brief):
+                if figures_in(criterion.rule).keys().isdisjoint(names) or not before.decide(criterion.rule).met:
+                    continue
+                verdict, kind = after.decide(criterion.rule), "derived" if criterion.rule.conditional else "stated"
+                tried[kind] += 1
+                caught[kind] += not verdict.met
+                if verdict.met:
+                    print(f"missed, {way}: {path.stem} {criterion.id}: {verdict.evidence}")
+        kinds = "; ".join(f"{kind} {share(caught[kind], tried[kind])}" for kind in sorted(tried))
+        print(f"{way}: {share(caught.total(), tried.total())} fail; {kinds}")
 
 
 async def failures(args, renderer, designs):
@@ -155,14 +209,14 @@ async def run(measure, args):
     async with Renderer(Store(args.store), BrowserOptions(page_seconds=60)) as renderer:
         renderings = await asyncio.gather(*(renderer.render(read_design(path)) for path in paths))
         designs = [
-            (path, briefs[path.stem], Rules(rendering.capture))
+            (path, briefs[path.stem], Rules(rendering.capture, briefs[path.stem]))
             for path, rendering in zip(paths, renderings, strict=True)
         ]
         await measure(args, renderer, designs)
 
 
 def main():
-    measures = {measure.__name__: measure for measure in (failures, seeded, swapped)}
+    measures = {measure.__name__: measure for measure in (failures, seeded, moved, swapped)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("folders", nargs="*", type=Path, default=[EXAMPLES / "reference"])

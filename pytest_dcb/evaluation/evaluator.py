@@ -195,7 +195,7 @@ class Evaluator:
         if checks := {
             criterion.id: rule for criterion in (brief.criteria if brief else []) if (rule := criterion.rule)
         }:
-            rules = Rules(capture)
+            rules = Rules(capture, brief)
             verdicts = {id: rules.decide(check) for id, check in checks.items()}
         signature = await self.scorer.sign(rendering)
         analysis = _Analysis(rendering.key, key_of(capture), signature, verdicts, minor_losses(capture))

@@ -71,4 +71,4 @@ class CheckedDesign:
 
     @cached_property
     def _rules(self) -> Rules:
-        return Rules(self.capture)
+        return Rules(self.capture, self.brief)

@@ -5,19 +5,22 @@ from decimal import Decimal
 from itertools import permutations
 
 from pytest_dcb.suite.model import Check, listed
+from pytest_dcb.verdicts.binding import Binding, hints_of
 from pytest_dcb.verdicts.mentions import Mention
 from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
-from pytest_dcb.verdicts.proximity import is_captioned
+from pytest_dcb.verdicts.proximity import clause_around, is_captioned
 from pytest_dcb.verdicts.values import figure_of
 from pytest_dcb.verdicts.verdict import Verdict
-from pytest_dcb.verdicts.words import Span, phrase, stem
+from pytest_dcb.verdicts.words import Span, fold, phrase, stem
 
 # A wrong figure within this factor counts as an attempt at the value: beside a whole label, or one word of it.
 _MISS, _NEAR_MISS = Decimal(4) / 3, Decimal("1.25")
 _CAPTION_WORDS = 20
 # Below this, some two numbers nearby add up to a figure by chance.
 _COINCIDENCE = 100
-_FILLER = frozenset("a an and at by for in of on or over per than the this to with".split())
+# Under a label of the first kind a minus sign reverses the meaning, and one of the second stands for a minus sign.
+_GAIN = frozenset(map(stem, "profit gain growth increase rise surplus income earnings margin".split()))
+_LOSS = frozenset(map(stem, "loss lost deficit down decrease fall fell drop decline reduction short shortfall".split()))
 
 
 def _rounds(figure: Mention, wanted: Mention) -> bool:
@@ -56,31 +59,49 @@ def _counts_something_else(page: PageText, figure: Mention, words: list[str]) ->
     return figure.kind == "number" and after is not None and stem(after[1]) not in map(stem, words)
 
 
-def derived(page: PageText, value: str, check: Check) -> Verdict:
-    """Unmet only if the page shows a wrong figure that is clearly meant as this value."""
+def _has_opposite_sign(page: PageText, label: Span, figure: Mention, wanted: Mention) -> bool:
+    """A value without a sign may stand as a deduction, unless its label calls it a gain."""
+    if figure.negative == wanted.negative or not (figure.value == wanted.value or _rounds(figure, wanted)):
+        return False
+    said = f"{page.text[slice(*clause_around(page, label))]} {page.text[slice(*clause_around(page, figure.span))]}"
+    words = set(map(stem, phrase(said).tokens))
+    if wanted.negative:
+        is_marked = re.search(r"[(▼↓▾] ?\Z", page.text[max(0, figure.span[0] - 2) : figure.span[0]])
+        return not is_marked and words.isdisjoint(_LOSS)
+    return not words.isdisjoint(_GAIN)
+
+
+def derived(page: PageText, binding: Binding, value: str, check: Check) -> Verdict:
+    """Unmet only if the value is misplaced, or the page shows a wrong figure that is clearly meant as it."""
+    if (placed := binding.verdict(value, check)) is not None and not placed.met:
+        return placed
     labels = listed(check.by)
-    shown, wanted = page.find(value), figure_of(value)
+    shown, wanted = page.places(value), figure_of(value)
     known = {figure.value for figure in map(figure_of, listed(check.besides)) if figure}
 
     def figures_around(words: list[str]) -> list[tuple[Span, Mention]]:
         return [
             (label, figure)
-            for label in page.find_label(words)[: 5 * MAX_PLACES]
+            for label in sorted({place for word in words for place in page.label_places(word)})[: 5 * MAX_PLACES]
             for figure in page.mentions_around(label)
             if wanted and figure.kind == wanted.kind and not figure.guess and figure.value not in known
         ]
 
     stated = [(label, figure) for label, figure in figures_around(labels) if is_captioned(page, figure.span, label)]
     # Designers word a label freely, so one of its words is enough for a figure that is nearly the right one.
-    words = [word for label in labels for word in phrase(label).tokens if word.isalpha() and word not in _FILLER]
     close = [
         (word, figure)
-        for names, factor in ((labels, _MISS), (words + listed(check.about), _NEAR_MISS))
+        for names, factor in ((labels, _MISS), (hints_of(check), _NEAR_MISS))
         for word, figure in figures_around(names)
         if wanted
         and wanted.value / factor <= figure.value <= wanted.value * factor
         and _is_beside(page, figure.span, word)
     ]
+    named = [pair for pair in close if pair in stated or page.text[slice(*pair[0])] in map(fold, labels)]
+    flipped = [(label, figure) for label, figure in named if wanted and _has_opposite_sign(page, label, figure, wanted)]
+    if flipped:
+        label, figure = flipped[0]
+        return Verdict(False, f"{page.quote(label)} has the opposite sign to {value}", place=page.place(figure.span))
     right = [
         figure for _, figure in stated + close if wanted and (figure.value == wanted.value or _rounds(figure, wanted))
     ]

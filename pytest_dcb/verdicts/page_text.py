@@ -37,6 +37,21 @@ class PageText(Values):
             self.run_spans.append((end + len(joint), end := end + len(joint) + len(words)))
         self._starts = [start for start, _ in self.run_spans]
         super().__init__("".join(pieces))
+        self._found: dict[str, list[Span]] = {}
+        self._labels: dict[str, list[Span]] = {}
+        self._holders: dict[Span, list[Span]] = {}
+
+    def places(self, value: str) -> list[Span]:
+        """As `find`, but each value is searched for once."""
+        if value not in self._found:
+            self._found[value] = self.find(value)
+        return self._found[value]
+
+    def label_places(self, label: str) -> list[Span]:
+        """As `find_label`, but each label is searched for once."""
+        if label not in self._labels:
+            self._labels[label] = self.find_label([label])
+        return self._labels[label]
 
     def run_index(self, span: Span) -> int:
         return max(0, bisect_right(self._starts, span[0]) - 1)
@@ -92,5 +107,9 @@ class PageText(Values):
     def group_of(self, a: Span, b: Span) -> Span:
         """The text of the smallest box that holds both."""
         start, end = min(a[0], b[0]), max(a[1], b[1])
-        holders = (self.extents[box] for box in self.ancestors(self.run_at(a).box))
-        return next((extent for extent in holders if extent[0] <= start and end <= extent[1]), (0, len(self.text)))
+        if a not in self._holders:
+            self._holders[a] = [self.extents[box] for box in self.ancestors(self.run_at(a).box)]
+        for extent in self._holders[a]:
+            if extent[0] <= start and end <= extent[1]:
+                return extent
+        return 0, len(self.text)

@@ -26,7 +26,7 @@ def on_one_line(a: Rect, b: Rect) -> bool:
     return gaps(a, b)[1] < -0.4 * min(a[3], b[3])
 
 
-def _distance(a: Rect, b: Rect) -> float:
+def distance(a: Rect, b: Rect) -> float:
     return sum(max(gap, 0) for gap in gaps(a, b))
 
 
@@ -71,7 +71,7 @@ def _in_different_records(page: PageText, value: Span, label: Span, others: list
             continue
         tighter = page.words.count(page.group_of(other, label)) < group_words
         flat = not on_one_line(value_run.rect, label_run.rect)
-        closer = _distance(other_run.rect, label_run.rect) < _distance(value_run.rect, label_run.rect)
+        closer = distance(other_run.rect, label_run.rect) < distance(value_run.rect, label_run.rect)
         if not (tighter or (flat and (closer or on_one_line(other_run.rect, label_run.rect)))):
             continue
         down = value_run.rect[1] - other_run.rect[1]
@@ -118,3 +118,12 @@ def is_captioned(page: PageText, value: Span, label: Span) -> bool:
     group = page.group_of(value, label)
     spare_words = page.words.count(group) - page.words.count(value) - page.words.count(clause)
     return alone and page.words.count(clause) <= page.words.count(label) + 2 and spare_words <= 8
+
+
+def has_words_by_it(page: PageText, value: Span) -> bool:
+    """Whether any words at all could say what the value is."""
+    rect = page.place(value)
+    return any(
+        (max(gaps(rect, run.rect)) <= _CLOSE_PX or on_one_line(rect, run.rect)) and re.search(r"[^\W\d]{2}", run.text)
+        for run in page.runs
+    )

@@ -3,12 +3,13 @@
 from bisect import bisect_left
 
 from pytest_dcb.browser.capture import Capture
-from pytest_dcb.suite.model import Check, listed
+from pytest_dcb.suite.model import Brief, Check, listed
 from pytest_dcb.verdicts import sums
+from pytest_dcb.verdicts.binding import Binding, is_name, leading_figure
 from pytest_dcb.verdicts.controls import Controls
 from pytest_dcb.verdicts.derived import derived
 from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
-from pytest_dcb.verdicts.proximity import stands_by
+from pytest_dcb.verdicts.proximity import has_words_by_it, stands_by
 from pytest_dcb.verdicts.values import figure_of
 from pytest_dcb.verdicts.verdict import Verdict
 from pytest_dcb.verdicts.words import Span
@@ -29,23 +30,27 @@ def _around(spans: list[Span], label: Span) -> list[Span]:
 
 
 class Rules:
-    """Decides checks on one captured page. docs/rules.md describes each rule."""
+    """Decides checks on one captured page. docs/rules.md describes each rule.
 
-    def __init__(self, capture: Capture) -> None:
+    With the page's brief, a figure also fails when the labels of another of the brief's figures claim it.
+    """
+
+    def __init__(self, capture: Capture, brief: Brief | None = None) -> None:
         self._page = PageText(capture)
+        criteria = brief.criteria if brief else []
+        self._binding = Binding(self._page, [criterion.rule for criterion in criteria if criterion.rule])
         self._controls = Controls(self._page)
 
     def decide(self, check: Check) -> Verdict:
-        labels = listed(check.by)
         if check.shows:
-            return _each([self._shows(value, labels) for value in listed(check.shows)])
+            return _each([self._shows(value, check) for value in listed(check.shows)])
         if check.shows_any:
-            return _one_of([self._shows(value, labels) for value in listed(check.shows_any)])
+            return self._shows_any(check)
         if check.lacks:
-            shown = [self._shows(value, []) for value in listed(check.lacks)]
+            shown = [self._shows(value, check) for value in listed(check.lacks)]
             return _each([Verdict(not verdict.met, verdict.evidence, place=verdict.place) for verdict in shown])
         if check.derived:
-            return derived(self._page, check.derived, check)
+            return derived(self._page, self._binding, check.derived, check)
         if check.total:
             return sums.total(self._page, listed(check.total))
         if check.control:
@@ -54,15 +59,36 @@ class Rules:
             return self._controls.field(listed(check.field))
         return (_one_of if check.any else _each)([self.decide(inner) for inner in check.any or check.all or []])
 
-    def _shows(self, value: str, labels: list[str]) -> Verdict:
-        page = self._page
-        places, label_places = page.find(value), page.find_label(labels)
+    def _shows_any(self, check: Check) -> Verdict:
+        values = listed(check.shows_any)
+        verdicts = [self._shows(values[0], check)]
+        # Another spelling, such as 85 for 85%, does not rescue a figure that is misplaced.
+        misplaced = [] if verdicts[0] else self._page.places(values[0])
+        for value in values[1:]:
+            if verdicts[-1]:
+                break
+            places = self._page.places(value)
+            if not places or not all(any(a < end and start < b for a, b in misplaced) for start, end in places):
+                verdicts.append(self._shows(value, check))
+        return _one_of(verdicts)
+
+    def _shows(self, value: str, check: Check) -> Verdict:
+        page, labels = self._page, listed(check.by)
+        places = page.places(value)
+        label_places = sorted({place for label in labels for place in page.label_places(label)})
         if not places:
             return Verdict(
                 False, f'"{value}" is not shown', place=page.place(label_places[0]) if label_places else None
             )
+        shown = Verdict(True, f'"{value}" is shown in {page.quote(places[0])}', place=page.place(places[0]))
         if not labels:
-            return Verdict(True, f'"{value}" is shown in {page.quote(places[0])}', place=page.place(places[0]))
+            return shown
+        if (verdict := self._binding.verdict(value, check)) is not None:
+            return verdict
+        # A list of synonyms says that the wording is the designer's. A name, or a label with no synonym, is not.
+        is_free = leading_figure(value) and len(labels) > 1 and not is_name(labels[0])
+        if is_free and any(has_words_by_it(page, place) for place in places[:MAX_PLACES]):
+            return shown
         figure = figure_of(value)
         others = [
             mention.span

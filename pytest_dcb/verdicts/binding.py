@@ -1,0 +1,203 @@
+"""Decides whether a figure that a page shows has lost its place: its labels name another, or others' labels name it.
+
+A design may word a label its own way, so a figure is never misplaced just because none of its labels is near.
+"""
+
+from decimal import Decimal
+from functools import cached_property
+from statistics import median
+from typing import NamedTuple
+
+from pytest_dcb.suite.model import Check, listed
+from pytest_dcb.verdicts.mentions import Mention
+from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
+from pytest_dcb.verdicts.proximity import is_captioned
+from pytest_dcb.verdicts.ties import CAPTION, SAME_CARD, Ties
+from pytest_dcb.verdicts.values import parts_of
+from pytest_dcb.verdicts.verdict import Verdict
+from pytest_dcb.verdicts.words import Span, phrase
+
+# The weights were tuned on the example designs, with `benchmarks.rule_accuracy failures` and `moved`.
+_SYNONYM, _HINT = 0.35, 0.3
+"""What a label after the first counts, and a word that only suggests a derived value."""
+_SURE = 1.35
+"""A figure that its first label and a synonym both caption is in its place."""
+_MARGIN, _BENEFIT = 1.5, 0.4
+"""The evidence against a figure must outweigh its labels' hold on it by this factor, after the benefit of the doubt."""
+_SMALL_PRINT_PX, _SMALL_PRINT_SHARE = 12, 0.8
+_FILLER = frozenset("a an and at by for in of on or over per than the this to with".split())
+
+
+def leading_figure(value: str) -> Mention | None:
+    """The figure that a value begins with. A code such as INV-2041 has none."""
+    first = parts_of(value)[0]
+    return first if isinstance(first, Mention) else None
+
+
+def is_name(label: str) -> bool:
+    """A label with a capital, such as Cardiology or 418 Juniper, is a name, which no design words differently."""
+    return label.lstrip("0123456789 ")[:1].isupper()
+
+
+def hints_of(check: Check) -> list[str]:
+    """Single words that suggest a derived value: those of its labels, and its `about`."""
+    words = [word for label in listed(check.by) for word in phrase(label).tokens if word.isalpha()]
+    return list(dict.fromkeys([word for word in words if word not in _FILLER] + listed(check.about)))
+
+
+class _Subject(NamedTuple):
+    """A figure that a rule asks for."""
+
+    figure: Mention
+    places: list[Span]
+    labels: dict[str, float]
+    """The weight of each."""
+
+
+class _Claim(NamedTuple):
+    """A figure's best tie to one label."""
+
+    tie: float
+    figure: Span
+    label: Span
+
+
+class Binding:
+    """Weighs the claims of a brief's labels on one page's figures."""
+
+    def __init__(self, page: PageText, checks: list[Check]) -> None:
+        self._page, self._checks = page, checks
+        self._ties: dict[str, Ties] = {}
+        self._best_claims: dict[tuple[object, ...], _Claim | None] = {}
+        self._claims: dict[tuple[str, str], dict[Decimal, _Claim]] = {}
+
+    def _subject(self, value: str, check: Check) -> _Subject | None:
+        if not (check.by and (figure := leading_figure(value))):
+            return None
+        first, *synonyms = listed(check.by)
+        hints = hints_of(check) if check.derived else []
+        labels = dict.fromkeys(hints, _HINT) | dict.fromkeys(synonyms, _SYNONYM) | {first: 1.0}
+        return _Subject(figure, self._page.places(value)[:MAX_PLACES], labels)
+
+    @cached_property
+    def _subjects(self) -> list[_Subject]:
+        return [
+            subject
+            for check in self._checks
+            for leaf in check.leaves
+            for value in listed(leaf.shows or leaf.derived) or listed(leaf.shows_any)[:1]
+            if (subject := self._subject(value, leaf))
+        ]
+
+    def _ties_of(self, kind: str) -> Ties:
+        if kind not in self._ties:
+            self._ties[kind] = Ties(self._page, kind)
+        return self._ties[kind]
+
+    def _claim(self, label: str, kind: str, places: list[Span]) -> _Claim | None:
+        """The label's best claim on any of these places."""
+        if not self._page.label_places(label):
+            return None
+        if (key := (label, kind, *places)) not in self._best_claims:
+            self._best_claims[key] = self._find_claim(label, kind, places)
+        return self._best_claims[key]
+
+    def _find_claim(self, label: str, kind: str, places: list[Span]) -> _Claim | None:
+        ties, named, best = self._ties_of(kind), is_name(label), None
+        for spot in self._page.label_places(label)[:MAX_PLACES]:
+            for place in places:
+                if (tie := ties.between(place, spot, named)) > (best.tie if best else 0):
+                    best = _Claim(tie, place, spot)
+                    if tie == CAPTION:
+                        return best
+        return best
+
+    def _hold(self, labels: dict[str, float], subject: _Subject) -> float:
+        """How strongly these labels claim the subject."""
+        claims = ((self._claim(label, subject.figure.kind, subject.places), weight) for label, weight in labels.items())
+        return sum(claim.tie * weight for claim, weight in claims if claim)
+
+    def _neighbours(self, label: str, kind: str) -> dict[Decimal, _Claim]:
+        """The label's claims on the figures around it, by their values."""
+        if (label, kind) not in self._claims:
+            ties, claims = self._ties_of(kind), self._claims.setdefault((label, kind), {})
+            for spot in self._page.label_places(label)[:MAX_PLACES]:
+                for figure in ties.around(spot):
+                    tie = ties.between(figure.span, spot, is_name(label))
+                    if tie > (claims[figure.value].tie if figure.value in claims else 0):
+                        claims[figure.value] = _Claim(tie, figure.span, spot)
+        return self._claims[label, kind]
+
+    def _is_small_print(self, span: Span) -> bool:
+        return self._page.run_at(span).size <= self._small_print_px
+
+    @cached_property
+    def _small_print_px(self) -> float:
+        return min(_SMALL_PRINT_PX, _SMALL_PRINT_SHARE * median(run.size for run in self._page.runs))
+
+    def _contradiction(self, subject: _Subject) -> _Claim | None:
+        """What the main text says instead, if only small print ties the subject to its first label."""
+        page, kind, label = self._page, subject.figure.kind, next(iter(subject.labels))
+        main = [place for place in subject.places if not self._is_small_print(place)]
+        if len(main) == len(subject.places) or self._hold(subject.labels, subject._replace(places=main)) >= SAME_CARD:
+            return None
+        captioned = [
+            claim
+            for value, claim in self._neighbours(label, kind).items()
+            if value != subject.figure.value and claim.tie == CAPTION and not self._is_small_print(claim.figure)
+        ]
+        # A label that captions several figures belongs to a list of records.
+        return captioned[0] if len(captioned) == 1 and is_captioned(page, *captioned[0][1:]) else None
+
+    def _best(self, labels: dict[str, float], subject: _Subject) -> _Claim | None:
+        claims = [(self._claim(label, subject.figure.kind, subject.places), weight) for label, weight in labels.items()]
+        return max(((claim.tie * weight, claim) for claim, weight in claims if claim), default=(0, None))[1]
+
+    def _unmet(self, value: str, subject: _Subject, other: _Claim | None) -> Verdict:
+        page = self._page
+        evidence = f'"{value}" is shown in {page.quote(subject.places[0])}, but not by {next(iter(subject.labels))}'
+        if other:
+            evidence += f": {page.quote(other.label)} has {page.text[slice(*other.figure)]}"
+        return Verdict(False, evidence, place=page.place(other.figure if other else subject.places[0]))
+
+    def verdict(self, value: str, check: Check) -> Verdict | None:
+        """Unmet if the figure is misplaced, met if one of its labels claims it, and None if the page does not tell."""
+        if not ((subject := self._subject(value, check)) and subject.places):
+            return None
+        if other := self._contradiction(subject):
+            return self._unmet(value, subject, other)
+        own = self._hold(subject.labels, subject)
+        if own < _SURE:
+            doubt, other = self._doubt(subject)
+            if doubt > _MARGIN * (own + _BENEFIT):
+                return self._unmet(value, subject, other)
+        if claim := self._best(subject.labels, subject):
+            evidence = f'"{value}" stands by {self._page.quote(claim.label)}'
+            return Verdict(True, evidence, place=self._page.place(claim.figure))
+        return None
+
+    def _doubt(self, subject: _Subject) -> tuple[float, _Claim | None]:
+        """The weight of the evidence that the subject is misplaced, and the figure that stands in its place."""
+        kind, holds, claims = subject.figure.kind, dict[Decimal, float](), dict[Decimal, _Claim]()
+        for label, weight in subject.labels.items():
+            for value, claim in self._neighbours(label, kind).items():
+                if value != subject.figure.value:
+                    holds[value] = holds.get(value, 0) + weight * claim.tie
+                    claims.setdefault(value, claim)
+        taken_by = max(holds, key=holds.__getitem__, default=None)
+        doubt = min(max(holds.values(), default=0), _SURE)
+        rivals = [
+            (rival, self._hold(rival.labels, rival))
+            for rival in self._subjects
+            if rival.figure.kind == kind and rival.figure.value != subject.figure.value
+        ]
+        # Another of the brief's figures fits these labels better than its own.
+        at_home: dict[Decimal, float] = {}
+        for rival, hold in rivals:
+            at_home[rival.figure.value] = max(hold, at_home.get(rival.figure.value, 0))
+        doubt += max([0, *(holds.get(value, 0) - hold for value, hold in at_home.items())]) / 2
+        # Another figure's labels fit the subject better than they fit that figure.
+        doubt += max([0, *(self._hold(rival.labels, subject) - hold for rival, hold in rivals if rival.places)])
+        if any(map(self._ties_of(kind).exceeds_its_whole, subject.places)):
+            doubt += CAPTION
+        return doubt, None if taken_by is None else claims[taken_by]
