@@ -12,7 +12,7 @@ from pytest_dcb.suite.model import Check, listed
 from pytest_dcb.verdicts.mentions import Mention
 from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
 from pytest_dcb.verdicts.proximity import is_captioned
-from pytest_dcb.verdicts.ties import CAPTION, SAME_CARD, Ties
+from pytest_dcb.verdicts.ties import CAPTION, PROSE_WORDS, SAME_CARD, Ties
 from pytest_dcb.verdicts.values import parts_of
 from pytest_dcb.verdicts.verdict import Verdict
 from pytest_dcb.verdicts.words import Span, phrase
@@ -25,6 +25,8 @@ _SURE = 1.35
 _MARGIN, _BENEFIT = 1.5, 0.4
 """The evidence against a figure must outweigh its labels' hold on it by this factor, after the benefit of the doubt."""
 _SMALL_PRINT_PX, _SMALL_PRINT_SHARE = 12, 0.8
+import os
+_MARGIN,_BENEFIT,_IN_PROSE,_G=map(float,os.environ.get('MG','1.4,.5,.5,1').split(','))
 _FILLER = frozenset("a an and at by for in of on or over per than the this to with".split())
 
 
@@ -122,11 +124,16 @@ class Binding:
         if (label, kind) not in self._claims:
             ties, claims = self._ties_of(kind), self._claims.setdefault((label, kind), {})
             for spot in self._page.label_places(label)[:MAX_PLACES]:
+                # A word in a sentence is weaker evidence against a figure than a caption is.
+                weight = _IN_PROSE if self._page.words.count(self._page.line_around(spot)) > PROSE_WORDS else 1
                 for figure in ties.around(spot):
-                    tie = ties.between(figure.span, spot, is_name(label))
+                    tie = ties.between(figure.span, spot, is_name(label)) * weight
                     if tie > (claims[figure.value].tie if figure.value in claims else 0):
                         claims[figure.value] = _Claim(tie, figure.span, spot)
         return self._claims[label, kind]
+
+    def _exceeds_its_whole(self, subject: _Subject) -> bool:
+        return any(map(self._ties_of(subject.figure.kind).exceeds_its_whole, subject.places))
 
     def _is_small_print(self, span: Span) -> bool:
         return self._page.run_at(span).size <= self._small_print_px
@@ -168,7 +175,7 @@ class Binding:
             return self._unmet(value, subject, other)
         own = self._hold(subject.labels, subject)
         if own < _SURE:
-            doubt, other = self._doubt(subject)
+            doubt, other = self._doubt(subject, own)
             if doubt > _MARGIN * (own + _BENEFIT):
                 return self._unmet(value, subject, other)
         if claim := self._best(subject.labels, subject):
@@ -176,28 +183,42 @@ class Binding:
             return Verdict(True, evidence, place=self._page.place(claim.figure))
         return None
 
-    def _doubt(self, subject: _Subject) -> tuple[float, _Claim | None]:
-        """The weight of the evidence that the subject is misplaced, and the figure that stands in its place."""
-        kind, holds, claims = subject.figure.kind, dict[Decimal, float](), dict[Decimal, _Claim]()
+    def stand_ins(self, value: str, check: Check) -> list[tuple[float, Span, Span]]:
+        """The figures that the value's labels claim, other than the brief's: each one's hold, place and label."""
+        if not (subject := self._subject(value, check)):
+            return []
+        holds, claims = self._others(subject)
+        known = {other.figure.value for other in self._subjects}
+        return [(hold, claims[v].figure, claims[v].label) for v, hold in holds.items() if v not in known]
+
+    def _others(self, subject: _Subject) -> tuple[dict[Decimal, float], dict[Decimal, _Claim]]:
+        """How strongly the subject's labels claim each other figure, and the firmest claim on it."""
+        holds: dict[Decimal, float] = {}
+        claims: dict[Decimal, _Claim] = {}
         for label, weight in subject.labels.items():
-            for value, claim in self._neighbours(label, kind).items():
+            for value, claim in self._neighbours(label, subject.figure.kind).items():
                 if value != subject.figure.value:
                     holds[value] = holds.get(value, 0) + weight * claim.tie
-                    claims.setdefault(value, claim)
+                    claims[value] = max(claim, claims.get(value, claim))
+        return holds, claims
+
+    def _doubt(self, subject: _Subject, own: float) -> tuple[float, _Claim | None]:
+        """The weight of the evidence that the subject is misplaced, and the figure that stands in its place."""
+        kind, (holds, claims) = subject.figure.kind, self._others(subject)
         taken_by = max(holds, key=holds.__getitem__, default=None)
         doubt = min(max(holds.values(), default=0), _SURE)
-        rivals = [
-            (rival, self._hold(rival.labels, rival))
-            for rival in self._subjects
-            if rival.figure.kind == kind and rival.figure.value != subject.figure.value
-        ]
+        if self._exceeds_its_whole(subject):
+            doubt += CAPTION
+        if own >= CAPTION * _G and doubt < own:
+            return 0, None
+        rivals = [r for r in self._subjects if r.figure.kind == kind and r.figure.value != subject.figure.value]
         # Another of the brief's figures fits these labels better than its own.
         at_home: dict[Decimal, float] = {}
-        for rival, hold in rivals:
-            at_home[rival.figure.value] = max(hold, at_home.get(rival.figure.value, 0))
-        doubt += max([0, *(holds.get(value, 0) - hold for value, hold in at_home.items())]) / 2
+        for rival in rivals:
+            if (value := rival.figure.value) in holds:
+                at_home[value] = max(self._hold(rival.labels, rival), at_home.get(value, 0))
+        doubt += max([0, *(holds[value] - hold for value, hold in at_home.items())]) / 2
         # Another figure's labels fit the subject better than they fit that figure.
-        doubt += max([0, *(self._hold(rival.labels, subject) - hold for rival, hold in rivals if rival.places)])
-        if any(map(self._ties_of(kind).exceeds_its_whole, subject.places)):
-            doubt += CAPTION
+        pulls = [(self._hold(rival.labels, subject), rival) for rival in rivals if rival.places]
+        doubt += max([0, *(pull - self._hold(rival.labels, rival) for pull, rival in pulls if pull)])
         return doubt, None if taken_by is None else claims[taken_by]

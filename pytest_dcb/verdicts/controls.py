@@ -17,6 +17,7 @@ _NAME_WORDS = 12
 _TITLE_WORDS = 5
 _CAPTION_WORDS = 40
 _SECTION_WORDS = 120
+_NOT_OFFERED = re.compile(r"\b(?:no|if|without|awaiting|needs?) \Z")
 _SYMBOLS = str.maketrans(
     {"+": " add ", "🔍": " search ", "🔎": " search ", "⌕": " search ", "🗑": " delete ", "✎": " edit ", "✏": " edit "}
     | dict.fromkeys("×✕✖", " remove close ")
@@ -54,11 +55,21 @@ def _is_navigation_link(control: Control, name: Words, purposes: list[str]) -> b
     return bool(is_plural and is_one_word) and not any(name.find(phrase(purpose)) for purpose in purposes)
 
 
+def _may_contain(name: Words, purpose: Words) -> bool:
+    """A quick test that rules out most pairs before the search."""
+    return purpose.stems.text in name.stems.text or purpose.exact.text in name.exact.text
+
+
 def _names_a_purpose(name: Words, purposes: list[str]) -> bool:
-    """Whether the name says one of the purposes. A past participle is a status, so "Approved" is not "approve"."""
+    """Whether the name says one of the purposes. A past participle is a status, so "Approved" is not "approve".
+
+    Nor do "No reply yet" and "Reason, if rejecting" offer to reply or reject.
+    """
     return any(
         name.text[start:end].endswith("ed") == fold(purpose).endswith("ed")
+        and not _NOT_OFFERED.search(name.text, 0, start)
         for purpose in purposes
+        if _may_contain(name, phrase(purpose))
         for start, end in name.find(phrase(purpose), inflected=True)
     )
 
@@ -98,9 +109,10 @@ class Controls:
         page = self._page
         labels = [
             span
-            for span in page.find_label(purposes)
+            for span in page.places_of_labels(purposes)
             if page.words.count(page.line_around(span)) <= 16
             and _names_a_purpose(phrase(page.text[slice(*span)]), purposes)
+            and not _NOT_OFFERED.search(page.text, page.line_around(span)[0], span[0])
         ]
         # Words printed on one control are not the label of another.
         labels = [label for label in labels if not self._is_on_a_control(page.run_at(label).box)][:MAX_PLACES]
@@ -160,7 +172,12 @@ class Controls:
                 ):
                     yield control, name
             # A switch or a box with no words of its own is named by the words beside it.
-            yield from (pair for pair in self._captions(purposes) if pair[0].role in _FIELDS or not pair[0].text)
+            for control, caption in self._captions(purposes):
+                # A choice that has a name does not start an action that a sentence over it speaks of.
+                is_option = control.role == "choice" and len(caption.split()) >= _TITLE_WORDS
+                is_bare = not (control.text or control.names) and len(caption.split()) < _TITLE_WORDS
+                if (control.role in _FIELDS or is_bare) and not is_option:
+                    yield control, caption
 
         return self._verdict(found(), "control", purposes)
 

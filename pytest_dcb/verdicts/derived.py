@@ -15,6 +15,8 @@ from pytest_dcb.verdicts.words import Span, fold, phrase, stem
 
 # A wrong figure within this factor counts as an attempt at the value: beside a whole label, or one word of it.
 _MISS, _NEAR_MISS = Decimal(4) / 3, Decimal("1.25")
+# The more firmly the labels hold a figure, the further out it may be: the least hold, and the factor.
+_HELD_MISSES = ((0.6, Decimal("1.7")), (0.3, _MISS))
 _CAPTION_WORDS = 20
 # Below this, some two numbers nearby add up to a figure by chance.
 _COINCIDENCE = 100
@@ -59,6 +61,20 @@ def _counts_something_else(page: PageText, figure: Mention, words: list[str]) ->
     return figure.kind == "number" and after is not None and stem(after[1]) not in map(stem, words)
 
 
+def _claimed_near_misses(
+    page: PageText, stand_ins: list[tuple[float, Span, Span]], wanted: Mention, known: set[Decimal]
+) -> list[tuple[Span, Mention]]:
+    """Figures of about the right size that the labels claim in any layout, with their labels."""
+    return [
+        (label, figure)
+        for hold, place, label in stand_ins
+        for figure in page.mentions_around(place)
+        if (figure.span, figure.kind) == (place, wanted.kind) and figure.value not in known
+        if any(hold >= least and wanted.value / far <= figure.value <= wanted.value * far for least, far in _HELD_MISSES)
+        if not _is_worked_out(page, figure)
+    ]
+
+
 def _has_opposite_sign(page: PageText, label: Span, figure: Mention, wanted: Mention) -> bool:
     """A value without a sign may stand as a deduction, unless its label calls it a gain."""
     if figure.negative == wanted.negative or not (figure.value == wanted.value or _rounds(figure, wanted)):
@@ -82,7 +98,7 @@ def derived(page: PageText, binding: Binding, value: str, check: Check) -> Verdi
     def figures_around(words: list[str]) -> list[tuple[Span, Mention]]:
         return [
             (label, figure)
-            for label in sorted({place for word in words for place in page.label_places(word)})[: 5 * MAX_PLACES]
+            for label in page.places_of_labels(words)[: 5 * MAX_PLACES]
             for figure in page.mentions_around(label)
             if wanted and figure.kind == wanted.kind and not figure.guess and figure.value not in known
         ]
@@ -119,6 +135,7 @@ def derived(page: PageText, binding: Binding, value: str, check: Check) -> Verdi
     # A label that captions several figures belongs to a list of records, most of which are not the one asked about.
     suspects = [*stated] if len({figure.value for _, figure in stated}) == 1 else []
     suspects += [pair for pair in close if pair in stated or not _is_worked_out(page, pair[1])]
+    suspects += [] if shown or not wanted else _claimed_near_misses(page, binding.stand_ins(value, check), wanted, known)
     own_words = phrase(" ".join([value, *labels, *listed(check.about)])).tokens
     for label, figure in suspects:
         if _counts_something_else(page, figure, own_words):

@@ -53,6 +53,9 @@ class PageText(Values):
             self._labels[label] = self.find_label([label])
         return self._labels[label]
 
+    def places_of_labels(self, labels: list[str]) -> list[Span]:
+        return sorted({place for label in labels for place in self.label_places(label)})
+
     def run_index(self, span: Span) -> int:
         return max(0, bisect_right(self._starts, span[0]) - 1)
 

@@ -74,8 +74,7 @@ class Rules:
 
     def _shows(self, value: str, check: Check) -> Verdict:
         page, labels = self._page, listed(check.by)
-        places = page.places(value)
-        label_places = sorted({place for label in labels for place in page.label_places(label)})
+        places, label_places = page.places(value), page.places_of_labels(labels)
         if not places:
             return Verdict(
                 False, f'"{value}" is not shown', place=page.place(label_places[0]) if label_places else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pytest_dcb.browser.capture import Rect
 from pytest_dcb.verdicts.mentions import Mention
 from pytest_dcb.verdicts.page_text import PageText
-from pytest_dcb.verdicts.proximity import clause_around, distance, gaps, on_one_line, stands_by
+from pytest_dcb.verdicts.proximity import clause_around, distance, on_one_line, stands_by
 from pytest_dcb.verdicts.words import Span
 
 CAPTION = 1.0
@@ -20,12 +20,15 @@ LOOSE = 0.4
 """They line up, or the label is closer to another figure."""
 PROSE = 0.2
 """The label is only a word in a paragraph nearby."""
+PROSE_WORDS = 12
+"""A longer line is a sentence, not a caption."""
 
 # What joins two figures that share their labels: "378 of 420", "9:15 to 10:30".
 _PAIRED = re.compile(r"\s?(?:/|-|to|→|of|out of|of the)\s?")
 _CODE_OR_YEAR = re.compile(r"(?<=[a-z]-)|(?<=#)|20\d\d(?![\d,.]\d)")
-_CAPTION_WORDS, _PROSE_WORDS, _BOX_WORDS, _CARD_WORDS = 6, 12, 25, 70
+_CAPTION_WORDS, _BOX_WORDS, _CARD_WORDS = 6, 25, 70
 _ROW_WORDS, _RECORD_WORDS = 40, 120
+_CARD_CHARACTERS = 600
 _NEIGHBOURS = 3
 
 
@@ -65,6 +68,9 @@ class Ties:
 
     def between(self, value: Span, label: Span, is_name: bool) -> float:
         """The tie. A name, unlike other labels, covers every figure in the row or card that it heads."""
+        # No card is this long, so most pairs are settled here.
+        if abs(value[0] - label[0]) > _CARD_CHARACTERS and not self._line_up(value, label):
+            return 0
         if (tie := self._ties.get((value, label, is_name))) is None:
             tie = self._ties[value, label, is_name] = self._measure(value, label, is_name)
         return tie
@@ -74,6 +80,13 @@ class Ties:
             page = self._page
             self._spots[span] = _Spot(page.line_around(span), clause_around(page, span), page.place(span))
         return self._spots[span]
+
+    def _line_up(self, value: Span, label: Span) -> bool:
+        """Whether they are in one column or one row."""
+        a, b = self._spot(value).rect, self._spot(label).rect
+        if a[0] < b[0] + b[2] and b[0] < a[0] + a[2]:
+            return True
+        return a[1] < b[1] + b[3] and b[1] < a[1] + a[3] and on_one_line(a, b)
 
     def _pair(self, value: Span) -> Span:
         """The value, with the figure that it is paired with if there is one."""
@@ -116,22 +129,19 @@ class Ties:
 
     def _across_lines(self, value: Span, label: Span, is_name: bool) -> float:
         page, count, figure, name = self._page, self._page.words.count, self._spot(value), self._spot(label)
-        in_line = gaps(figure.rect, name.rect)[0] < 0 or on_one_line(figure.rect, name.rect)
-        # A card's words take no more room than this, so most pairs are settled here.
-        if not in_line and abs(value[0] - label[0]) > 8 * _RECORD_WORDS:
+        in_line, group = self._line_up(value, label), page.group_of(value, label)
+        if (words := count(group)) > _RECORD_WORDS and not in_line:
             return 0
-        group = page.group_of(value, label)
-        words = count(group)
-        heads = label[0] < value[0] and count((group[0], label[0])) <= _PROSE_WORDS
+        heads = label[0] < value[0] and count((group[0], label[0])) <= PROSE_WORDS
         alone = count(figure.clause) <= count(self._pair(value)) + 1
-        is_record = is_name and words <= (_RECORD_WORDS if heads else _ROW_WORDS) and count(name.line) <= _PROSE_WORDS
+        is_record = is_name and words <= (_RECORD_WORDS if heads else _ROW_WORDS) and count(name.line) <= PROSE_WORDS
         if is_record and (rivals := self._rivals(group, value, label)):
             return CAPTION if alone and self._follows(value, label, rivals) else SAME_CARD
         if not in_line and words > _CARD_WORDS:
             return 0
         if self._rivals(name.clause, value, label):
             return LOOSE if words <= _BOX_WORDS else 0
-        if count(name.line) > _PROSE_WORDS:
+        if count(name.line) > PROSE_WORDS:
             return PROSE if words <= _CARD_WORDS else 0
         rivals = [
             other.span
