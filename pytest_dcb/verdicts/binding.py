@@ -26,7 +26,7 @@ _MARGIN, _BENEFIT = 1.5, 0.4
 """The evidence against a figure must outweigh its labels' hold on it by this factor, after the benefit of the doubt."""
 _SMALL_PRINT_PX, _SMALL_PRINT_SHARE = 12, 0.8
 import os
-_MARGIN,_BENEFIT,_IN_PROSE,_G=map(float,os.environ.get('MG','1.4,.5,.5,1').split(','))
+_IN_PROSE=.5;_MARGIN,_BENEFIT,_DB,_DM,_G=map(float,os.environ.get('MG','1.4,.5,.5,1.4,1').split(','))
 _FILLER = frozenset("a an and at by for in of on or over per than the this to with".split())
 
 
@@ -78,7 +78,8 @@ class Binding:
             return None
         first, *synonyms = listed(check.by)
         hints = hints_of(check) if check.derived else []
-        labels = dict.fromkeys(hints, _HINT) | dict.fromkeys(synonyms, _SYNONYM) | {first: 1.0}
+        labels = {first: 1.0} | dict.fromkeys(synonyms, _SYNONYM)
+        labels |= {hint: _HINT for hint in hints if hint not in labels}
         return _Subject(figure, self._page.places(value)[:MAX_PLACES], labels)
 
     @cached_property
@@ -176,7 +177,7 @@ class Binding:
         own = self._hold(subject.labels, subject)
         if own < _SURE:
             doubt, other = self._doubt(subject, own)
-            if doubt > _MARGIN * (own + _BENEFIT):
+            if doubt > (_DM*(own+_DB) if check.derived else _MARGIN * (own + _BENEFIT)):
                 return self._unmet(value, subject, other)
         if claim := self._best(subject.labels, subject):
             evidence = f'"{value}" stands by {self._page.quote(claim.label)}'

@@ -17,7 +17,7 @@ from pytest_dcb.verdicts.words import Span, fold, phrase, stem
 _MISS, _NEAR_MISS = Decimal(4) / 3, Decimal("1.25")
 # The more firmly the labels hold a figure, the further out it may be: the least hold, and the factor.
 _HELD_MISSES = ((0.6, Decimal("1.7")), (0.3, _MISS))
-_CAPTION_WORDS = 20
+_CAPTION_WORDS, _LABEL_WORDS = 20, 8
 # Below this, some two numbers nearby add up to a figure by chance.
 _COINCIDENCE = 100
 # Under a label of the first kind a minus sign reverses the meaning, and one of the second stands for a minus sign.
@@ -71,7 +71,7 @@ def _claimed_near_misses(
         for figure in page.mentions_around(place)
         if (figure.span, figure.kind) == (place, wanted.kind) and figure.value not in known
         if any(hold >= least and wanted.value / far <= figure.value <= wanted.value * far for least, far in _HELD_MISSES)
-        if not _is_worked_out(page, figure)
+        if page.words.count(page.line_around(label)) <= _LABEL_WORDS and not _is_worked_out(page, figure)
     ]
 
 

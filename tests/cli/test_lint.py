@@ -40,6 +40,9 @@ def lint(project, capsys):
             '{ any = [{ shows = "Fern" }, { lacks = "x" }] }',
             "empty:vet-appointment:C02",
         ),
+        (VET, '"$85", by = "consultation"', '"$85"', "unlabelled:vet-appointment:C04"),
+        (VET, 'shows = "$85"', 'shows = "$58"', "omitted:vet-appointment:C04"),
+        (VET, 'derived = "$125"', 'derived = "$152"', "omitted:vet-appointment:C08"),
         (VET, '"scope"', '"goal"', "category:vet-appointment:scope"),
     ],
 )

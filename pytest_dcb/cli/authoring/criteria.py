@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from pytest_dcb.browser.capture import VIEWPORT_WIDTH, Box, Capture, Rect, Text
 from pytest_dcb.cli.authoring.findings import Finding
+from pytest_dcb.cli.authoring.weak_rules import omitted_figures, unlabelled_figures
 from pytest_dcb.suite.model import Brief, Check, Criterion, listed
 from pytest_dcb.verdicts.mentions import Mention
 from pytest_dcb.verdicts.rules import Rules
@@ -81,16 +82,36 @@ def _figures(text: Values) -> list[Mention]:
     return figures
 
 
+def _stated(text: Values) -> list[str]:
+    """The figures of a text, as it spells them."""
+    return [
+        text.text[slice(*figure.span)].strip(" .-")
+        for figure in _figures(text)
+        if not (figure.kind == "number" and _FRAME.search(text.text, 0, figure.span[1]))
+    ]
+
+
+def _weak_rules(brief: Brief) -> Iterator[Finding]:
+    for criterion in brief.criteria:
+        if (rule := criterion.rule) is None:
+            continue
+        if figures := list(unlabelled_figures(rule)):
+            problem = f"{criterion.id} is met by {', '.join(figures)} anywhere on the page, whatever it stands for"
+            yield _finding(brief, "unlabelled", criterion.id, problem, "Give its labels in `by`")
+        stated = _stated(Values(fold(criterion.text)))
+        figures = list(omitted_figures(rule, stated))
+        # A derived value's text may also show how it is worked out.
+        if figures and (not rule.conditional or figures == stated):
+            problem = f"the text of {criterion.id} states {', '.join(figures)}, and its rule does not"
+            yield _finding(brief, "omitted", criterion.id, problem, "Add it to the rule, or leave it to the judge")
+
+
 def _unchecked_values(brief: Brief) -> Iterator[str]:
     said = [f"{criterion.text} {criterion.applies_if or ''}" for criterion in brief.criteria]
     for leaf in (leaf for criterion in brief.criteria if criterion.check for leaf in criterion.check.leaves):
         said += [*listed(leaf.shows), *listed(leaf.shows_any), *listed(leaf.derived), *listed(leaf.by)]
     criteria, prompt = Values(fold(" ;\n".join(said))), Values(fold(brief.prompt))
-    for figure in _figures(prompt):
-        value = prompt.text[slice(*figure.span)].strip(" .-")
-        frames = figure.kind == "number" and _FRAME.search(prompt.text, 0, figure.span[1])
-        if not (frames or criteria.find(value)):
-            yield value
+    yield from (value for value in _stated(prompt) if not criteria.find(value))
     # One word of a name is enough, since a page may give only the surname.
     for name in _NAME.findall(re.sub(r"(?m)^Domain: .*", "", brief.prompt)):
         if not criteria.find_label(re.sub(r"['’]s\b", "", name).split()):
@@ -109,3 +130,4 @@ def criteria_findings(brief: Brief) -> Iterator[Finding]:
         problem = f'the brief states "{value}", and no criterion names it'
         yield _finding(brief, "value", value, problem, "Add a content criterion, or take it out of the brief")
     yield from rule_findings(brief)
+    yield from _weak_rules(brief)

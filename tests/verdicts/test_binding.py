@@ -1,0 +1,96 @@
+"""Figures belong to their labels: a moved one fails, and one that a design words its own way does not."""
+
+import pytest
+
+from pytest_dcb.suite import Check
+from pytest_dcb.suite.model import Brief, Criterion
+from pytest_dcb.verdicts.rules import Rules
+
+RAISED = Check(shows="$61,200", by=["raised", "given"])
+GOAL = Check(shows="$85,000", by=["goal", "target"])
+TO_GO = Check(derived="$23,800", by=["to go", "still needed"])
+DONORS = Check(shows="136", by=["donor", "supporter"])
+INVITED = Check(shows="160", by=["invited", "total"])
+CHECKS = [RAISED, GOAL, TO_GO, DONORS, INVITED]
+BRIEF = Brief(
+    "appeal",
+    "appeal",
+    "dashboard",
+    "",
+    [Criterion(f"C{n}", "Text", "content", "major", check=c) for n, c in enumerate(CHECKS)],
+)
+TILES = "<div style='display:flex;gap:200px'>{}</div>"
+
+
+@pytest.fixture
+def rules(render):
+    return lambda body: Rules(render(f"<!doctype html>{body}").capture, BRIEF)
+
+
+def tiles(*pairs):
+    return TILES.format("".join(f"<div><p>{label}</p><h2>{figure}</h2></div>" for label, figure in pairs))
+
+
+@pytest.mark.parametrize(
+    ("figures", "met"),
+    [
+        (("$61,200", "$85,000", "$23,800"), [True, True, True]),
+        (("$85,000", "$61,200", "$23,800"), [False, False, True]),
+        (("$23,800", "$85,000", "$61,200"), [False, True, False]),
+    ],
+)
+def test_only_the_figures_that_traded_places_fail(rules, figures, met):
+    page = rules(tiles(*zip(("Raised", "Goal", "To go"), figures, strict=True)))
+    assert [page.decide(check).met for check in (RAISED, GOAL, TO_GO)] == met
+
+
+def test_a_design_may_use_its_own_words(rules):
+    page = rules(tiles(("In the kitty", "$61,200"), ("The summit", "$85,000")))
+    assert page.decide(RAISED)
+    assert page.decide(GOAL)
+    assert not page.decide(Check(shows="$61,200", by="raised"))
+    assert not page.decide(Check(shows="$61,200", by=["Biscuit", "dog"]))
+
+
+def test_a_figure_fails_under_the_label_of_another(rules):
+    assert not rules(tiles(("Goal", "$61,200"), ("In the kitty", "$85,000"))).decide(RAISED)
+
+
+def test_a_figure_with_no_words_by_it_fails(rules):
+    assert not rules("<h1>Appeal</h1><p style='margin-top:400px'>$61,200").decide(RAISED)
+
+
+def test_a_count_cannot_exceed_its_whole(rules):
+    assert rules("<p>136 of 160 donors").decide(DONORS)
+    assert not rules("<p>160 of 136 donors").decide(DONORS)
+
+
+@pytest.mark.parametrize(("headline", "met"), [("$16,200", False), ("$61,200", True)])
+def test_small_print_does_not_rescue_a_wrong_headline(rules, headline, met):
+    page = tiles(("Raised", headline), ("Goal", "$85,000")) + "<p style='font-size:10px'>We have raised $61,200"
+    assert rules(page).decide(RAISED).met is met
+
+
+def test_another_spelling_does_not_rescue_a_misplaced_figure(rules):
+    page = rules(tiles(("Target", "62%"), ("Charge", "85%")))
+    assert not page.decide(Check(shows_any=["85%", "85"], by=["target", "goal"]))
+
+
+@pytest.mark.parametrize(
+    ("body", "value", "label", "met"),
+    [
+        ("Net profit: $125", "-$125", "net profit", False),
+        ("Net profit: −$125", "-$125", "net profit", True),
+        ("Net profit: ($125)", "-$125", "net profit", True),
+        ("Net loss: $125", "-$125", "net", True),
+        ("Net profit: −$125", "$125", "net profit", False),
+        ("Discount: −$125", "$125", "discount", True),
+    ],
+)
+def test_a_derived_value_keeps_its_sign(rules, body, value, label, met):
+    assert rules(f"<p>{body}").decide(Check(derived=value, by=label)).met is met
+
+
+@pytest.mark.parametrize("body", ["<select><option>No reply yet</select>", "<label>Reason, if replying <input></label>"])
+def test_a_control_that_only_speaks_of_an_action_does_not_offer_it(rules, body):
+    assert not rules(body).decide(Check(control="reply"))
