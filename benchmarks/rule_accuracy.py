@@ -27,7 +27,7 @@ HERE = Path(__file__).parent
 SEEDER = (HERE / "seed_fault.js").read_text("utf-8")
 MOVER = (HERE / "move_figures.js").read_text("utf-8")
 MONTH = f"(?:{'|'.join(month[:3].title() for month in MONTHS)})[a-z]*"
-# Money, a percentage, a time of day, a date and a plain number. Python and JavaScript read it alike.
+# Money, a percentage, a time of day, a date and a plain number: forms 1 to 5 in move_figures.js.
 FORMS = (
     r"([$€£]\d+(?:,\d{3})*(?:\.\d+)?k?)|(\d[\d.]*%)|(\d\d?(?::\d\d(?: ?[apAP][mM])?| ?[apAP][mM]\b))"
     rf"|(\d\d? {MONTH}(?: \d{{4}})?|{MONTH} \d\d?\b(?:, \d{{4}})?)"
@@ -104,7 +104,9 @@ async def seeded(args, renderer, designs):
 
     async def sample(kind):
         # An order by hash keeps the sample when a criterion is added or taken away.
-        for path, criterion, brief in sorted(candidates[kind], key=lambda c: key_of(args.seed, kind, c[0].stem, c[1].id)):
+        for path, criterion, brief in sorted(
+            candidates[kind], key=lambda c: key_of(args.seed, kind, c[0].stem, c[1].id)
+        ):
             if tried[kind] == args.each:
                 break
             if not rules[path].decide(criterion.rule).met:

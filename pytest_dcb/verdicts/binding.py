@@ -22,11 +22,12 @@ _SYNONYM, _HINT = 0.35, 0.3
 """What a label after the first counts, and a word that only suggests a derived value."""
 _SURE = 1.35
 """A figure that its first label and a synonym both caption is in its place."""
-_MARGIN, _BENEFIT = 1.5, 0.4
+_MARGIN, _BENEFIT = 1.2, 0.55
 """The evidence against a figure must outweigh its labels' hold on it by this factor, after the benefit of the doubt."""
+_DERIVED_BENEFIT = 0.8
+"""The brief gives no words for a derived value, so designs word it more freely."""
+_IN_PROSE = 0.5
 _SMALL_PRINT_PX, _SMALL_PRINT_SHARE = 12, 0.8
-import os
-_IN_PROSE=.5;_MARGIN,_BENEFIT,_DB,_DM,_G=map(float,os.environ.get('MG','1.4,.5,.5,1.4,1').split(','))
 _FILLER = frozenset("a an and at by for in of on or over per than the this to with".split())
 
 
@@ -177,7 +178,7 @@ class Binding:
         own = self._hold(subject.labels, subject)
         if own < _SURE:
             doubt, other = self._doubt(subject, own)
-            if doubt > (_DM*(own+_DB) if check.derived else _MARGIN * (own + _BENEFIT)):
+            if doubt > _MARGIN * (own + (_DERIVED_BENEFIT if check.derived else _BENEFIT)):
                 return self._unmet(value, subject, other)
         if claim := self._best(subject.labels, subject):
             evidence = f'"{value}" stands by {self._page.quote(claim.label)}'
@@ -210,7 +211,8 @@ class Binding:
         doubt = min(max(holds.values(), default=0), _SURE)
         if self._exceeds_its_whole(subject):
             doubt += CAPTION
-        if own >= CAPTION * _G and doubt < own:
+        # Other rules' labels cannot take a figure that its own label captions better than any other.
+        if own >= CAPTION and doubt < own:
             return 0, None
         rivals = [r for r in self._subjects if r.figure.kind == kind and r.figure.value != subject.figure.value]
         # Another of the brief's figures fits these labels better than its own.

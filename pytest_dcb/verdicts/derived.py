@@ -70,7 +70,9 @@ def _claimed_near_misses(
         for hold, place, label in stand_ins
         for figure in page.mentions_around(place)
         if (figure.span, figure.kind) == (place, wanted.kind) and figure.value not in known
-        if any(hold >= least and wanted.value / far <= figure.value <= wanted.value * far for least, far in _HELD_MISSES)
+        if any(
+            hold >= least and wanted.value / far <= figure.value <= wanted.value * far for least, far in _HELD_MISSES
+        )
         if page.words.count(page.line_around(label)) <= _LABEL_WORDS and not _is_worked_out(page, figure)
     ]
 
@@ -135,7 +137,9 @@ def derived(page: PageText, binding: Binding, value: str, check: Check) -> Verdi
     # A label that captions several figures belongs to a list of records, most of which are not the one asked about.
     suspects = [*stated] if len({figure.value for _, figure in stated}) == 1 else []
     suspects += [pair for pair in close if pair in stated or not _is_worked_out(page, pair[1])]
-    suspects += [] if shown or not wanted else _claimed_near_misses(page, binding.stand_ins(value, check), wanted, known)
+    suspects += (
+        [] if shown or not wanted else _claimed_near_misses(page, binding.stand_ins(value, check), wanted, known)
+    )
     own_words = phrase(" ".join([value, *labels, *listed(check.about)])).tokens
     for label, figure in suspects:
         if _counts_something_else(page, figure, own_words):

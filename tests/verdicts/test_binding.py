@@ -91,6 +91,8 @@ def test_a_derived_value_keeps_its_sign(rules, body, value, label, met):
     assert rules(f"<p>{body}").decide(Check(derived=value, by=label)).met is met
 
 
-@pytest.mark.parametrize("body", ["<select><option>No reply yet</select>", "<label>Reason, if replying <input></label>"])
+@pytest.mark.parametrize(
+    "body", ["<select><option>No reply yet</select>", "<label>Reason, if replying <input></label>"]
+)
 def test_a_control_that_only_speaks_of_an_action_does_not_offer_it(rules, body):
     assert not rules(body).decide(Check(control="reply"))
