@@ -144,7 +144,7 @@ class Controls:
         # Words that happen to be near do not rename what has a name: they must lead straight to it.
         leads = any(line[1] <= start <= line[1] + 1 for start, _ in holders)
         is_over = close and place[1] < rect[1] and gaps(place, rect)[0] < 0
-        return (leads or is_over) and (is_title or not control.names)
+        return (leads or is_over) and (is_title or (control.role in _FIELDS and not control.names))
 
     @cached_property
     def _worded_boxes(self) -> set[int]:
