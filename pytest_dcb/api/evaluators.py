@@ -84,7 +84,7 @@ class _BaseEvaluator:
 
     def _brief(self, brief: str, criteria: Criteria) -> Brief:
         found = brief_from(self._suite, brief, criteria)
-        if found.criteria and not any(map(self._core.can_decide, found.criteria)):
+        if found.own_criteria and not any(map(self._core.can_decide, found.own_criteria)):
             raise UsageError("none of these criteria has a `check`, so none would be decided. Add one, or a judge.")
         return found
 

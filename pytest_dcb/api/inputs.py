@@ -82,4 +82,4 @@ def brief_from(suite: Suite, brief: str, criteria: Sequence[CriterionInput] | No
     own = [_criterion(number, given) for number, given in enumerate(criteria, 1)]
     if len({criterion.id for criterion in own}) < len(own):
         raise UsageError("two criteria have one id. Give each its own.")
-    return Brief("prompt", "prompt", "prompt", brief, own)
+    return Brief("prompt", "prompt", "prompt", brief, own).with_shared(suite.shared_criteria, "`criteria`")

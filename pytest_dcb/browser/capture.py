@@ -63,6 +63,12 @@ class Text(Struct, array_like=True, frozen=True, gc=False):
     weight: float
     colour: Colour
     fixed: bool
+    contrast: float = 21
+    """WCAG's ratio against what is behind it, from 1 to 21. It is 21 where that is unknown, as on a picture."""
+    code: bool = False
+    """It is marked up as code, or is in an editor."""
+    scaled_down: bool = False
+    """A transform shrinks it, as in a diagram that is zoomed out."""
 
 
 class Control(Struct, array_like=True, frozen=True, gc=False):
@@ -77,6 +83,17 @@ class Control(Struct, array_like=True, frozen=True, gc=False):
     options: list[str]
     group: str
     """The name of the fieldset or group that holds it."""
+    dead: bool = False
+    """It is disabled or inert, or no click can reach it."""
+
+
+class Collision(Struct, array_like=True, frozen=True, gc=False):
+    """A place where two parts of the page run into each other."""
+
+    kind: Literal["overprinted", "spilled", "crossed", "boxes"]
+    """Text on other text, text out of its own box, text across the edge of another box, or two boxes."""
+    rect: Rect
+    text: str
 
 
 class Blocked(Struct, array_like=True, frozen=True, order=True):
@@ -111,6 +128,9 @@ class Capture(Struct):
     blocked: list[Blocked] = []
     excess: str = ""
     """The size limit that the page exceeded, in which case nothing was measured."""
+    collisions: list[Collision] = []
+    empty_charts: list[Rect] = []
+    """Drawings and canvases of a chart's size that show no mark."""
 
     @property
     def text(self) -> str:

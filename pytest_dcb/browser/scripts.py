@@ -23,7 +23,8 @@ SETTLE = f"((PROBE_URL) => {{\n{joined('settle', _SETTLE_FILES)}\n}})({json.dump
 
 _LIMITS = json.dumps({"elements": MAX_ELEMENTS, "height": MAX_HEIGHT_PX})
 _MEASURE_FILES = (
-    "geometry colour unroll context counters generated controls lettering cutoff walk veils legibility unread capture"
+    "geometry colour unroll context counters generated controls lettering cutoff walk veils legibility unread craft"
+    " capture"
 )
 MEASURE = f"((LIMITS) => {{\n{joined('measure', _MEASURE_FILES)}\nreturn JSON.stringify(measure());\n}})({_LIMITS})"
 """Runs in a world of its own, where the page's globals and patched prototypes do not exist."""

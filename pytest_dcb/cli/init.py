@@ -43,7 +43,7 @@ def _create(path: Path, data: bytes) -> None:
 
 
 async def _draft(folder: Path, endpoint: Endpoint, client: Client, store: Store) -> None:
-    bare, drafts = [brief for brief in load_suite(folder).briefs if not brief.criteria], 0
+    bare, drafts = [brief for brief in load_suite(folder).briefs if not brief.own_criteria], 0
     try:
         async with client:
             for brief in bare:

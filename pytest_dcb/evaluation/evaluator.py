@@ -24,6 +24,7 @@ from pytest_dcb.llm.pending import PendingRequest, execute
 from pytest_dcb.similarity import Scorer, Signature, load_scorer
 from pytest_dcb.store import Store, key_of
 from pytest_dcb.suite import Brief, Criterion
+from pytest_dcb.verdicts.craft import why_broken
 from pytest_dcb.verdicts.judge import Judge
 from pytest_dcb.verdicts.rules import Rules
 from pytest_dcb.verdicts.verdict import Verdict
@@ -38,9 +39,11 @@ class _Analysis(Struct):
 
     capture_key: str
     rendering: str
-    signature: Signature
+    signature: Signature | None
     verdicts: dict[str, Verdict]
     losses: list[str]
+    broken: str = ""
+    """Why the page is no design for its brief. It then has no signature and no verdicts."""
 
 
 @cache
@@ -92,10 +95,11 @@ class Evaluator:
     ) -> Evaluation:
         """Evaluate as far as is free. The result's `pending` is the paid request that the rest waits for.
 
-        `criteria` are those of the brief to decide. Raises only `FatalError`: other faults are in the result.
+        `criteria` are those of the brief to decide. With a brief, a page that is no design for it is broken,
+        whatever the criteria. Raises only `FatalError`: other faults are in the result.
         """
         try:
-            return await self._lookup(design, brief if criteria else None, criteria)
+            return await self._lookup(design, brief, criteria)
         except (BrokenDesignError, IncompleteError) as fault:
             return self.failure(fault, criteria, self.renderer.identify(design).design)
 
@@ -156,17 +160,20 @@ class Evaluator:
         return await self.renderer.render(design, screenshot=full or self.screenshots == "half", half=not full)
 
     async def _lookup(self, design: Design, brief: Brief | None, criteria: Sequence[Criterion]) -> Evaluation:
-        identity = self.renderer.identify(design)
+        identity, judged = self.renderer.identify(design), bool(self.judge and brief and criteria)
         if not (analysis := self._stored_analysis(identity.capture_key, brief)):
             # Once Playwright's import is done, or the two would take turns and delay the browser.
             asyncio.get_running_loop().call_soon(_import_solver_in_background)
-            rendering = await self._render(design, judged=bool(self.judge and brief))
+            rendering = await self._render(design, judged=judged)
             rendering.require_scorable()
             identity = rendering.identity or identity
-            analysis = self._stored_analysis(rendering.key, brief)
-            if analysis is None and self.scorer.paid:
-                return self._awaiting_encoder(rendering, identity, brief, criteria)
-            analysis = analysis or await self._analyse(rendering, brief)
+            analysis = self._stored_analysis(rendering.key, brief) or self._apply_rules(rendering, brief)
+            if not (analysis.signature or analysis.broken):
+                if self.scorer.paid:
+                    return self._awaiting_encoder(rendering, analysis, identity, brief, criteria)
+                await self._sign(rendering, analysis, brief)
+        if analysis.broken:
+            return self.failure(BrokenDesignError(analysis.broken), criteria, identity.design)
         evaluation = Evaluation(
             design=identity.design,
             verdicts={c.id: analysis.verdicts[c.id] for c in criteria if c.id in analysis.verdicts},
@@ -190,26 +197,37 @@ class Evaluator:
             logger.debug("cache hit: verdicts and signature of capture %s", capture_key)
         return analysis
 
-    async def _analyse(self, rendering: Rendering, brief: Brief | None) -> _Analysis:
-        capture, verdicts = rendering.capture, {}
-        if checks := {
-            criterion.id: rule for criterion in (brief.criteria if brief else []) if (rule := criterion.rule)
-        }:
-            rules = Rules(capture, brief)
-            verdicts = {id: rules.decide(check) for id, check in checks.items()}
-        signature = await self.scorer.sign(rendering)
-        analysis = _Analysis(rendering.key, key_of(capture), signature, verdicts, minor_losses(capture))
-        self.store.put("findings", self._analysis_key(rendering.key, brief), analysis)
+    def _apply_rules(self, rendering: Rendering, brief: Brief | None) -> _Analysis:
+        """The analysis without its signature. That of a broken design is complete, and is stored."""
+        capture = rendering.capture
+        analysis = _Analysis(rendering.key, key_of(capture), None, {}, minor_losses(capture))
+        if brief is None:
+            return analysis
+        rules = Rules(capture, brief)
+        analysis.broken = why_broken(rules.craft)
+        if analysis.broken:
+            self.store.put("findings", self._analysis_key(rendering.key, brief), analysis)
+        else:
+            analysis.verdicts = {c.id: rules.decide(rule) for c in brief.criteria if (rule := c.rule)}
         return analysis
 
+    async def _sign(self, rendering: Rendering, analysis: _Analysis, brief: Brief | None) -> None:
+        analysis.signature = await self.scorer.sign(rendering)
+        self.store.put("findings", self._analysis_key(rendering.key, brief), analysis)
+
     def _awaiting_encoder(
-        self, rendering: Rendering, identity: Identity, brief: Brief | None, criteria: Sequence[Criterion]
+        self,
+        rendering: Rendering,
+        analysis: _Analysis,
+        identity: Identity,
+        brief: Brief | None,
+        criteria: Sequence[Criterion],
     ) -> Evaluation:
         async def send() -> None:
-            await self._analyse(rendering, brief)
+            await self._sign(rendering, analysis, brief)
 
         pending = PendingRequest(rendering.key, (), send)
-        if self.judge and brief:
+        if self.judge and brief and criteria:
             pending = pending.followed_by(self.judge.expected_request(key_of(identity.content_key, brief.prompt)))
         return Evaluation(
             "error", "the encoder was not asked", identity.design, {}, self.skipped(criteria), pending=pending
@@ -220,7 +238,8 @@ class Evaluator:
     ) -> None:
         by_rule = dict(evaluation.verdicts)
         # A rule's no gets a second look, since the design may be right in a way that the rule does not know.
-        asked = [criterion for criterion in criteria if self._judge_all or not by_rule.get(criterion.id)]
+        # A craft rule is a measurement, of pixels and contrast that a judge can only guess at.
+        asked = [c for c in criteria if (self._judge_all or not by_rule.get(c.id)) and not (c.rule and c.rule.craft)]
         if not asked:
             return
         judgement = judge.lookup(identity.content_key, brief, asked, lambda: self._render(identity.design, judged=True))

@@ -12,8 +12,6 @@ from pytest_dcb.files import convert, read_toml
 from pytest_dcb.suite.model import ID_PATTERN, Brief, Criterion, Suite, Words
 from pytest_dcb.suite.published import is_published_subset, load_published_subset
 
-BUILTIN_VERSION = "1"
-
 
 class _BriefTable(Struct, forbid_unknown_fields=True):
     vertical: str = ""
@@ -36,6 +34,7 @@ class _CriteriaFile(Struct, forbid_unknown_fields=True):
 class _SuiteFile(Struct, forbid_unknown_fields=True):
     name: str = ""
     version: str = ""
+    criteria: list[dict[str, Any]] = []
 
 
 def builtin_folder() -> Path:
@@ -46,13 +45,16 @@ def builtin_folder() -> Path:
 
 def load_suite(folder: Path | None = None) -> Suite:
     """The suite in a folder, or the built-in one. Raises `UsageError` for any mistake in it."""
-    if folder is None:
-        return Suite("built-in", BUILTIN_VERSION, _read_briefs(builtin_folder()), builtin_folder(), builtin=True)
-    if is_published_subset(folder):
+    if folder and is_published_subset(folder):
         return load_published_subset(folder)
+    builtin, folder = folder is None, folder or builtin_folder()
     about = folder / "suite.toml"
-    declared = convert(read_toml(about), _SuiteFile, str(about)) if about.is_file() else _SuiteFile()
-    return Suite(declared.name or folder.resolve().name, declared.version, _read_briefs(folder), folder)
+    declared = convert(read_toml(about), _SuiteFile, str(about)) if builtin or about.is_file() else _SuiteFile()
+    shared = _criteria_of(declared.criteria, about)
+    briefs = [
+        brief.with_shared(shared, str(folder / "criteria" / f"{brief.id}.toml")) for brief in _read_briefs(folder)
+    ]
+    return Suite(declared.name or folder.resolve().name, declared.version, briefs, folder, builtin, shared)
 
 
 def _toml_files(folder: Path) -> dict[str, Path]:
@@ -122,8 +124,12 @@ def _read_criteria(path: Path) -> list[Criterion]:
             f"{path} is empty, or holds only comments. Add a [[criteria]] table; "
             "for a brief with no criteria, write `criteria = []` or delete the file."
         )
+    return _criteria_of(convert(declared, _CriteriaFile, str(path)).criteria, path)
+
+
+def _criteria_of(tables: list[dict[str, Any]], path: Path) -> list[Criterion]:
     criteria: dict[str, Criterion] = {}
-    for number, table in enumerate(convert(declared, _CriteriaFile, str(path)).criteria, 1):
+    for number, table in enumerate(tables, 1):
         criterion = convert(table, Criterion, f"{path}, criterion {table.get('id', number)}")
         if criteria.setdefault(criterion.id, criterion) is not criterion:
             raise UsageError(f"{path}, field `id`: two criteria are `{criterion.id}`. Give each its own id.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
@@ -9,10 +10,13 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
+from pytest_dcb.errors import UsageError
 from pytest_dcb.store import key_of
 
-Category = Literal["scope", "content", "actions", "correctness", "domain", "goal"]
+Category = Literal["scope", "content", "actions", "correctness", "domain", "goal", "craft"]
+CraftRule = Literal["legible", "intact", "finished"]
 Priority = Literal["critical", "major", "minor"]
 
 ID_PATTERN = r"^\w[\w.-]*\Z"
@@ -20,7 +24,7 @@ Id = Annotated[str, Meta(pattern=ID_PATTERN)]
 Words = Annotated[str, Meta(pattern=r"\S")]
 OneOrMore = Words | Annotated[list[Words], Meta(min_length=1)]
 
-RULES = ("shows", "shows_any", "derived", "control", "field", "total", "lacks", "any", "all")
+RULES = ("shows", "shows_any", "derived", "control", "field", "total", "lacks", "craft", "any", "all")
 
 
 def listed(values: str | list[str] | None) -> list[str]:
@@ -42,6 +46,7 @@ class Check(Struct, forbid_unknown_fields=True, omit_defaults=True):
     by: OneOrMore | None = None
     besides: OneOrMore | None = None
     about: OneOrMore | None = None
+    craft: CraftRule | None = None
 
     def __post_init__(self) -> None:
         named = [rule for rule in RULES if getattr(self, rule) is not None]
@@ -68,7 +73,7 @@ class Check(Struct, forbid_unknown_fields=True, omit_defaults=True):
         """Whether the rule is met by a page that does not show its subject at all."""
         if self.any or self.all:
             return (any if self.any else all)(check.conditional for check in self.any or self.all or [])
-        return self.rule in ("derived", "total", "lacks")
+        return self.rule in ("derived", "total", "lacks", "craft")
 
 
 class Criterion(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -100,6 +105,18 @@ class Brief(Struct, dict=True):
     prompt: str
     criteria: list[Criterion] = []
     vertical: str = ""
+    shared: int = 0
+    """How many of its criteria, at the end, come from `suite.toml`."""
+
+    @property
+    def own_criteria(self) -> list[Criterion]:
+        return self.criteria[: len(self.criteria) - self.shared]
+
+    def with_shared(self, criteria: Sequence[Criterion], where: str) -> Brief:
+        """Adds a suite's shared criteria. Raises `UsageError`, naming `where`, if an id is then taken twice."""
+        if taken := {own.id for own in self.criteria} & {criterion.id for criterion in criteria}:
+            raise UsageError(f"{where}: `{min(taken)}` is the id of a criterion in suite.toml too. Rename one.")
+        return replace(self, criteria=[*self.criteria, *criteria], shared=len(criteria))
 
     @cached_property
     def digest(self) -> str:
@@ -115,6 +132,8 @@ class Suite:
     briefs: list[Brief]
     folder: Path
     builtin: bool = False
+    shared_criteria: Sequence[Criterion] = ()
+    """Those of `suite.toml`. Each brief's criteria end with them."""
 
     @cached_property
     def digest(self) -> str:

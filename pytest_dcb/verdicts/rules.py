@@ -7,6 +7,7 @@ from pytest_dcb.suite.model import Brief, Check, listed
 from pytest_dcb.verdicts import sums
 from pytest_dcb.verdicts.binding import Binding, is_name, leading_figure
 from pytest_dcb.verdicts.controls import Controls
+from pytest_dcb.verdicts.craft import Craft
 from pytest_dcb.verdicts.derived import derived
 from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
 from pytest_dcb.verdicts.proximity import has_words_by_it, stands_by
@@ -36,6 +37,7 @@ class Rules:
     """
 
     def __init__(self, capture: Capture, brief: Brief | None = None) -> None:
+        self.craft = Craft(capture, brief.prompt if brief else "")
         self._page = PageText(capture)
         criteria = brief.criteria if brief else []
         self._binding = Binding(self._page, [criterion.rule for criterion in criteria if criterion.rule])
@@ -51,6 +53,8 @@ class Rules:
             return _each([Verdict(not verdict.met, verdict.evidence, place=verdict.place) for verdict in shown])
         if check.derived:
             return derived(self._page, self._binding, check.derived, check)
+        if check.craft:
+            return self.craft.decide(check.craft)
         if check.total:
             return sums.total(self._page, listed(check.total))
         if check.control:

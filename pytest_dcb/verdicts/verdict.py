@@ -17,6 +17,8 @@ class Verdict(Struct, array_like=True, frozen=True, gc=False):
     """Where on the page the evidence is."""
     rule_said: bool | None = None
     """The rule's answer, when the judge had the last word on a criterion that has a rule."""
+    places: tuple[Rect, ...] = ()
+    """Each place of a fault that can have several, as a craft rule's can. `place` is the first."""
 
     def __bool__(self) -> bool:
         return self.met

@@ -47,7 +47,7 @@ def _page_of(text: str) -> Rules:
 
 def _may_pass_empty(criterion: Criterion, rule: Check) -> bool:
     """Only a statement of the form "it is right if shown" or "it is not shown" is true of nothing."""
-    kinds = {leaf.rule for leaf in rule.leaves}
+    kinds = {leaf.rule for leaf in rule.leaves} - {"craft"}
     allowed = {"correctness": {"derived", "total", "lacks"}, "scope": set(), "actions": set()}
     return bool(criterion.applies_if) or kinds <= allowed.get(criterion.category, {"lacks"})
 
@@ -119,9 +119,9 @@ def _unchecked_values(brief: Brief) -> Iterator[str]:
 
 
 def criteria_findings(brief: Brief) -> Iterator[Finding]:
-    if not brief.criteria:
+    if not brief.own_criteria:
         fix = "Write some, or draft them with `pytest-dcb init --model SOURCE`"
-        yield _finding(brief, "no-criteria", "", "the brief has no criteria, so it counts for no appropriateness", fix)
+        yield _finding(brief, "no-criteria", "", "the brief has no criteria, so nothing checks its content", fix)
         return
     for category in REQUIRED_CATEGORIES:
         if not any(criterion.category == category and criterion.scored for criterion in brief.criteria):

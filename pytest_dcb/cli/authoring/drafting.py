@@ -91,7 +91,7 @@ def _criterion(id: str, proposal: Proposal, brief: Brief) -> tuple[Criterion, st
     except UsageError:
         return criterion, f"it is no valid `{proposal.rule}` rule"
     ruled = structs.replace(criterion, check=check)
-    if fault := next(rule_findings(structs.replace(brief, criteria=[ruled])), None):
+    if fault := next(rule_findings(structs.replace(brief, criteria=[ruled], shared=0)), None):
         return criterion, fault.problem
     return ruled, ""
 

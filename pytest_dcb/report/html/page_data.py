@@ -78,7 +78,7 @@ class PageData:
         unmet = [
             {
                 **{name: getattr(criterion, name) for name in ("id", "text", "category", "priority")},
-                **{name: getattr(verdict, name) for name in ("evidence", "by", "place", "rule_said")},
+                **{name: getattr(verdict, name) for name in ("evidence", "by", "place", "places", "rule_said")},
             }
             for criterion in self._run.brief[design.brief].criteria
             if (verdict := design.verdicts.get(criterion.id)) is not None and not verdict.met and verdict.by != "broken"

@@ -44,7 +44,7 @@ function packControl({ element, role, box, index }) {
   const spoken = !/\p{L}/u.test(words) && box.kind !== "field" ? element.textContent : "";
   const unique = [...new Set([...names, spoken].map((name) => tidy(name ?? "").slice(0, 200)).filter((name) => name && name !== words))];
   const options = element.localName === "select" ? [...element.options].slice(0, 40).map((option) => tidy(option.label)) : [];
-  return [[index, role, words.slice(0, 400), unique, options, tidy(groupName ?? "")]];
+  return [[index, role, words.slice(0, 400), unique, options, tidy(groupName ?? ""), isDead({ element, box })]];
 }
 
 function packBox(box, order) {
@@ -62,7 +62,7 @@ function packText(text) {
   const inSight = (text.pictured || text.marker ? [] : lines).map((line) => overlap(line, clip.sight)).filter(areaOf);
   const bounds = lines.reduce((a, b) => ({ l: Math.min(a.l, b.l), t: Math.min(a.t, b.t), r: Math.max(a.r, b.r), b: Math.max(a.b, b.b) }));
   const colour = packColour(faded(text.colour, opacity)) ?? [0, 0, 0, 0];
-  return [box, text.joint, tidy(text.content), packRect(bounds), inSight.map(packRect), tenth(text.size), text.weight, colour, overlay];
+  return [box, text.joint, tidy(text.content), packRect(bounds), inSight.map(packRect), tenth(text.size), text.weight, colour, overlay, contrastOf(text), isCode(text), text.context.scale < 0.9];
 }
 
 function measure() {
@@ -95,5 +95,7 @@ function measure() {
     scrambled: isScrambled(legible.length),
     frames: frames.map(tidy),
     unread: unreadParts(legible),
+    collisions: findCollisions(legible),
+    empty_charts: findEmptyCharts(elements),
   };
 }

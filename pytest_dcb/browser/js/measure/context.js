@@ -82,6 +82,7 @@ function applyTransform(context, style) {
   const matrix = new DOMMatrix(rotation).multiply(new DOMMatrix(style.transform));
   context.scale *= Math.hypot(matrix.c, matrix.d, matrix.m23) * (parseFloat(style.scale) || 1);
   context.turned ||= Math.abs(matrix.b) > 0.05 * Math.abs(matrix.a);
+  context.skewed ||= Math.abs(matrix.c) > 0.05 * Math.abs(matrix.d);
   context.flipped = context.flipped !== matrix.m33 < 0;
 }
 

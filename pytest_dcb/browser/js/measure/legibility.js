@@ -97,6 +97,7 @@ function contrasts(rect, text, nearby) {
   const { tinted, blend, opacity } = text.context;
   if (!text.shades || (tinted && !blend)) return true;
   const backdrops = backdropsOf(rect, text, nearby);
+  text.backdrops = backdrops;
   const showsOn = (ink, backdrop) => {
     if (!blend) return standsOut(ink, backdrop);
     return standsOut(blended(ink, backdrop, blend.mode), backdrop) || (standsOut(ink, backdrop) && !surelyBlends(rect, text, nearby));

@@ -77,7 +77,7 @@ function pairView(first, second) {
 function designView(index) {
   const design = designs[index];
   if (!design) return null;
-  const boxes = design.unmet.filter((one) => one.place).map((one) => ({ rect: one.place, label: one.id }));
+  const boxes = design.unmet.filter((one) => one.place).flatMap((one) => [one.place, ...one.places.slice(1)].map((rect) => ({ rect, label: one.id })));
   const related = design.pairs.map((pair) => {
     const other = pair.ends.find((end) => end !== design);
     const label = pair.kind === "task" ? other.brief.id : makerOf(other);

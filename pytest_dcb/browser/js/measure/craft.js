@@ -1,0 +1,182 @@
+// Measures what the craft rules need: contrast, dead controls, collisions and empty charts.
+
+const BEST_CONTRAST = 21;
+const MAX_FAULTS = 200;
+const MAX_NEIGHBOURS = 200;
+const SHARED_BORDER_PX = 10;
+const CODE = "pre, code, kbd, samp, textarea, [contenteditable]";
+const DISABLED = ":disabled, [aria-disabled=true]";
+const MARKS = "path, rect, circle, ellipse, line, polyline, polygon, use, image, foreignObject";
+
+function luminanceOf(colour) {
+  const linear = (value) => (value <= 10.3 ? value / 3294.6 : ((value / 255 + 0.055) / 1.055) ** 2.4);
+  return 0.2126 * linear(colour[0]) + 0.7152 * linear(colour[1]) + 0.0722 * linear(colour[2]);
+}
+
+function contrastRatio(ink, backdrop) {
+  const [a, b] = [luminanceOf(over(ink, backdrop)) + 0.05, luminanceOf(backdrop) + 0.05];
+  return Math.max(a / b, b / a);
+}
+
+// A drawing's words may lie on a broad stroke, whose rectangle does not say where it is.
+function hasBroadStrokes(svg) {
+  if (!svg) return false;
+  return (svg.broadStrokes ??= shapes.some(({ element, context }) => context.svg === svg && parseFloat(getComputedStyle(element).strokeWidth) > 12));
+}
+
+// WCAG's ratio, at its best over a gradient. Text on a picture or on a disabled control is given the benefit of the doubt.
+function contrastOf(text) {
+  const { backdrops, context, style } = text;
+  if (!backdrops || !text.shades) return BEST_CONTRAST;
+  const best = (inks) => Math.max(0, ...inks.flatMap((ink) => backdrops.map((backdrop) => contrastRatio(faded(ink, context.opacity), backdrop))));
+  const plain = best(text.shades);
+  if (plain >= 4.5) return tenth(plain);
+  if (context.control?.element.matches(DISABLED) || hasBroadStrokes(context.svg)) return BEST_CONTRAST;
+  const stroke = parseFloat(style.webkitTextStrokeWidth) ? style.webkitTextStrokeColor : "";
+  return tenth(Math.max(plain, best(coloursIn(`${stroke} ${style.textShadow}`))));
+}
+
+const isCode = (text) => Boolean((text.node?.parentElement ?? text.context.control?.element)?.closest(CODE));
+
+// Invisible, empty sheets over the whole screen, which take the clicks meant for what is under them.
+let clickShields;
+function findClickShields() {
+  const sheets = [];
+  for (const element of document.elementsFromPoint(innerWidth / 2, innerHeight / 2)) {
+    const [first, last, end] = textSpans.get(element) ?? [];
+    const box = first === last && !element.firstElementChild && boxes[end - 1];
+    if (box && !box.painted && !box.context.control && areaOf(box.whole) > 0.9 * innerWidth * innerHeight) sheets.push(box);
+  }
+  return sheets;
+}
+
+function isDead({ element, box }) {
+  const target = element.control ?? element;
+  if (target.matches(DISABLED) || element.closest("[inert]") || getComputedStyle(element).pointerEvents === "none") return true;
+  clickShields ??= findClickShields();
+  return clickShields.some((sheet) => comparePaint(sheet.key, box.key) > 0 && (sheet.context.pin || touches(sheet.whole, box.rect)));
+}
+
+function isWithin(index, ancestor) {
+  while (index > ancestor) index = boxes[index].parent;
+  return index === ancestor;
+}
+
+// Things on different layers, such as a dialog and the page under it, are meant to overlap. So are things set at an angle.
+const shareLayer = (a, b) => a.pin === b.pin && a.overlay === b.overlay && !a.turned && !b.turned && !a.skewed && !b.skewed;
+const hasOutline = (box) => box.kind !== "media" && !box.context.shaped && !box.context.blur && (box.cover !== undefined || box.sides === 15);
+
+// A box in the colour of what is behind it shows no edge for anything to cross.
+function showsEdge(box) {
+  let behind = boxes[box.parent];
+  while (behind && !behind.cover) behind = boxes[behind.parent];
+  return box.sides === 15 || box.shadow || contrastRatio(box.fill, over(behind?.fill ?? CLEAR, canvasColour)) > 1.05;
+}
+
+function straddles(rect, edge, margin) {
+  const shared = overlap(rect, edge);
+  const across = widthOf(shared) > margin && widthOf(rect) - widthOf(shared) > margin && heightOf(shared) > 0.5 * heightOf(rect);
+  return across || (widthOf(shared) > 2 * margin && heightOf(shared) > 0.25 * heightOf(rect) && heightOf(shared) < 0.75 * heightOf(rect));
+}
+
+// The outlined boxes that hold words or are controls, as opposed to decoration and the bars of a chart.
+function findPanels(legible) {
+  const holders = new Set(controls.map((control) => control.index));
+  for (const text of legible) {
+    let index = text.context.box;
+    while (index >= 0 && !(boxes[index].painted && hasOutline(boxes[index]))) index = boxes[index].parent;
+    text.panel = boxes[index];
+    if (index >= 0) holders.add(index);
+  }
+  return [...holders].map((index) => boxes[index]).filter((box) => box.painted && hasOutline(box) && !box.context.svg && !isCovered(box));
+}
+
+function textCollision(text, panels) {
+  const { context, panel } = text;
+  for (const line of text.lines) {
+    const rect = overlap(glyphsOf(line, text), context.clip.sight);
+    if (!areaOf(rect)) continue;
+    const overprinted = overprintedShare(rect, text);
+    if (overprinted * widthOf(rect) > Math.min(0.6 * text.size, 0.3 * widthOf(rect)) && overprinted > 0.04) return ["overprinted", rect];
+    for (const box of panels.touching(rect).slice(0, MAX_NEIGHBOURS)) {
+      if (!shareLayer(context, box.context) || !straddles(rect, box.rect, 0.6 * text.size)) continue;
+      if (box === panel && showsEdge(box)) return ["spilled", rect];
+      if (isWithin(context.box, box.context.box) || !text.legible) continue;
+      // Text on a badge of its own is clear of whatever the badge lies on.
+      if (panel?.fill[3] > 0.3 && comparePaint(panel.key, box.key) > 0) continue;
+      // A headline may be set across two fields of colour.
+      const isUnder = comparePaint(box.key, text.key) > 0;
+      if (isUnder || (text.size < 32 && (box.sides === 15 || box.context.control?.box === box) && showsEdge(box))) return ["crossed", rect];
+    }
+  }
+  return null;
+}
+
+// Two controls, or two panels of like size, that partly cover each other. A badge, or a button inside a field, does not count.
+function boxesCollide(a, b) {
+  const [shared, areas] = [overlap(a.rect, b.rect), [areaOf(a.rect), areaOf(b.rect)]];
+  const share = areaOf(shared) / Math.min(...areas);
+  if (Math.min(widthOf(shared), heightOf(shared)) <= SHARED_BORDER_PX || share > 0.85 || !shareLayer(a.context, b.context)) return false;
+  if (isWithin(b.context.box, a.context.box)) return false;
+  const isRound = (box) => box.radius > 0.4 * Math.max(widthOf(box.rect), heightOf(box.rect));
+  if (isRound(a) || isRound(b) || !(showsEdge(a) || showsEdge(b))) return false;
+  const isControl = (box) => box.context.control?.box === box;
+  return share > 0.04 && Math.max(...areas) < (isControl(a) && isControl(b) ? 6 : 3) * Math.min(...areas);
+}
+
+function findCollisions(legible) {
+  const [found, panels, index] = [[], findPanels(legible), new Bands()];
+  for (const box of panels) index.add(box);
+  for (const text of texts) {
+    if (found.length >= MAX_FAULTS) break;
+    if (text.estimated || text.context.turned || !(text.legible || text.overprinted) || !/[\p{L}\p{N}]/u.test(text.content)) continue;
+    const [kind, rect] = textCollision(text, index) ?? [];
+    if (kind) found.push([kind, packRect(rect), tidy(text.content).slice(0, 60)]);
+  }
+  for (const box of panels) {
+    if (found.length >= MAX_FAULTS) break;
+    const other = index.touching(box.rect).slice(0, MAX_NEIGHBOURS).find((later) => later.context.box > box.context.box && boxesCollide(box, later));
+    if (other) found.push(["boxes", packRect(overlap(box.rect, other.rect)), ""]);
+  }
+  return found;
+}
+
+// Whether a drawing has nothing in it, or nothing but a grid and its labels.
+function lacksMarks(svg, frame) {
+  let gridLines = 0;
+  for (const mark of svg.querySelectorAll(MARKS)) {
+    const { width, height } = mark.getBoundingClientRect();
+    const span = Math.max(width / widthOf(frame), height / heightOf(frame));
+    if (Math.min(width, height) < 1.5 && span > 0.6) gridLines++;
+    else if (width + height > 0 && mark.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
+  }
+  const labels = svg.querySelectorAll("text").length;
+  return gridLines >= 3 ? labels >= 3 : labels === 0 && gridLines === 0;
+}
+
+function isBlankCanvas(canvas) {
+  // What WebGL drew cannot be read back, nor can a canvas that a worker draws on or that holds a foreign picture.
+  try {
+    const pixels = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data;
+    return Boolean(pixels) && !new Uint32Array(pixels.buffer).some(Boolean);
+  } catch {
+    return false;
+  }
+}
+
+function findEmptyCharts(elements) {
+  const found = [];
+  for (const element of elements) {
+    const tag = element.localName;
+    if ((tag !== "svg" && tag !== "canvas") || !textSpans.has(element)) continue;
+    const rect = rectOf(element.getBoundingClientRect());
+    if (widthOf(rect) < 150 || heightOf(rect) < 60) continue;
+    // A layer for effects or connectors, and a pad to sign or draw on, start empty.
+    const style = getComputedStyle(element);
+    if (style.visibility !== "visible" || /absolute|fixed/.test(style.position) || style.cursor === "crosshair" || style.touchAction === "none") continue;
+    if (!(tag === "svg" ? lacksMarks(element, rect) : isBlankCanvas(element))) continue;
+    const explained = printed.touching(shrunk(rect, 0.6, 0.6)).some(({ text }) => !element.contains(text.node ?? null));
+    if (!explained && style.backgroundImage === "none") found.push(packRect(rect));
+  }
+  return found;
+}

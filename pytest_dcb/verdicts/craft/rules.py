@@ -1,0 +1,41 @@
+"""Decides the `craft` rules: legible, intact and finished."""
+
+from functools import cached_property
+
+from pytest_dcb.browser.capture import Capture
+from pytest_dcb.suite.model import CraftRule
+from pytest_dcb.verdicts.craft.fault import Fault
+from pytest_dcb.verdicts.craft.finished import finish_faults
+from pytest_dcb.verdicts.craft.intact import layout_faults
+from pytest_dcb.verdicts.craft.legible import legibility_faults
+from pytest_dcb.verdicts.verdict import Verdict
+
+MAX_PLACES = 20
+
+_IF_MET = {
+    "legible": "no real share of the text is tiny or faint, and no value is cut off",
+    "intact": "no parts collide, and the page does not spill sideways",
+    "finished": "no failed value, template code, filler, empty chart or repeated section is shown",
+}
+
+
+class Craft:
+    """The craft of one captured page. `brief` is its prompt: what that asks for is no fault."""
+
+    def __init__(self, capture: Capture, brief: str = "") -> None:
+        self.capture, self.brief = capture, brief
+
+    @cached_property
+    def faults(self) -> dict[CraftRule, list[Fault]]:
+        return {
+            "legible": list(legibility_faults(self.capture)),
+            "intact": list(layout_faults(self.capture)),
+            "finished": list(finish_faults(self.capture, self.brief)),
+        }
+
+    def decide(self, rule: CraftRule) -> Verdict:
+        if not (faults := self.faults[rule]):
+            return Verdict(True, _IF_MET[rule])
+        places = tuple(place for fault in faults for place in fault.places[: MAX_PLACES // len(faults)])
+        evidence = "; ".join(fault.problem for fault in faults)
+        return Verdict(False, evidence, place=places[0] if places else None, places=places)
