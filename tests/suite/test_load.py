@@ -6,6 +6,7 @@ import pytest
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.suite import load_suite
+from tests.project import criterion
 
 TASK = """archetype = "form-flow"
 goal = "Register a client."
@@ -113,7 +114,8 @@ def test_the_built_in_suite_follows_the_recipe():
     assert len({brief.vertical for brief in suite.briefs}) >= 16
     assert sum(bool(criterion.rule) for criterion in criteria) >= 0.7 * len(criteria)
     for brief in suite.briefs:
-        assert 15 <= len(brief.criteria) <= 24
+        assert 15 <= len(brief.own_criteria) <= 24
+        assert [criterion.id for criterion in brief.criteria[-3:]] == ["legible", "intact", "finished"]
         assert {criterion.category for criterion in brief.criteria} >= {"scope", "content", "actions", "correctness"}
 
 
@@ -131,3 +133,14 @@ def test_a_damaged_clone_of_the_authors_repository_is_refused(tmp_path, tasks, m
     (tmp_path / "data/criteria.jsonl").touch()
     with pytest.raises(UsageError, match=message):
         load_suite(tmp_path)
+
+
+def test_shared_criteria_follow_each_briefs_own_and_change_the_hash(project):
+    before = load_suite(project.suite().path / "suite")
+    project.write("suite/suite.toml", criterion("done", "Finished.", "craft", "major", '{ craft = "finished" }'))
+    after = load_suite(project.path / "suite")
+    assert [[c.id for c in brief.criteria] for brief in after.briefs] == [["C01", "C02", "C03", "done"]] * 2
+    assert after.digest != before.digest
+    project.write("suite/suite.toml", criterion("C02", "Taken.", "craft", "major"))
+    with pytest.raises(UsageError, match=r"t0a\.toml: `C02` is the id of a criterion in suite\.toml"):
+        load_suite(project.path / "suite")

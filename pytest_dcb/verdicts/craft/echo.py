@@ -10,9 +10,10 @@ from pytest_dcb.verdicts.craft.lines import lines_of
 from pytest_dcb.verdicts.words import Words, fold, stem
 
 _FUNCTION_WORDS = frozenset(
-    """a an the and or but of to in on at by for from with without as is are was were be been has have had it its this that
-    these those they them their he she his her you your we our i so than then not no can may will would should must which who
-    what how when where while each every any all both also only into over under out up per if there s""".split()
+    """a an the and or but of to in on at by for from with without as is are was were be been has have had it
+    its this that these those they them their he she his her you your we our i so than then not no can may
+    will would should must which who what how when where while each every any all both also only into over
+    under out up per if there s""".split()
 )
 # What briefs say about the task of making a page, and no page is expected to show.
 _INSTRUCTION_WORDS = frozenset(

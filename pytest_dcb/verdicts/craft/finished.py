@@ -19,7 +19,8 @@ _FAILED_VALUE = re.compile(
 _EMPTY_VALUE = re.compile(r"(?<![A-Za-z/._-])(?:undefined|null)(?![A-Za-z_-])")
 _AS_A_WORD = re.compile(
     r"(?i)\b(?:null (?:and void|hypothes|result|value|pointer|check|rate|count|island|set|space)"
-    r"|undefined (?:behavio|term|variable|value|at\b|for\b|when\b)|(?:an?|is|are|be|not|of|or|if|ist|auf|bei) (?:null|undefined))"
+    r"|undefined (?:behavio|term|variable|value|at\b|for\b|when\b)|(?:an?|is|are|be|not|of|or|if|ist|auf"
+    r"|bei) (?:null|undefined))"
 )
 _TEMPLATE = re.compile(
     r"\{\{\s*[\w$][^{}]{0,80}\}\}|\$\{[\w$][^{}]{0,80}\}|\{%[^{}]{1,80}%\}|<%=?[^<>]{1,80}%>|\{[a-z]\w*\.[\w.]+\}"

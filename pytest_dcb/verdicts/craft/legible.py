@@ -41,9 +41,9 @@ def _not_for_reading(capture: Capture) -> set[int]:
     for box, runs in runs_by_box(capture, capture.texts).items():
         rect = capture.boxes[box].rect
         is_strip = min(rect[2:]) <= _THUMBNAIL_PX and max(run.size for run in runs) <= 14
-        if is_strip and any(run.size < size and largest.get(run.text, 0) >= max(16, 2 * run.size) for run in runs):
-            exempt.update(map(id, runs))
-        elif all(run.contrast < contrast for run in runs) and any(_holds_middle(rect, top.rect) for top in headlines):
+        shows_miniature = any(run.size < size and largest.get(run.text, 0) >= max(16, 2 * run.size) for run in runs)
+        is_faint = all(run.contrast < contrast for run in runs)
+        if (is_strip and shows_miniature) or (is_faint and any(_holds_middle(rect, top.rect) for top in headlines)):
             exempt.update(map(id, runs))
     return exempt
 
