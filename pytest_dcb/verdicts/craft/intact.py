@@ -7,7 +7,7 @@ from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH, Capture,
 from pytest_dcb.verdicts.craft.fault import Fault, quoted
 
 MAX_WIDTH = 1320
-RUINOUS_COLLISIONS, RUINOUS_SHARE = 10, 0.2
+RUINOUS_COLLISIONS, RUINOUS_SHARE = 10, 0.25
 """A page is unusable with this many collisions, if they also come to this share of its texts."""
 RUINOUS_SPILL = 0.3
 """Of its texts, the share that lies beyond the right edge of the screen."""

@@ -114,6 +114,7 @@ function enter(outer, style, rect, element) {
   if (mode !== "normal") [context.blend, context.tinted] = [context.tinted ? null : { mode, stack: outer.stack }, true];
   context.shaped ||= clipPath !== "none" || style.maskImage !== "none";
 
+  if (outOfFlow) context.floating = context;
   if (position === "absolute") context.clip = outer.absoluteClip;
   if (position === "fixed") context.clip = unrolled.has(element) && !outer.transformed ? outer.page : outer.fixedClip;
   if ((position === "fixed" && !outer.transformed && !unrolled.has(element)) || position === "sticky") context.pin = { sticky: position === "sticky" };

@@ -24,6 +24,13 @@ function hasBroadStrokes(svg) {
   return (svg.broadStrokes ??= shapes.some(({ element, context }) => context.svg === svg && parseFloat(getComputedStyle(element).strokeWidth) > 12));
 }
 
+// Gradients from solid to clear, as in a field of stars, have a mean colour that is nowhere on the page.
+function liesOnSpecks(text) {
+  const beneath = surfaces.touching(text.lines[0]).filter((surface) => comparePaint(surface.key, text.key) < 0);
+  const isSpecked = ({ shades }) => shades.length > 6 && shades.some((shade) => shade[3] < 0.05) && shades.some((shade) => shade[3] > 0.5);
+  return beneath.some((surface) => isSpecked(surface) && !beneath.some((other) => other.cover && comparePaint(other.key, surface.key) > 0));
+}
+
 // WCAG's ratio, at its best over a gradient. Text on a picture or on a disabled control is given the benefit of the doubt.
 function contrastOf(text) {
   const { backdrops, context, style } = text;
@@ -31,7 +38,7 @@ function contrastOf(text) {
   const best = (inks) => Math.max(0, ...inks.flatMap((ink) => backdrops.map((backdrop) => contrastRatio(faded(ink, context.opacity), backdrop))));
   const plain = best(text.shades);
   if (plain >= 4.5) return tenth(plain);
-  if (context.control?.element.matches(DISABLED) || hasBroadStrokes(context.svg)) return BEST_CONTRAST;
+  if (context.control?.element.matches(DISABLED) || hasBroadStrokes(context.svg) || liesOnSpecks(text)) return BEST_CONTRAST;
   const stroke = parseFloat(style.webkitTextStrokeWidth) ? style.webkitTextStrokeColor : "";
   return tenth(Math.max(plain, best(coloursIn(`${stroke} ${style.textShadow}`))));
 }
@@ -106,7 +113,7 @@ function textCollision(text, panels) {
       if (panel?.fill[3] > 0.3 && comparePaint(panel.key, box.key) > 0) continue;
       // A headline may be set across two fields of colour.
       const isUnder = comparePaint(box.key, text.key) > 0;
-      if (isUnder || (text.size < 32 && (box.sides === 15 || box.context.control?.box === box) && showsEdge(box))) return ["crossed", rect];
+      if (isUnder || (text.size < 32 && box.sides === 15)) return ["crossed", rect];
     }
   }
   return null;
@@ -121,7 +128,10 @@ function boxesCollide(a, b) {
   const isRound = (box) => box.radius > 0.4 * Math.max(widthOf(box.rect), heightOf(box.rect));
   if (isRound(a) || isRound(b) || !(showsEdge(a) || showsEdge(b))) return false;
   const isControl = (box) => box.context.control?.box === box;
-  return share > 0.04 && Math.max(...areas) < (isControl(a) && isControl(b) ? 6 : 3) * Math.min(...areas);
+  const areControls = isControl(a) && isControl(b);
+  // A card that is placed over another is meant to be. It is a fault only where it hits text.
+  if (!areControls && a.context.floating !== b.context.floating) return false;
+  return share > 0.04 && Math.max(...areas) < (areControls ? 6 : 3) * Math.min(...areas);
 }
 
 function findCollisions(legible) {
@@ -131,7 +141,8 @@ function findCollisions(legible) {
     if (found.length >= MAX_FAULTS) break;
     if (text.estimated || text.context.turned || !(text.legible || text.overprinted) || !/[\p{L}\p{N}]/u.test(text.content)) continue;
     const [kind, rect] = textCollision(text, index) ?? [];
-    if (kind) found.push([kind, packRect(rect), tidy(text.content).slice(0, 60)]);
+    // Dim text on a layer of its own is a backdrop.
+    if (kind && !(text.context.floating && contrastOf(text) < 3.5)) found.push([kind, packRect(rect), tidy(text.content).slice(0, 60)]);
   }
   for (const box of panels) {
     if (found.length >= MAX_FAULTS) break;
