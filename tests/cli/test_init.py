@@ -33,7 +33,7 @@ def test_the_starter_passes_lint_and_runs_and_is_never_overwritten(project):
         "piano": "Larkspur: Tomas, 9 June<p>Lesson $62<p>Workbook $17<p>Total $80",
     }.items():
         project.write(f"m/{brief}-appointment.html", f"<p>{words}<p><button>Reschedule</button> <button>Book</button>")
-    project.run("--dcb-suite=my suite", "--dcb-model=dir:m").assert_outcomes(passed=15, failed=1, skipped=2)
+    project.run("--dcb-suite=my suite", "--dcb-model=dir:m").assert_outcomes(passed=21, failed=1, skipped=2)
     mine = project.write("my suite/suite.toml", 'name = "mine"')
     (project.path / "my suite/briefs/appointment.toml").unlink()
     assert (main(["init", "my suite"]), mine.read_text()) == (0, 'name = "mine"')

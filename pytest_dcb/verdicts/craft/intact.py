@@ -12,6 +12,7 @@ RUINOUS_COLLISIONS, RUINOUS_SHARE = 10, 0.25
 RUINOUS_SPILL = 0.3
 """Of its texts, the share that lies beyond the right edge of the screen."""
 
+_HEADER_PX = 90
 _PROBLEMS = {
     "overprinted": "text is printed over other text",
     "spilled": "text spills out of its box",
@@ -32,8 +33,12 @@ def _collisions(capture: Capture) -> Iterator[Fault]:
 
 
 def _is_laid_out_sideways(capture: Capture) -> bool:
-    """Whether it is meant to be read to the right: a row of tall panels, or a strip that does not scroll down."""
+    """Whether it is meant to be read to the right: a row of tall panels on a page that hardly scrolls down."""
     if capture.width < 1.5 * VIEWPORT_WIDTH or capture.height > 1.25 * VIEWPORT_HEIGHT:
+        return False
+    # A page that was only stretched has the actions of its header off the screen.
+    rects = (capture.boxes[control.box].rect for control in capture.controls)
+    if any(x > VIEWPORT_WIDTH and y + height < _HEADER_PX for x, y, _, height in rects):
         return False
     starts: dict[int, set[float]] = defaultdict(set)
     for box in capture.boxes:

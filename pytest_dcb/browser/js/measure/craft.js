@@ -27,7 +27,7 @@ function hasBroadStrokes(svg) {
 // Gradients from solid to clear, as in a field of stars, have a mean colour that is nowhere on the page.
 function liesOnSpecks(text) {
   const beneath = surfaces.touching(text.lines[0]).filter((surface) => comparePaint(surface.key, text.key) < 0);
-  const isSpecked = ({ shades }) => shades.length > 6 && shades.some((shade) => shade[3] < 0.05) && shades.some((shade) => shade[3] > 0.5);
+  const isSpecked = ({ shades, rect }) => widthOf(rect) >= innerWidth && shades.some((shade) => shade[3] < 0.05) && shades.some((shade) => shade[3] > 0.5);
   return beneath.some((surface) => isSpecked(surface) && !beneath.some((other) => other.cover && comparePaint(other.key, surface.key) > 0));
 }
 
