@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pytest_dcb.browser.capture import Capture
-from pytest_dcb.verdicts.craft.lines import lines_of
+from pytest_dcb.verdicts.craft.lines import Line
 from pytest_dcb.verdicts.words import Words, fold, stem
 
 _FUNCTION_WORDS = frozenset(
@@ -112,9 +112,9 @@ def _length(tokens: list[str]) -> float:
 class Echo:
     """A page's words beside its brief's."""
 
-    def __init__(self, capture: Capture, brief: str) -> None:
+    def __init__(self, capture: Capture, lines: list[Line], brief: str) -> None:
         self._capture, self._brief = capture, _read_brief(brief)
-        self._lines = {line.text: _tokens(line.text) for line in lines_of(capture.texts)}
+        self._lines = {line.text: _tokens(line.text) for line in lines}
         self._tokens = [token for line in self._lines.values() for token in line]
         self._content = _content(self._tokens)
 

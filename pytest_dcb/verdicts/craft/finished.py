@@ -44,17 +44,17 @@ def _leftover_in(line: Line, edits_templates: bool) -> re.Match[str] | None:
     found = _FAILED_VALUE.search(text)
     if not found and not edits_templates:
         found = _TEMPLATE.search(text)
-    if not found and not _AS_A_WORD.search(text):
-        found = _EMPTY_VALUE.search(text)
+    if not found and (empty := _EMPTY_VALUE.search(text)) and not _AS_A_WORD.search(text):
+        found = empty
     return None if found and _LOOKS_LIKE_CODE.search(text) else found
 
 
-def _leftovers(capture: Capture, brief: str) -> Iterator[Fault]:
-    every = lines_of(capture.texts)
+def _leftovers(capture: Capture, every: list[Line], brief: str) -> Iterator[Fault]:
     # Code may say anything, but a page is not excused by being marked up as code from top to bottom.
-    is_all_code = all(run.code for run in capture.texts)
-    lines = every if is_all_code else lines_of([run for run in capture.texts if not run.code])
-    edits_templates = bool(_ABOUT_TEMPLATES.search(brief) or _ABOUT_TEMPLATES.search(capture.text))
+    plain = [run for run in capture.texts if not run.code]
+    lines = lines_of(plain) if 0 < len(plain) < len(capture.texts) else every
+    text = capture.text
+    edits_templates = bool(_TEMPLATE.search(text) and _ABOUT_TEMPLATES.search(f"{brief}\n{text}"))
     asked_for = brief.casefold()
     found = [
         line
@@ -76,7 +76,7 @@ def _repeated_sections(capture: Capture) -> Iterator[Fault]:
     repeated: set[int] = set()
     copies = []
     for box, runs in sorted(held.items()):
-        if capture.boxes[box].rect[3] < 100 or id(runs[-1]) in repeated:
+        if len(runs) < 5 or capture.boxes[box].rect[3] < 100 or id(runs[-1]) in repeated:
             continue
         wording = tuple((run.text, run.size) for run in runs[1:])
         if len(set(wording)) < 4 or sum(len(text) for text, _ in set(wording)) < 120:
@@ -94,8 +94,8 @@ def _repeated_sections(capture: Capture) -> Iterator[Fault]:
         yield Fault(problem, [capture.boxes[box].rect for box in copies], share > RUINOUS_REPEAT)
 
 
-def finish_faults(capture: Capture, brief: str) -> Iterator[Fault]:
-    yield from _leftovers(capture, brief)
+def finish_faults(capture: Capture, lines: list[Line], brief: str) -> Iterator[Fault]:
+    yield from _leftovers(capture, lines, brief)
     if capture.empty_charts:
         yield Fault("a chart or drawing is empty", capture.empty_charts)
     yield from _repeated_sections(capture)

@@ -36,9 +36,9 @@ def _is_laid_out_sideways(capture: Capture) -> bool:
     """Whether it is meant to be read to the right: a row of tall panels on a page that hardly scrolls down."""
     if capture.width < 1.5 * VIEWPORT_WIDTH or capture.height > 1.25 * VIEWPORT_HEIGHT:
         return False
-    # A page that was only stretched has the actions of its header off the screen.
+    # A page that was only stretched has the controls of its header off the screen.
     rects = (capture.boxes[control.box].rect for control in capture.controls)
-    if any(x > VIEWPORT_WIDTH and y + height < _HEADER_PX for x, y, _, height in rects):
+    if any(_right(rect) > MAX_WIDTH and rect[1] < _HEADER_PX for rect in rects):
         return False
     starts: dict[int, set[float]] = defaultdict(set)
     for box in capture.boxes:

@@ -8,6 +8,7 @@ from pytest_dcb.verdicts.craft.fault import Fault
 from pytest_dcb.verdicts.craft.finished import finish_faults
 from pytest_dcb.verdicts.craft.intact import layout_faults
 from pytest_dcb.verdicts.craft.legible import legibility_faults
+from pytest_dcb.verdicts.craft.lines import Line, lines_of
 from pytest_dcb.verdicts.verdict import Verdict
 
 MAX_PLACES = 20
@@ -26,11 +27,15 @@ class Craft:
         self.capture, self.brief = capture, brief
 
     @cached_property
+    def lines(self) -> list[Line]:
+        return lines_of(self.capture.texts)
+
+    @cached_property
     def faults(self) -> dict[CraftRule, list[Fault]]:
         return {
             "legible": list(legibility_faults(self.capture)),
             "intact": list(layout_faults(self.capture)),
-            "finished": list(finish_faults(self.capture, self.brief)),
+            "finished": list(finish_faults(self.capture, self.lines, self.brief)),
         }
 
     def decide(self, rule: CraftRule) -> Verdict:

@@ -84,9 +84,9 @@ def _error_said(capture: Capture, lines: list[Line]) -> str:
     return _saying(_CRASH, leading) or _saying(_ERROR_PAGE, leading) or code
 
 
-def stub_reason(capture: Capture, brief: str) -> str:
+def stub_reason(capture: Capture, lines: list[Line], brief: str) -> str:
     """Empty if the page is none of these, or if its brief is about such a state."""
-    lines, overlay = lines_of(capture.texts), _overlay_lines(capture)
+    overlay = _overlay_lines(capture)
     if not _ASKS_FOR_CRASH.search(brief):
         if not _ABOUT_ERRORS.search(brief) and (said := _error_said(capture, lines)):
             return f"the page is an error page: it says {said}"

@@ -48,13 +48,11 @@ const isCode = (text) => Boolean((text.node?.parentElement ?? text.context.contr
 // Invisible, empty sheets over the whole screen, which take the clicks meant for what is under them.
 let clickShields;
 function findClickShields() {
-  const sheets = [];
-  for (const element of document.elementsFromPoint(innerWidth / 2, innerHeight / 2)) {
-    const [first, last, end] = textSpans.get(element) ?? [];
-    const box = first === last && !element.firstElementChild && boxes[end - 1];
-    if (box && !box.painted && !box.context.control && areaOf(box.whole) > 0.9 * innerWidth * innerHeight) sheets.push(box);
-  }
-  return sheets;
+  const isSheet = (box) => !box.painted && box.context.floating && !box.context.control && areaOf(box.whole) > 0.9 * innerWidth * innerHeight;
+  // A hit test is slow, and few pages need one.
+  if (!boxes.some(isSheet)) return [];
+  const empty = document.elementsFromPoint(innerWidth / 2, innerHeight / 2).filter((element) => textSpans.has(element) && !element.firstElementChild && !textsIn(element).length);
+  return empty.map((element) => boxes[textSpans.get(element)[2] - 1]).filter(isSheet);
 }
 
 function isDead({ element, box }) {
