@@ -31,7 +31,7 @@ def _habits(habits: Habits) -> dict[str, Any]:
         "briefs": habits.briefs,
         "effective_layouts": habits.effective_layouts,
         "compositions": [{"label": one.label, **briefs(one.sightings)} for one in habits.compositions],
-        "palettes": [{"palette": one.palette, **briefs(one.sightings)} for one in habits.palettes],
+        "palettes": [{"label": one.label, "palette": one.palette, **briefs(one.sightings)} for one in habits.palettes],
     }
 
 

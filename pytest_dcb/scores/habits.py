@@ -1,28 +1,20 @@
-"""Finds a model's habits: the compositions and palettes that it repeats from brief to brief."""
+"""Finds a model's habits: the parts and colours that it repeats from brief to brief."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
 import numpy as np
 from msgspec import Struct
-from numpy.typing import NDArray
 
 from pytest_dcb.run import DesignResult
 from pytest_dcb.scores.intervals import SEED
-from pytest_dcb.similarity import Segment, Signature, compare_many
+from pytest_dcb.similarity import Signature, compare_many
 from pytest_dcb.similarity.colour import colour_points, colour_similarity
-from pytest_dcb.similarity.signature import Floats, Indices, Palette
+from pytest_dcb.similarity.colour_names import colour_names
+from pytest_dcb.similarity.parts import parts_among
+from pytest_dcb.similarity.signature import Palette
 
-SAME_COMPOSITION = 0.8
-SAME_PALETTE = 0.9
-
-_COMPOSITIONS, _PALETTES = 8, 4
-_SEGMENTS_A_DESIGN = 16
-# Every page has lines of text and pairs of buttons, and nobody would call those a habit.
-_LEAST_HEIGHT, _LEAST_AREA = 48, 40_000
-# Candidate habits are taken from at most this many designs, and then counted in all of them.
-_PROPOSERS = 160
 _PAIRS = 640
 
 
@@ -35,7 +27,7 @@ class Sighting(Struct):
 
 
 class Composition(Struct):
-    """An arrangement, such as a row of cards, that recurs in the designs of several briefs."""
+    """A part, such as a top bar or a table, that recurs in the designs of several briefs."""
 
     label: str
     count: int
@@ -45,9 +37,14 @@ class Composition(Struct):
 
 
 class PaletteHabit(Struct):
+    """A kind of background or accent that recurs in the designs of several briefs."""
+
     palette: Palette
+    """That of the most typical design."""
     count: int
     sightings: list[Sighting]
+    label: str
+    """Such as "dark theme" or "blue accent"."""
 
 
 class Habits(Struct):
@@ -58,64 +55,49 @@ class Habits(Struct):
     palettes: list[PaletteHabit]
 
 
-def _most_shared(counts: Indices, alike: Floats, owners: Indices, same: float, most: int) -> Iterator[Indices]:
-    """Groups of items, one an owner, closest first. `alike` has a row for each proposal and a column for each item.
+def _shared(names: Sequence[Iterable[str]]) -> list[tuple[list[str], list[int]]]:
+    """From each design's names: those that several designs have, and which designs, the commonest first.
 
-    A proposal that shares a quarter of its items with earlier groups is the same habit again, and is passed over.
+    All that only one pair of designs has in common is one habit, since it shows no more than that the two are alike.
     """
-    taken = np.zeros(alike.shape[1], bool)
-    for proposal in np.argsort(-counts, kind="stable"):
-        if counts[proposal] < 2 or not most:
-            return
-        members = np.flatnonzero(alike[proposal] >= same)
-        if taken[members].mean() < 0.25:
-            taken[members], most = True, most - 1
-            members = members[np.argsort(-alike[proposal, members], kind="stable")]
-            yield members[np.sort(np.unique(owners[members], return_index=True)[1])]
+    owners: dict[str, list[int]] = defaultdict(list)
+    for index, own in enumerate(names):
+        for name in own:
+            owners[name].append(index)
+    habits: dict[str | tuple[int, ...], tuple[list[str], list[int]]] = {}
+    for name, group in owners.items():
+        if len(group) >= 2:
+            habits.setdefault(tuple(group) if len(group) == 2 else name, ([], group))[0].append(name)
+    return sorted(habits.values(), key=lambda habit: -len(habit[1]))
 
 
-def _proposing(designs: int) -> NDArray[np.bool_]:
-    """At random, since every nth brief may be of one kind."""
-    return np.random.default_rng(SEED).permutation(designs) < _PROPOSERS
-
-
-def _heaviest(segments: list[Segment]) -> list[int]:
-    large = [i for i, one in enumerate(segments) if one.rect[3] >= _LEAST_HEIGHT and one.area >= _LEAST_AREA]
-    return sorted(large, key=lambda index: -segments[index].weight)[:_SEGMENTS_A_DESIGN]
+def _label(names: list[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _compositions(designs: list[DesignResult], signatures: list[Signature]) -> list[Composition]:
-    heaviest = [_heaviest(own.segments) for own in signatures]
-    segments = [own.segments[index] for own, kept in zip(signatures, heaviest, strict=True) for index in kept]
-    if not segments:
-        return []
-    owners = np.repeat(np.arange(len(designs)), [len(kept) for kept in heaviest])
-    vectors = np.concatenate([own.unit_vectors[kept] for own, kept in zip(signatures, heaviest, strict=True)])
-    vectors = vectors.astype(np.float32)
-    alike = vectors[_proposing(len(designs))[owners]] @ vectors.T
-    proposals, items = np.divmod(np.flatnonzero(alike >= SAME_COMPOSITION), len(segments))
-    seen = np.zeros((len(alike), len(designs)), bool)
-    seen[proposals, owners[items]] = True
-    return [
-        Composition(
-            Counter(segments[item].label for item in group).most_common(1)[0][0],
-            len(group),
-            [Sighting(designs[owners[i]].brief, designs[owners[i]].sample, segments[i].rect) for i in group],
-        )
-        for group in _most_shared(seen.sum(axis=1), alike, owners, SAME_COMPOSITION, _COMPOSITIONS)
-    ]
+    parts = [parts_among(own.segments) if own.parts is None else own.parts for own in signatures]
+    found = []
+    for names, group in _shared(parts):
+        rects = np.array([[parts[index][name] for name in names] for index in group])
+        corners = rects[..., :2].min(axis=1)
+        rects = np.hstack([corners, (rects[..., :2] + rects[..., 2:]).max(axis=1) - corners])
+        order = np.argsort(np.abs(rects - np.median(rects, axis=0)).sum(axis=1), kind="stable")
+        seen = [Sighting(designs[group[i]].brief, designs[group[i]].sample, tuple(rects[i].tolist())) for i in order]
+        found.append(Composition(_label(names), len(group), seen))
+    return found
 
 
 def _palettes(designs: list[DesignResult], signatures: list[Signature]) -> list[PaletteHabit]:
     points = np.array([colour_points(own.palette) for own in signatures])
-    alike = colour_similarity(points[_proposing(len(designs)), None], points[None])
-    groups = _most_shared((alike >= SAME_PALETTE).sum(axis=1), alike, np.arange(len(designs)), SAME_PALETTE, _PALETTES)
-    return [
-        PaletteHabit(
-            signatures[group[0]].palette, len(group), [Sighting(designs[i].brief, designs[i].sample) for i in group]
-        )
-        for group in groups
-    ]
+    found = []
+    for names, group in _shared([colour_names(own.palette) for own in signatures]):
+        typical = colour_similarity(points[group], np.median(points[group], axis=0))
+        order = [group[i] for i in np.argsort(-typical, kind="stable")]
+        seen = [Sighting(designs[index].brief, designs[index].sample) for index in order]
+        found.append(PaletteHabit(signatures[order[0]].palette, len(group), seen, _label(names)))
+    return found
 
 
 def effective_layouts(signatures: Sequence[Signature]) -> float:

@@ -4,12 +4,14 @@ import shlex
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
 from pytest_dcb.browser.renderer import Rendering
 from pytest_dcb.errors import UsageError
 from pytest_dcb.llm.client import Client
 from pytest_dcb.similarity.encoders import DEFAULT_ENCODER, Encoder, encoders_for, is_encoder_spec
 from pytest_dcb.similarity.palette import palette_of
+from pytest_dcb.similarity.parts import parts_of
 from pytest_dcb.similarity.projection import TrainedMap, read_map
 from pytest_dcb.similarity.segments import layout_of
 from pytest_dcb.similarity.signature import Floats, Palette, Segment, Signature
@@ -38,7 +40,7 @@ class Scorer:
         self.paid = any(encoder.paid for encoder in encoders)
 
     async def sign(self, rendering: Rendering) -> Signature:
-        return self.signature_of(await read(rendering, self.encoders))
+        return replace(self.signature_of(await read(rendering, self.encoders)), parts=parts_of(rendering.capture))
 
     def signature_of(self, reading: PageFeatures) -> Signature:
         palette, segments, features = reading

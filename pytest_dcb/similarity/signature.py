@@ -21,6 +21,9 @@ PROMINENCE: dict[Place, float] = {"first": 1.0, "below": 0.6, "overlay": 0.1}
 Role = Literal["background", "surface", "ink", "accent", "muted", "border"]
 Palette = dict[Role, Annotated[str, Meta(pattern="^#[0-9a-f]{6}$")]]
 
+Parts = dict[str, tuple[int, int, int, int]]
+"""The x, y, width and height of each kind of part that a page has, by a name such as "top bar"."""
+
 
 class Segment(Struct, array_like=True, frozen=True):
     """A part of a page that holds other parts. Segments nest, and come in reading order, parents first."""
@@ -49,6 +52,8 @@ class Signature(Struct, frozen=True):
     """A row of signed bytes for each segment."""
     calibration: tuple[float, float] | None = None
     """In a blend of two encoders, the slope and offset that put the second's cosines on the first's scale."""
+    parts: Parts | None = None
+    """What habits are counted from. None in a signature that 0.2.0 saved."""
 
     def __post_init__(self) -> None:
         if len(self.vectors) != len(self.segments) * self._columns:

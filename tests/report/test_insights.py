@@ -1,5 +1,7 @@
 """Habits and the firmness of a ranking, through the Python API."""
 
+import re
+
 import msgspec
 import numpy as np
 import pytest
@@ -13,10 +15,12 @@ from pytest_dcb.scores.habits import effective_layouts, habits_of
 from pytest_dcb.similarity import Segment, Signature
 
 
-def page(*kinds, accent="#2255ff"):
+def page(*kinds, **palette):
     """Segments of different kinds have nothing in common."""
     segments = [Segment((0, 0, 800, 200), 1, f"kind {kind}", 160_000, "first", 0.2) for kind in kinds]
-    return Signature("test", {"accent": accent}, segments, (127 * np.eye(64, dtype=np.int8)[list(kinds)]).tobytes())
+    vectors = (127 * np.eye(64, dtype=np.int8)[list(kinds)]).tobytes()
+    parts = {f"kind {kind}": (0, 100 * kind, 800, 200) for kind in kinds}
+    return Signature("test", palette, segments, vectors, parts=parts)
 
 
 def designs(*signatures):
@@ -28,8 +32,32 @@ def designs(*signatures):
 def test_a_composition_counts_each_brief_that_has_it_once(pages):
     found = habits_of(designs(*(page(*kinds) for kinds in pages))).compositions
     counts = {f"kind {kind}": sum(kind in kinds for kinds in pages) for kind in range(6)}
-    assert sorted((one.label, one.count) for one in found) == [entry for entry in counts.items() if entry[1] > 1]
+    named = sorted((name, one.count) for one in found for name in re.split(", | and ", one.label))
+    assert named == [entry for entry in counts.items() if entry[1] > 1]
     assert [one.count for one in found] == sorted((one.count for one in found), reverse=True)
+
+
+def test_what_only_one_pair_shares_is_one_habit():
+    found = habits_of(designs(page(1, 2, 3, 4, 5), page(1, 2, 3, 4, 5), page(4, 5, 6), page(6))).compositions
+    assert [(one.label, one.count) for one in found] == [
+        ("kind 4", 3),
+        ("kind 5", 3),
+        ("kind 1, kind 2 and kind 3", 2),
+        ("kind 6", 2),
+    ]
+    assert found[2].sightings[0].rect == (0, 100, 800, 400)
+
+
+def test_the_most_typical_sighting_comes_first():
+    pages = [replace(page(1), parts={"table": (0, top, 800, 200)}) for top in (900, 100, 140)]
+    (table,) = habits_of(designs(*pages)).compositions
+    assert [seen.brief for seen in table.sightings] == ["b2", "b1", "b0"]
+
+
+def test_dark_pages_are_one_habit_whatever_their_accents():
+    colours = [("#000000", "#ff3300"), ("#0f172a", "#22cc55"), ("#33101f", "#ffd84f"), ("#12423a", "#8844ee")]
+    pages = [page(1, background=background, accent=accent) for background, accent in colours]
+    assert [(one.label, one.count) for one in habits_of(designs(*pages, page(1))).palettes] == [("dark theme", 4)]
 
 
 def test_samples_and_broken_designs_are_no_habit():
@@ -39,10 +67,14 @@ def test_samples_and_broken_designs_are_no_habit():
     assert habits_of(samples).effective_layouts is None
 
 
-def test_palettes_are_grouped_by_likeness():
+def test_colours_are_counted_by_name():
     accents = ["#2255ff", "#ff3300", "#2458fa", "#00aa33", "#2050f0", "#fa3505"]
     found = habits_of(designs(*(page(1, accent=accent) for accent in accents))).palettes
-    assert [sorted(seen.brief for seen in one.sightings) for one in found] == [["b0", "b2", "b4"], ["b1", "b5"]]
+    assert {one.label: sorted(seen.brief for seen in one.sightings) for one in found} == {
+        "white background": ["b0", "b1", "b2", "b3", "b4", "b5"],
+        "blue accent": ["b0", "b2", "b4"],
+        "red accent": ["b1", "b5"],
+    }
 
 
 @pytest.mark.parametrize(("layouts", "copies", "error"), [(1, 9, 1e-9), (4, 5, 1e-9), (30, 1, 1e-9), (4, 100, 0.15)])

@@ -125,7 +125,10 @@ def test_habits_have_the_jsons_counts(visit, report, scored):
     page.select_option("[name=model]", label="same")
     assert habits["effective_layouts"] == pytest.approx(1)
     assert habits["compositions"][0]["briefs"] == ["t0a", "t0b", "t1a"]
-    assert texts(page, ".habit .big") == ["3 of 3 briefs"] * (len(habits["compositions"]) + 1)
+    assert texts(page, ".habit .big") == ["3 of 3 briefs"] * len(habits["compositions"] + habits["palettes"])
+    labels = [one["label"] for one in habits["compositions"] + habits["palettes"]]
+    assert {"centred single card", "form", "white background"} <= set(labels)
+    assert texts(page, ".habit h3") == [label.capitalize() for label in labels]
     assert page.inner_text("#layouts").startswith("1.0 ")
 
 

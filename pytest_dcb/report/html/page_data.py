@@ -131,7 +131,9 @@ class PageData:
             "briefs": habits.briefs,
             "layouts": habits.effective_layouts,
             "compositions": [{"label": one.label, "seen": seen(one.sightings)} for one in habits.compositions],
-            "palettes": [{"palette": one.palette, "seen": seen(one.sightings)} for one in habits.palettes],
+            "palettes": [
+                {"label": one.label, "palette": one.palette, "seen": seen(one.sightings)} for one in habits.palettes
+            ],
         }
 
     def _change(self, baseline: Run, comparison: Comparison) -> Json:

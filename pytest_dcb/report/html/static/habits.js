@@ -1,4 +1,4 @@
-// The Habits view: the compositions and palettes that a model repeats.
+// The Habits view: the parts and colours that a model repeats.
 
 const EXAMPLES = 4;
 
@@ -30,12 +30,12 @@ function habitsOf({ briefs, layouts, compositions, palettes }) {
       el("p.big", { id: "layouts" }, layouts.toFixed(1), el("small", {}, ` different layouts, in effect, for ${briefs} briefs`)),
       el("p.hint", {}, `It would be 1 if every design had the same layout, and ${briefs} if no two had anything in common.`),
     ),
-    el("h2.part", {}, "Compositions that it repeats"),
+    el("h2.part", {}, "Parts that it repeats"),
     ...compositions.map(({ label, seen }) => habitPanel(capital(label), seen, briefs)),
-    !compositions.length && none("composition"),
-    el("h2.part", {}, "Palettes that it repeats"),
-    ...palettes.map(({ palette, seen }, n) => habitPanel(`Palette ${n + 1}`, seen, briefs, swatches(palette))),
-    !palettes.length && none("palette"),
+    !compositions.length && none("part"),
+    el("h2.part", {}, "Colours that it repeats"),
+    ...palettes.map(({ label, palette, seen }) => habitPanel(capital(label), seen, briefs, swatches(palette))),
+    !palettes.length && none("colour"),
   ];
 }
 
