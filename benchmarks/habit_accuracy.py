@@ -44,8 +44,9 @@ def print_accuracy(title, answers):
     """`answers` holds, for each page, the names found and the names labelled."""
     counts = defaultdict(Counter)
     for found, labelled in answers:
-        for name in found | labelled:
-            counts[name].update(found=name in found, labelled=name in labelled, right=name in found & labelled)
+        for tally, names in (("found", found), ("labelled", labelled), ("right", found & labelled)):
+            for name in names:
+                counts[name][tally] += 1
     print(f"{title}, {len(answers)} pages: {accuracy(sum(counts.values(), Counter()))}")
     for name in sorted(counts):
         print(f"  {name}: {accuracy(counts[name])}")
