@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_dcb.suite import Check
+from pytest_dcb.suite import Brief, Check
 from pytest_dcb.verdicts.craft import why_broken
 from pytest_dcb.verdicts.rules import Rules
 
@@ -16,7 +16,10 @@ GRID = "".join(f"<line x1=30 x2=400 y1={y} y2={y} stroke=#999 /><text y={y}>{y}<
 
 @pytest.fixture
 def rules(render):
-    return lambda body, brief="": Rules(render(f"<!doctype html><meta charset=utf-8>{body}").capture, brief)
+    def of(body, prompt=""):
+        return Rules(render(f"<!doctype html><meta charset=utf-8>{body}").capture, Brief("b", "t", "form", prompt))
+
+    return of
 
 
 def unmet(rules):

@@ -97,3 +97,13 @@ function fillOf(style, shadows, rect) {
   const image = style.borderImageSource;
   return image !== "none" && style.borderImageSlice.includes("fill") ? layersOf(background.fill, image, null) : background;
 }
+
+function luminanceOf(colour) {
+  const linear = (value) => (value <= 10.3 ? value / 3294.6 : ((value / 255 + 0.055) / 1.055) ** 2.4);
+  return 0.2126 * linear(colour[0]) + 0.7152 * linear(colour[1]) + 0.0722 * linear(colour[2]);
+}
+
+function contrastRatio(ink, backdrop) {
+  const [a, b] = [luminanceOf(over(ink, backdrop)) + 0.05, luminanceOf(backdrop) + 0.05];
+  return Math.max(a / b, b / a);
+}

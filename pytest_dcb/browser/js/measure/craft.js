@@ -8,16 +8,6 @@ const CODE = "pre, code, kbd, samp, textarea, [contenteditable]";
 const DISABLED = ":disabled, [aria-disabled=true]";
 const MARKS = "path, rect, circle, ellipse, line, polyline, polygon, use, image, foreignObject";
 
-function luminanceOf(colour) {
-  const linear = (value) => (value <= 10.3 ? value / 3294.6 : ((value / 255 + 0.055) / 1.055) ** 2.4);
-  return 0.2126 * linear(colour[0]) + 0.7152 * linear(colour[1]) + 0.0722 * linear(colour[2]);
-}
-
-function contrastRatio(ink, backdrop) {
-  const [a, b] = [luminanceOf(over(ink, backdrop)) + 0.05, luminanceOf(backdrop) + 0.05];
-  return Math.max(a / b, b / a);
-}
-
 // A drawing's words may lie on a broad stroke, whose rectangle does not say where it is.
 function hasBroadStrokes(svg) {
   if (!svg) return false;
@@ -31,10 +21,10 @@ function liesOnSpecks(text) {
   return beneath.some((surface) => isSpecked(surface) && !beneath.some((other) => other.cover && comparePaint(other.key, surface.key) > 0));
 }
 
-// WCAG's ratio, at its best over a gradient. Text on a picture or on a disabled control is given the benefit of the doubt.
+// WCAG's ratio, at its best over a gradient. Text that blends, or lies on a picture or a disabled control, is given the benefit of the doubt.
 function contrastOf(text) {
   const { backdrops, context, style } = text;
-  if (!backdrops || !text.shades) return BEST_CONTRAST;
+  if (!backdrops || !text.shades || context.blend) return BEST_CONTRAST;
   const best = (inks) => Math.max(0, ...inks.flatMap((ink) => backdrops.map((backdrop) => contrastRatio(faded(ink, context.opacity), backdrop))));
   const plain = best(text.shades);
   if (plain >= 4.5) return tenth(plain);
@@ -62,7 +52,7 @@ function isDead({ element, box }) {
   return clickShields.some((sheet) => comparePaint(sheet.key, box.key) > 0 && (sheet.context.pin || touches(sheet.whole, box.rect)));
 }
 
-function isWithin(index, ancestor) {
+function descendsFrom(index, ancestor) {
   while (index > ancestor) index = boxes[index].parent;
   return index === ancestor;
 }
@@ -106,7 +96,7 @@ function textCollision(text, panels) {
     for (const box of panels.touching(rect).slice(0, MAX_NEIGHBOURS)) {
       if (!shareLayer(context, box.context) || !straddles(rect, box.rect, 0.6 * text.size)) continue;
       if (box === panel && showsEdge(box)) return ["spilled", rect];
-      if (isWithin(context.box, box.context.box) || !text.legible) continue;
+      if (descendsFrom(context.box, box.context.box) || !text.legible) continue;
       // Text on a badge of its own is clear of whatever the badge lies on.
       if (panel?.fill[3] > 0.3 && comparePaint(panel.key, box.key) > 0) continue;
       // A headline may be set across two fields of colour.
@@ -122,7 +112,7 @@ function boxesCollide(a, b) {
   const [shared, areas] = [overlap(a.rect, b.rect), [areaOf(a.rect), areaOf(b.rect)]];
   const share = areaOf(shared) / Math.min(...areas);
   if (Math.min(widthOf(shared), heightOf(shared)) <= SHARED_BORDER_PX || share > 0.85 || !shareLayer(a.context, b.context)) return false;
-  if (isWithin(b.context.box, a.context.box)) return false;
+  if (descendsFrom(b.context.box, a.context.box)) return false;
   const isRound = (box) => box.radius > 0.4 * Math.max(widthOf(box.rect), heightOf(box.rect));
   if (isRound(a) || isRound(b) || !(showsEdge(a) || showsEdge(b))) return false;
   const isControl = (box) => box.context.control?.box === box;

@@ -36,12 +36,6 @@ function veilsOver(rect, context, key, nearby) {
   return [...nearby.filter((surface) => surface.veil && !surface.veil.swept), ...pinnedVeils].filter(liesOver).sort((a, b) => comparePaint(a.key, b.key));
 }
 
-function contrastRatio(...colours) {
-  const linear = (value) => (value <= 10 ? value / 3294.6 : ((value / 255 + 0.055) / 1.055) ** 2.4);
-  const [a, b] = colours.map(([red, green, blue]) => 0.05 + 0.2126 * linear(red) + 0.7152 * linear(green) + 0.0722 * linear(blue));
-  return Math.max(a / b, b / a);
-}
-
 // `item` is a text, or a box with the `size` of its marks. Where its colours are unknown, black on white is assumed.
 function isVeiled(rect, item, nearby) {
   const veils = veilsOver(rect, item.context, item.key, nearby);
