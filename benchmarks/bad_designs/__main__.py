@@ -4,6 +4,7 @@ import argparse
 import pkgutil
 import random
 import tempfile
+from collections import defaultdict
 from importlib import import_module
 from pathlib import Path
 
@@ -21,18 +22,17 @@ from pytest_dcb.scores.gate import Gate
 from pytest_dcb.sources.folder import example_source
 from pytest_dcb.suite import load_suite
 
-KINDS = [module.name for module in pkgutil.iter_modules(kinds.__path__)]
+KINDS = {found.name: import_module(f"{kinds.__name__}.{found.name}") for found in pkgutil.iter_modules(kinds.__path__)}
 EXAMPLES = {name: example_source(name).folder for name in ("reference", "quick", "unconventional")}
 HEADER = ["kind", "broken", "gate fails", "ranks below", "below in the field", "reward prefers the good"]
 
 
 def write_designs(folder, kind, severe, briefs):
-    make = import_module(f"{kinds.__name__}.{kind}").make
     folder.mkdir(parents=True, exist_ok=True)
     for brief in briefs:
         reference = (EXAMPLES["reference"] / f"{brief.id}.html").read_text("utf-8")
         case = Case(brief.prompt, reference, random.Random(f"{kind} {brief.id}"))
-        (folder / f"{brief.id}.html").write_text(make(case, severe), "utf-8")
+        (folder / f"{brief.id}.html").write_text(KINDS[kind].make(case, severe), "utf-8")
 
 
 def evaluated(folders, tasks, store):
@@ -77,11 +77,13 @@ def report(chosen, strengths, tasks, out):
     run = evaluated({"reference": EXAMPLES["reference"], **folders}, tasks, store)
     # The smaller example sets cover only the first tasks.
     field = evaluated(EXAMPLES | folders, min(tasks, len(list(EXAMPLES["quick"].glob("*.html"))) // 2), store)
-    rows, pairs = [], {strength: [] for strength in strengths}
+    rows, pairs = defaultdict(list), defaultdict(list)
     with api.Evaluator(store=store) as evaluator:
         for name, folder in folders.items():
             wins = list(preferred(evaluator, folder, briefs))
-            pairs[name.rpartition("-")[2]] += wins
+            kind, _, strength = name.rpartition("-")
+            group = f"{'Held-out' if getattr(KINDS[kind], 'HELD_OUT', False) else 'Known'} kinds, {strength}"
+            pairs[group] += wins
             answers = [
                 not Outcome.of_saved(only(run, name), Gate(baseline=only(run, "reference"))).gate.passed,
                 ranks_below(only(run, "reference", name), name),
@@ -89,10 +91,10 @@ def report(chosen, strengths, tasks, out):
             ]
             broken = sum(design.status == "broken" for design in run.designs_of[name])
             marks = ["yes" if answer else "NO" for answer in answers]
-            rows.append([name, f"{broken}/{len(briefs)}", *marks, f"{sum(wins)}/{len(wins)}"])
-    print(tabulate(rows, HEADER))
-    for strength, wins in pairs.items():
-        print(f"{strength}: reward prefers the good design in {sum(wins)} of {len(wins)} pairs")
+            rows[group].append([name, f"{broken}/{len(briefs)}", *marks, f"{sum(wins)}/{len(wins)}"])
+    for group, wins in sorted(pairs.items()):
+        print(f"{group}: reward prefers the good design in {sum(wins)} of {len(wins)} pairs")
+        print(tabulate(rows[group], HEADER), end="\n\n")
 
 
 def main():
