@@ -20,6 +20,7 @@ from pytest_dcb.sources.folder import EXAMPLES
 from pytest_dcb.store import Store, key_of
 from pytest_dcb.suite import load_suite
 from pytest_dcb.suite.model import listed
+from pytest_dcb.verdicts.craft import why_broken
 from pytest_dcb.verdicts.rules import Rules
 from pytest_dcb.verdicts.words import MONTHS
 
@@ -184,6 +185,8 @@ async def failures(args, renderer, designs):
         labels |= tomllib.loads(file.read_text("utf-8"))
     faults = Counter()
     for path, brief, rules in designs:
+        if reason := why_broken(rules.craft):
+            print(f"broken: {path.parent.name}/{brief.id}: {reason}")
         for criterion in ruled(brief):
             verdict, name = rules.decide(criterion.rule), f"{path.parent.name}/{brief.id}/{criterion.id}"
             fault = "none" if verdict.met else labels.get(name, {}).get("fault", "unlabelled")
