@@ -197,9 +197,12 @@ class Binding:
         """How strongly the subject's labels claim each other figure, and the firmest claim on it."""
         holds: dict[Decimal, float] = {}
         claims: dict[Decimal, _Claim] = {}
+        ties = self._ties_of(subject.figure.kind)
+        # A range by a label gives limits, so it does not take the place of a single reading.
+        is_reading = subject.figure.kind == "number" and not any(map(ties.is_in_range, subject.places))
         for label, weight in subject.labels.items():
             for value, claim in self._neighbours(label, subject.figure.kind).items():
-                if value != subject.figure.value:
+                if value != subject.figure.value and not (is_reading and ties.is_in_range(claim.figure)):
                     holds[value] = holds.get(value, 0) + weight * claim.tie
                     claims[value] = max(claim, claims.get(value, claim))
         return holds, claims

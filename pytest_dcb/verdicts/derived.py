@@ -78,15 +78,17 @@ def _claimed_near_misses(
 
 
 def _has_opposite_sign(page: PageText, label: Span, figure: Mention, wanted: Mention) -> bool:
-    """A value without a sign may stand as a deduction, unless its label calls it a gain."""
-    if figure.negative == wanted.negative or not (figure.value == wanted.value or _rounds(figure, wanted)):
+    """As for any value, but a word such as "loss" stands for a minus, and a gain may not stand as a deduction."""
+    if not wanted.value or figure.negative == wanted.negative:
+        return False
+    if not (figure.value == wanted.value or _rounds(figure, wanted)):
         return False
     said = f"{page.text[slice(*clause_around(page, label))]} {page.text[slice(*clause_around(page, figure.span))]}"
     words = set(map(stem, phrase(said).tokens))
     if wanted.negative:
         is_marked = re.search(r"[(▼↓▾] ?\Z", page.text[max(0, figure.span[0] - 2) : figure.span[0]])
         return not is_marked and words.isdisjoint(_LOSS)
-    return not words.isdisjoint(_GAIN)
+    return not page.has_sign(figure, wanted) or not words.isdisjoint(_GAIN)
 
 
 def derived(page: PageText, binding: Binding, value: str, check: Check) -> Verdict:

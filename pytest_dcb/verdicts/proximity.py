@@ -85,6 +85,14 @@ def _in_different_records(page: PageText, value: Span, label: Span, others: list
     return False
 
 
+def _is_centred_over(page: PageText, value: Rect, label: Rect) -> bool:
+    """As the figure over a chart's bar is to the name under it: at most one word, and no figure, lies between them."""
+    if not 0 < label[1] - value[1] <= _COLUMN_PX or abs(_shifts(value, label)[1]) > 6:
+        return False
+    between = [run.text for run in page.runs if value[1] < run.rect[1] < label[1] and gaps(run.rect, value)[0] < 0]
+    return bool(re.fullmatch(r"[^\s\d]*", " ".join(between).strip()))
+
+
 def _is_close(page: PageText, value: Span, label: Span, others: list[Span]) -> bool:
     value_run, label_run = page.run_at(value), page.run_at(label)
     group = page.group_of(value, label)
@@ -93,6 +101,8 @@ def _is_close(page: PageText, value: Span, label: Span, others: list[Span]) -> b
     if words <= _CARD_WORDS or max(across, down) <= _CLOSE_PX:
         return True
     if on_one_line(value_run.rect, label_run.rect) and (across <= 300 or words <= _SECTION_WORDS):
+        return True
+    if _is_centred_over(page, value_run.rect, label_run.rect):
         return True
     above = label_run.rect[1] < value_run.rect[1]
     if above and words <= _SECTION_WORDS and page.words.count((group[0], label[0])) <= 12:

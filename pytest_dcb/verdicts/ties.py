@@ -25,6 +25,7 @@ PROSE_WORDS = 12
 
 # What joins two figures that share their labels: "378 of 420", "9:15 to 10:30".
 _PAIRED = re.compile(r"\s?(?:/|-|to|→|of|out of|of the)\s?")
+_RANGE = re.compile(r"\d ?(?:-|to )")
 _CODE_OR_YEAR = re.compile(r"(?<=[a-z]-)|(?<=#)|20\d\d(?![\d,.]\d)")
 _CAPTION_WORDS, _BOX_WORDS, _CARD_WORDS = 6, 25, 70
 _ROW_WORDS, _RECORD_WORDS = 40, 120
@@ -65,6 +66,10 @@ class Ties:
         start, end = self._pair(value)
         pair = [figure for figure in self.around(value, 2) if start <= figure.span[0] < end and figure.kind == "number"]
         return len(pair) == 2 and pair[0].value > pair[1].value and " of " in self._page.text[start:end]
+
+    def is_in_range(self, value: Span) -> bool:
+        """Whether it is one end of a range such as "2 to 6"."""
+        return bool(_RANGE.search(self._page.text, *self._pair(value)))
 
     def between(self, value: Span, label: Span, is_name: bool) -> float:
         """The tie. A name, unlike other labels, covers every figure in the row or card that it heads."""

@@ -71,6 +71,21 @@ def test_small_print_does_not_rescue_a_wrong_headline(rules, headline, met):
     assert rules(page).decide(RAISED).met is met
 
 
+@pytest.mark.parametrize(
+    ("readings", "on_bar", "met"),
+    [(("4.3", "36.9"), "", True), (("36.9", "4.3"), "", False), (("4.3", "36.9"), "5.1", False)],
+)
+def test_a_figure_over_a_bar_belongs_to_the_name_under_it(rules, readings, on_bar, met):
+    def row(cells, style=""):
+        columns = "".join(f"<div style='width:200px;text-align:center;{style}'>{cell}</div>" for cell in cells)
+        return f"<div style='display:flex;gap:40px'>{columns}</div>"
+
+    notes = f"<p style='position:absolute;left:900px;top:0'>{'Every store is checked twice a day. ' * 40}</p>"
+    bars = row([on_bar, ""], "height:300px;background:gold")
+    page = rules(row(readings) + bars + notes + row(["Archive<br>2 to 6", "Incubator<br>36 to 38"]))
+    assert page.decide(Check(shows="4.3", by="Archive")).met is met
+
+
 def test_another_spelling_does_not_rescue_a_misplaced_figure(rules):
     page = rules(tiles(("Target", "62%"), ("Charge", "85%")))
     assert not page.decide(Check(shows_any=["85%", "85"], by=["target", "goal"]))
@@ -85,6 +100,14 @@ def test_another_spelling_does_not_rescue_a_misplaced_figure(rules):
         ("Net loss: $125", "-$125", "net", True),
         ("Net profit: −$125", "$125", "net profit", False),
         ("Discount: −$125", "$125", "discount", True),
+        ("Change: −5.3%", "+5.3%", "change", False),
+        ("Change: ▼ 5.3%", "+5.3%", "change", False),
+        ("Change: −5.3%", "+5.28%", "change", False),
+        ("Change: 5.3%", "+5.3%", "change", True),
+        ("Average: −18 °C", "18 °C", "average", False),
+        ("Average: −18 °C", "18", "average", False),
+        ("Average: 18 °C", "18 °C", "average", True),
+        ("Average – 18 °C", "18 °C", "average", True),
     ],
 )
 def test_a_derived_value_keeps_its_sign(rules, body, value, label, met):
