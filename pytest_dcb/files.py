@@ -1,6 +1,8 @@
-"""Reads the text and TOML files that users write, and validates them with errors that name the field and the fix."""
+"""Reads the text, CSV and TOML files that users write, with errors that name the field and the fix."""
 
+import csv
 import difflib
+import io
 import re
 import tomllib
 from pathlib import Path
@@ -12,6 +14,7 @@ from msgspec import inspect
 from pytest_dcb.errors import UsageError
 
 T = TypeVar("T")
+Row = TypeVar("Row", bound=msgspec.Struct)
 
 
 def read_text(path: Path) -> str:
@@ -32,6 +35,23 @@ def read_toml(path: Path) -> dict[str, Any]:
         line = text.split("\n")[int(at[1]) - 1 if at else -1]
         # Escaped, so that a no-break space or a curly quote shows.
         raise UsageError(f"{path} is not valid TOML: {error}. Correct the line {line[:120]!a}.") from error
+
+
+def read_csv(path: Path, shape: type[Row], advice: str = "") -> list[Row]:
+    """A `shape` for each row that is not empty. `advice` ends a message about the file as a whole."""
+    reader = csv.DictReader(io.StringIO(read_text(path)), restkey="")
+    columns = [field.name for field in msgspec.structs.fields(shape) if field.required]
+    try:
+        if not set(columns) <= set(reader.fieldnames or []):
+            names = ", ".join(columns)
+            raise UsageError(f"{path} needs a first line with the comma-separated columns {names}. {advice}".strip())
+        filled = (row for row in reader if any(row.values()))
+        rows = [convert(row, shape, f"{path}, line {reader.line_num}", strict=False) for row in filled]
+    except csv.Error as error:
+        raise UsageError(f"{path}, line {reader.line_num}: {error}. {advice}".strip()) from error
+    if not rows:
+        raise UsageError(f"{path} has no rows. {advice}".strip())
+    return rows
 
 
 def _parts(kind: inspect.Type) -> list[inspect.Type]:
@@ -64,10 +84,10 @@ def _fix_for(problem: str, accepted: list[str]) -> str:
     return "Correct its value." if problem.startswith("Expected") else ""
 
 
-def convert(data: object, shape: type[T], where: str) -> T:
+def convert(data: object, shape: type[T], where: str, *, strict: bool = True) -> T:
     """Check parsed data against its shape. `where` names the file and the table in it."""
     try:
-        return msgspec.convert(data, shape)
+        return msgspec.convert(data, shape, strict=strict)
     except msgspec.ValidationError as error:
         problem, _, place = str(error).partition(" - at `$")
         field_path = place.strip(".`")

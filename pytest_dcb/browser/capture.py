@@ -131,6 +131,7 @@ class Capture(Struct):
     collisions: list[Collision] = []
     empty_charts: list[Rect] = []
     """Drawings and canvases of a chart's size that show no mark."""
+    viewport: tuple[int, int] = (VIEWPORT_WIDTH, VIEWPORT_HEIGHT)
 
     @property
     def text(self) -> str:

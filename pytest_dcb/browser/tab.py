@@ -148,6 +148,7 @@ class Tab:
         """Unrolls the page's scroll areas, and leaves them so."""
         capture = msgspec.json.decode(await self.run(MEASURE), type=Capture)
         capture.errors, capture.blocked = list(self._errors), sorted(self._router.blocked)
+        capture.viewport = self._viewport
         if not capture.excess:
             capture.unread += self._unread
             add_views(capture, self._views)

@@ -11,13 +11,22 @@ import numpy as np
 
 from pytest_dcb.browser.renderer import Renderer
 from pytest_dcb.cli.common import evaluator_from, print_json
-from pytest_dcb.cli.train import add_corpus_options, count, table_of, with_progress
+from pytest_dcb.cli.train import add_corpus_options, count, read_pages, table_of, with_progress
 from pytest_dcb.errors import IncompleteError
 from pytest_dcb.llm.labs import lab_of
 from pytest_dcb.report.blocks import Heading, as_text
 from pytest_dcb.similarity import Scorer
+from pytest_dcb.similarity.training.agreement import comparison_checks, grade_checks, published_check
 from pytest_dcb.similarity.training.checks import Metric, Origin, page_checks, prompt_checks, segment_checks, summary
 from pytest_dcb.similarity.training.dataset import pages_in, prepare_page
+from pytest_dcb.similarity.training.labels import (
+    PUBLISHED_LADDERS,
+    among,
+    find_pages,
+    read_comparisons,
+    read_grades,
+    read_published,
+)
 from pytest_dcb.similarity.training.ladders import KINDS, check_generated_ladder, check_written_ladder
 from pytest_dcb.similarity.training.screens import written_ladders
 
@@ -69,13 +78,41 @@ async def _validate(args: argparse.Namespace, paths: list[Path]) -> None:
         ladders = await _ladder_checks(args, [page.path for page in pages], renderer, scorer)
     designs = [(_origin(page.path), scorer.signature_of(page.readings[0])) for page in pages]
     checks = [*segment_checks(pages, scorer), *page_checks(pages, scorer), *ladders, *prompt_checks(designs)]
+    _show(args, scorer, len(pages), len(paths), checks)
+
+
+async def _validate_on_labels(args: argparse.Namespace, clone: Path | None) -> None:
+    comparisons = read_comparisons(args.labels) if args.labels else []
+    grades = read_grades(args.grades) if args.grades else []
+    published = read_published(clone) if clone else []
+    paths = find_pages([*comparisons, *grades, *published], args.folders)
+    async with evaluator_from(args) as evaluator:
+        scorer = evaluator.scorer
+        readings = await read_pages(paths, evaluator.renderer, scorer.encoders)
+    if not (signatures := {name: scorer.signature_of(reading) for name, reading in readings.items()}):
+        raise IncompleteError("none of the pages could be shown")
+    checks: list[Metric] = []
+    if comparisons:
+        checks += comparison_checks(among(comparisons, signatures), signatures)
+    if grades:
+        checks += grade_checks(among(grades, signatures), signatures)
+    if published:
+        checks.append(published_check(among(published, signatures), signatures))
+    _show(args, scorer, len(signatures), len(paths), checks)
+
+
+def _show(args: argparse.Namespace, scorer: Scorer, shown: int, given: int, checks: list[Metric]) -> None:
     if args.json:
-        print_json({"scorer": scorer.name, "pages": len(pages), "checks": [check._asdict() for check in checks]})
+        print_json({"scorer": scorer.name, "pages": shown, "checks": [check._asdict() for check in checks]})
     else:
-        print(as_text([Heading(f"{scorer.name} on {len(pages)} of {len(paths)} pages"), table_of(checks)]))
+        print(as_text([Heading(f"{scorer.name} on {shown} of {given} pages"), table_of(checks)]))
 
 
 def run(args: argparse.Namespace) -> int:
     """The figures are a report and no gate: a missed target still exits 0."""
-    asyncio.run(_validate(args, pages_in(args.folders, args.limit, args.seed)))
+    clone = next((folder for folder in args.folders if (folder / PUBLISHED_LADDERS).is_file()), None)
+    if args.labels or args.grades or clone:
+        asyncio.run(_validate_on_labels(args, clone))
+    else:
+        asyncio.run(_validate(args, pages_in(args.folders, args.limit, args.seed)))
     return 0

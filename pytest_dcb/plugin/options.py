@@ -27,7 +27,7 @@ OPTIONS = (
     Option("dry_run", "flag", "", "say what is cached, what would be requested and what that costs; run no case"),
     Option("refresh", "flag", "", "draw new designs; the old ones stay in the store"),
     Option("resume", "flag", "", "reuse the designs that an agent made before its run was interrupted"),
-    Option("encoder", "text", "ENCODER", "how segments are compared (default: their geometry)"),
+    Option("encoder", "text", "ENCODER", "how designs are compared: layout (default), geometry, or a map file"),
     Option("panel", "path", "PATH", "a frozen panel to measure originality and overall against"),
     Option("human", "path", "PATH", "a folder of human designs, scored as a reference row"),
     Option("min", "list", "MEASURE=VALUE", "gate: fail if a model's measure is under the value"),

@@ -1,4 +1,4 @@
-"""The default encoder: turns each segment into features of what it holds, where, and in what order.
+"""The encoder that needs no picture: turns each segment into features of what it holds, where, and in what order.
 
 It sees no wording or colour. Whatever goes into a matrix product is a whole number, so that every sum is exact on any
 machine.
@@ -46,6 +46,14 @@ class GeometryEncoder:
 
     async def encode(self, rendering: Rendering, layout: Layout) -> Floats:
         return encode(layout)
+
+
+class LayoutEncoder(GeometryEncoder):
+    """The default: the same segments, and with them a view of the page as a whole."""
+
+    spec = "layout"
+    version = 1
+    """Raise it, and train the map again, with any change to the segments, the density maps or the traits."""
 
 
 def encode(layout: Layout) -> Floats:

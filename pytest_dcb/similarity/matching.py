@@ -1,9 +1,9 @@
-"""Computes the similarity S of two designs, by matching their segments one to one.
+"""Computes the similarity S of two designs, from their segments matched one to one and from the pages as wholes.
 
 Pairs are processed in padded batches, so that only the assignment is solved a pair at a time.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,8 @@ import numpy as np
 from pytest_dcb.errors import UsageError
 from pytest_dcb.similarity.colour import colour_points, colour_similarity
 from pytest_dcb.similarity.cosines import blend, by_encoder, cosines_by_encoder
-from pytest_dcb.similarity.signature import DIMENSIONS, Floats, Indices, Signature, balanced, raw_weights
+from pytest_dcb.similarity.overview import Overviews
+from pytest_dcb.similarity.signature import DIMENSIONS, Floats, Indices, Segment, Signature, balanced, raw_weights
 
 LAYOUT_SHARE = 0.9
 MATCH_THRESHOLD = 0.45
@@ -38,7 +39,7 @@ class Match(NamedTuple):
     """Indices into the two signatures' segments."""
     cosine: float
     share: float
-    """What it adds to S. The shares sum to 0.9 times the layout score."""
+    """Its part of S. The shares of a pair's matches sum to 0.9 times the layout score."""
 
 
 class Explanation(NamedTuple):
@@ -59,14 +60,26 @@ def compare(a: Signature, b: Signature) -> PairScore:
 def compare_many(pairs: Sequence[tuple[Signature, Signature]]) -> Floats:
     """A row of similarity, layout and colour for each pair: to the last bit what `compare` gives."""
     scores = np.empty((len(pairs), 3))
-    if len(pairs):
-        pages = _Pages([signature for pair in pairs for signature in pair])
-        left, right = np.sort(pages.numbers.reshape(-1, 2), axis=1).T
-        # Pairs of like sizes share a batch, so that little of it is padding.
-        order = np.lexsort((pages.counts[right], pages.counts[left] // 6))
-        for batch in np.array_split(order, -(-len(order) // _BATCH)):
-            scores[batch] = _Matching(pages, left[batch], right[batch]).scores
+    for batch, matching in _batches(pairs):
+        scores[batch] = matching.scores
     return scores
+
+
+def distances_of(pairs: Sequence[tuple[Signature, Signature]]) -> Floats:
+    """For training: a row for each pair, of the distances that the learned layout score weighs."""
+    batches, rows = zip(*((batch, matching.distances) for batch, matching in _batches(pairs)), strict=True)
+    return np.vstack(rows)[np.argsort(np.concatenate(batches))]
+
+
+def _batches(pairs: Sequence[tuple[Signature, Signature]]) -> Iterator[tuple[Indices, "_Matching"]]:
+    if not len(pairs):
+        return
+    pages = _Pages([signature for pair in pairs for signature in pair])
+    left, right = np.sort(pages.numbers.reshape(-1, 2), axis=1).T
+    # Pairs of like sizes share a batch, so that little of it is padding.
+    order = np.lexsort((pages.counts[right], pages.counts[left] // 6))
+    for batch in np.array_split(order, -(-len(order) // _BATCH)):
+        yield batch, _Matching(pages, left[batch], right[batch])
 
 
 def explain(a: Signature, b: Signature) -> Explanation:
@@ -81,7 +94,7 @@ def explain(a: Signature, b: Signature) -> Explanation:
         matched.append(order[found.ends[side]].tolist())
         unmatched = np.setdiff1d(np.flatnonzero(weights), found.ends[side])
         alone.append(order[unmatched[np.argsort(-weights[unmatched], kind="stable")]].tolist())
-    shares = LAYOUT_SHARE * found.earned / found.total[0]
+    shares = LAYOUT_SHARE * found.scores[0, 1] * found.earned / (found.earned.sum() or 1)
     matches = map(Match, matched[0], matched[1], found.cosines.tolist(), shares.tolist())
     score = PairScore(*found.scores[0].tolist())
     return Explanation(score, sorted(matches, key=lambda match: -match.share), alone[0], alone[1])
@@ -90,6 +103,11 @@ def explain(a: Signature, b: Signature) -> Explanation:
 def _canonical_order(signature: Signature) -> list[int]:
     keys = [(s.area, s.place, row.tobytes()) for s, row in zip(signature.segments, signature.codes, strict=True)]
     return sorted(range(len(keys)), key=keys.__getitem__)
+
+
+def _overview_key(signature: Signature, segments: list[Segment]) -> tuple[object, ...]:
+    overview = signature.overview
+    return (overview.maps, overview.traits, [segment.rect for segment in segments]) if overview else ()
 
 
 class _Pages:
@@ -108,12 +126,15 @@ class _Pages:
             order = _canonical_order(signature)
             segments, codes = [signature.segments[index] for index in order], signature.codes[order]
             key = (len(order), codes.tobytes(), [(segment.area, segment.place) for segment in segments])
-            decoded.append((key, signature, segments, codes))
+            decoded.append(((*key, _overview_key(signature, segments)), signature, segments, codes))
         decoded.sort(key=lambda entry: entry[0])
         number = {id(entry[1]): position for position, entry in enumerate(decoded)}
         self.numbers = np.array([number[id(signature)] for signature in signatures])
         self.counts = np.array([len(entry[2]) for entry in decoded])
         self.colours = np.array([colour_points(entry[1].palette) for entry in decoded])
+
+        overviews = [overview for entry in decoded if (overview := entry[1].overview)]
+        self.overviews = Overviews(overviews, [entry[2] for entry in decoded]) if overviews else None
 
         shape, encoders = (len(decoded), max(self.counts.max(), 1)), 2 if self.calibration else 1
         self._codes = np.zeros((encoders, *shape, DIMENSIONS), np.float32)
@@ -141,7 +162,8 @@ class _Matching:
 
     def __init__(self, pages: _Pages, left: Indices, right: Indices) -> None:
         self._pages = pages
-        self.pair, self.ends, self.cosines = self._assign(left, right)
+        cosines = pages.cosines(left, right, pages.counts[left].max(), pages.counts[right].max())
+        self.pair, self.ends, self.cosines = self._assign(left, right, cosines)
         self.weights = [self._without_repeats(side, ends) for side, ends in zip((left, right), self.ends, strict=True)]
         lighter = np.minimum(self.weights[0][self.pair, self.ends[0]], self.weights[1][self.pair, self.ends[1]])
         self.earned = lighter * self.cosines
@@ -149,15 +171,19 @@ class _Matching:
         earned = np.bincount(self.pair, self.earned, len(left))
         # Two pages with no segments have the same layout. Rounding removes errors from the order of summing.
         layout = np.divide(earned, self.total, out=np.ones(len(left)), where=self.total > 0).round(12)
+        if pages.overviews:
+            self.distances = pages.overviews.distances(left, right, cosines, layout)
+            layout = pages.overviews.layout_scores(self.distances, layout)
         colour = colour_similarity(pages.colours[left], pages.colours[right])
         self.scores = np.column_stack([LAYOUT_SHARE * layout + (1 - LAYOUT_SHARE) * colour, layout, colour])
 
-    def _assign(self, left: Indices, right: Indices) -> tuple[Indices, tuple[Indices, Indices], Floats]:
+    def _assign(
+        self, left: Indices, right: Indices, cosines: Floats
+    ) -> tuple[Indices, tuple[Indices, Indices], Floats]:
         from scipy.optimize import linear_sum_assignment  # Slow to import.
 
         pages = self._pages
         rows, columns = pages.counts[left], pages.counts[right]
-        cosines = pages.cosines(left, right, rows.max(), columns.max())
         near = np.flatnonzero(cosines > MATCH_THRESHOLD)
         pair, row, column = np.unravel_index(near, cosines.shape)
         first, second, cosine = pages.weights[left[pair], row], pages.weights[right[pair], column], cosines.flat[near]

@@ -6,10 +6,11 @@ from typing import Annotated, Literal, Self
 
 import msgspec
 import numpy as np
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 from numpy.typing import NDArray
 
 from pytest_dcb.errors import UsageError
+from pytest_dcb.similarity.overview import LayoutModel
 from pytest_dcb.similarity.signature import DIMENSIONS, Floats, product
 
 _FEATURE_STEPS = 4096
@@ -51,6 +52,8 @@ class TrainedMap(Struct, frozen=True):
     projections: Annotated[list[Projection], Meta(min_length=1, max_length=2)]
     calibration: tuple[float, float] | None = None
     """For a blend: see `Signature.calibration`."""
+    layout: LayoutModel | UnsetType = UNSET
+    """For the layout encoder. When unset it is not written, and so is no part of the scorer's name."""
 
     def __post_init__(self) -> None:
         if (self.calibration is None) != (len(self.projections) == 1):
@@ -70,7 +73,7 @@ def read_map(path: Path) -> TrainedMap:
     except OSError as error:
         raise UsageError(
             f"the encoder `{path}` is neither a name nor a map file ({error.strerror}). "
-            "Use geometry, or a file that pytest-dcb train wrote."
+            "Use layout, geometry, or a file that pytest-dcb train wrote."
         ) from error
     except (zlib.error, msgspec.DecodeError) as error:
         raise UsageError(f"{path} is not a map file, or is damaged. Make one with pytest-dcb train.") from error

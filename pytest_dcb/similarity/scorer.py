@@ -2,6 +2,7 @@
 
 import shlex
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -10,25 +11,42 @@ from pytest_dcb.browser.renderer import Rendering
 from pytest_dcb.errors import UsageError
 from pytest_dcb.llm.client import Client
 from pytest_dcb.similarity.encoders import DEFAULT_ENCODER, Encoder, encoders_for, is_encoder_spec
+from pytest_dcb.similarity.geometry import LayoutEncoder
+from pytest_dcb.similarity.marks import page_of
+from pytest_dcb.similarity.overview import WholePage, whole_page
 from pytest_dcb.similarity.palette import palette_of
 from pytest_dcb.similarity.parts import parts_of
 from pytest_dcb.similarity.projection import TrainedMap, read_map
 from pytest_dcb.similarity.segments import layout_of
 from pytest_dcb.similarity.signature import Floats, Palette, Segment, Signature
-from pytest_dcb.similarity.surfaces import scene_of
+from pytest_dcb.similarity.surfaces import Scene, scene_of, without_filler
 from pytest_dcb.store import Store, key_of
 
-SHIPPED_MAP = Path(__file__).with_name("maps") / "geometry.dcbmap"
+SHIPPED_MAPS = {spec: Path(__file__).with_name("maps") / f"{spec}.dcbmap" for spec in ("layout", "geometry")}
 
-PageFeatures = tuple[Palette, list[Segment], list[Floats]]
-"""A page before any map is applied. The features are one array for each encoder, or none if it has no segments."""
+
+class PageFeatures(NamedTuple):
+    """A page before any map is applied."""
+
+    palette: Palette
+    segments: list[Segment]
+    features: list[Floats]
+    """One array for each encoder, or none if the page has no segments."""
+    whole: WholePage | None
 
 
 async def read(rendering: Rendering, encoders: list[Encoder]) -> PageFeatures:
-    scene = scene_of(rendering.capture)
-    layout = layout_of(scene)
+    return await _read_scene(scene_of(rendering.capture), rendering, encoders)
+
+
+async def _read_scene(scene: Scene, rendering: Rendering, encoders: list[Encoder]) -> PageFeatures:
+    if sees_whole := isinstance(encoders[0], LayoutEncoder):
+        scene = without_filler(scene)
+    palette, page = palette_of(scene), page_of(scene)
+    whole = whole_page(scene, page, palette) if sees_whole else None
+    layout = layout_of(scene, page)
     features = [(await encoder.encode(rendering, layout)).astype(np.float32) for encoder in encoders if layout.segments]
-    return palette_of(scene), layout.segments, list(features)
+    return PageFeatures(palette, layout.segments, list(features), whole)
 
 
 class Scorer:
@@ -40,20 +58,23 @@ class Scorer:
         self.paid = any(encoder.paid for encoder in encoders)
 
     async def sign(self, rendering: Rendering) -> Signature:
-        return replace(self.signature_of(await read(rendering, self.encoders)), parts=parts_of(rendering.capture))
+        scene = scene_of(rendering.capture)
+        signature = self.signature_of(await _read_scene(scene, rendering, self.encoders))
+        return replace(signature, parts=parts_of(rendering.capture, scene))
 
     def signature_of(self, reading: PageFeatures) -> Signature:
-        palette, segments, features = reading
+        palette, segments, features, whole = reading
         codes = [projection.codes(rows) for projection, rows in zip(self._trained.projections, features, strict=False)]
         vectors = np.hstack(codes).tobytes() if codes else b""
-        return Signature(self.name, palette, segments, vectors, self._trained.calibration)
+        overview = self._trained.layout.overview_of(whole) if self._trained.layout and whole else None
+        return Signature(self.name, palette, segments, vectors, self._trained.calibration, overview=overview)
 
 
 def load_scorer(spec: str | None, store: Store, client: Client) -> Scorer:
-    """`spec` is `geometry`, or a file that `pytest-dcb train` wrote."""
+    """`spec` is `layout`, `geometry`, or a file that `pytest-dcb train` wrote."""
     spec = spec or DEFAULT_ENCODER
-    if spec == DEFAULT_ENCODER:
-        path = SHIPPED_MAP
+    if spec in SHIPPED_MAPS:
+        path = SHIPPED_MAPS[spec]
     elif is_encoder_spec(spec):
         encoders_for(spec, store, client)
         raise UsageError(f"the encoder `{spec}` has no map yet. {_how_to_train(spec)}")

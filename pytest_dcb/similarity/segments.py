@@ -58,8 +58,9 @@ class _Found:
     end: int = 0
 
 
-def layout_of(scene: Scene) -> Layout:
-    page = page_of(scene)
+def layout_of(scene: Scene, page: Node | None = None) -> Layout:
+    """`page` is the scene's marks, if they are at hand. They are grouped in place."""
+    page = page or page_of(scene)
     if not page.children:
         return Layout([], [], [], 14)
     group_page(page)

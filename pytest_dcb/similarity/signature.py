@@ -41,6 +41,17 @@ class Segment(Struct, array_like=True, frozen=True):
     """Its weight in the whole page, to four places. A comparison works out its own, having dropped repeats."""
 
 
+class Overview(Struct, array_like=True, frozen=True):
+    """A page as a whole, for the learned layout score. It carries that score's weights, so a saved run needs no map."""
+
+    maps: bytes
+    traits: bytes
+    viewport: tuple[Annotated[int, Meta(gt=0)], Annotated[int, Meta(gt=0)]]
+    weights: bytes
+    curve: Annotated[list[tuple[float, float]], Meta(min_length=2)]
+    """Points from the weighted mean distance to the layout score."""
+
+
 class Signature(Struct, frozen=True):
     """A page's palette, its segments, and a vector for each segment."""
 
@@ -54,6 +65,8 @@ class Signature(Struct, frozen=True):
     """In a blend of two encoders, the slope and offset that put the second's cosines on the first's scale."""
     parts: Parts | None = None
     """What habits are counted from. None in a signature that 0.2.0 saved."""
+    overview: Overview | None = None
+    """None where the layout score is that of the matched segments alone."""
 
     def __post_init__(self) -> None:
         if len(self.vectors) != len(self.segments) * self._columns:

@@ -1,7 +1,7 @@
 """The first step from capture to signature: blends each box with what is behind it, and drops the invisible."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ MAX_PAINTS, MAX_LINES = 2500, 5000
 """Of a page with more, those nearest the top are read."""
 
 _JUST_VISIBLE = 1.0
+_NOTICEABLE, _SHADOW, _PALE = 2.5, 20, 48
+_PANEL_PX = 48
 _SLACK = 2
 _WORD = re.compile(r"\w")
 
@@ -59,6 +61,7 @@ class Scene:
     surfaces: list[Surface]
     """In the order of painting, the canvas first."""
     lines: list[TextLine]
+    viewport: tuple[int, int]
 
 
 def over(top: Colour, under: Rgb) -> Rgb:
@@ -70,6 +73,11 @@ def over(top: Colour, under: Rgb) -> Rgb:
 
 def distance(a: Rgb, b: Rgb) -> float:
     return max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(a[2] - b[2]))
+
+
+def lightness(colour: Rgb) -> float:
+    """From 0 for black to 1 for white."""
+    return (0.3 * colour[0] + 0.59 * colour[1] + 0.11 * colour[2]) / 255
 
 
 def holds(outer: NDArray[np.float32], inner: NDArray[np.float32]) -> NDArray[np.bool_]:
@@ -111,4 +119,36 @@ def scene_of(capture: Capture) -> Scene:
     boxes = edge_rows([line[0] for line in found])
     centres = np.tile((boxes[:, :2] + boxes[:, 2:]) / 2, 2)
     on = (holds(rows[fills], centres) * fills).max(axis=1).tolist()
-    return Scene(surfaces, [TextLine(*line, backdrop[index]) for line, index in zip(found, on, strict=True)])
+    lines = [TextLine(*line, backdrop[index]) for line, index in zip(found, on, strict=True)]
+    return Scene(surfaces, lines, capture.viewport)
+
+
+def _strength(surface: Surface) -> float:
+    """How far its fill or its border is from the colour behind it, from 0 to 255."""
+    assert surface.paint
+    assert surface.under
+    if surface.paint.kind != "plain" or surface.paint.picture:
+        return 255
+    colours = (surface.colour, surface.border or surface.colour)
+    return max(_SHADOW if surface.paint.shadow else 0, *(distance(colour, surface.under.colour) for colour in colours))
+
+
+def without_filler(scene: Scene) -> Scene:
+    """The scene less the boxes that nobody can see, and the pale panels that hold nothing."""
+    canvas, *boxes = scene.surfaces
+    strength, edges = np.array(list(map(_strength, boxes))), edge_rows([box.edges for box in boxes])
+    pale = (strength < _PALE) & ((edges[:, 2:] - edges[:, :2]).min(axis=1) >= _PANEL_PX)
+    dropped, panels = strength < _NOTICEABLE, np.flatnonzero(pale)
+    order = np.array([box.paint.order for box in boxes if box.paint])
+    solid = ~pale & ~dropped
+    has_box = (holds(edges[panels], edges[solid]) & (order[solid, None] > order[panels])).any(axis=0)
+    has_text = holds(edges[panels], edge_rows([line.edges for line in scene.lines])).any(axis=0)
+    dropped[panels[~has_box & ~has_text]] = True
+    # Each surface's copy, or for one that is dropped, the copy of what shows in its place.
+    shown, surfaces = {canvas: canvas}, [canvas]
+    for box, is_dropped in zip(boxes, dropped.tolist(), strict=True):
+        shown[box] = shown[box.under or canvas]
+        if not is_dropped:
+            shown[box] = replace(box, under=shown[box])
+            surfaces.append(shown[box])
+    return Scene(surfaces, [TextLine(line.edges, line.text, shown[line.on]) for line in scene.lines], scene.viewport)

@@ -1,7 +1,5 @@
 """Loads briefs, models and scores from a clone of the paper's repository, kombai-io/design-creativity-bench."""
 
-import csv
-import io
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -9,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from pytest_dcb.errors import UsageError
-from pytest_dcb.files import convert, read_text
+from pytest_dcb.files import convert, read_csv, read_text
 from pytest_dcb.suite.model import Brief, Criterion, Id, Suite
 
 T = TypeVar("T", bound=Struct)
@@ -45,13 +43,7 @@ def is_published_subset(folder: Path) -> bool:
 
 
 def _rows(path: Path, shape: type[T]) -> list[T]:
-    reader = csv.DictReader(io.StringIO(read_text(path)), restkey="")
-    columns = [field.name for field in msgspec.structs.fields(shape)]
-    if not set(columns) <= set(reader.fieldnames or []):
-        raise UsageError(f"{path} needs a first line with the comma-separated columns {', '.join(columns)}. {_RESTORE}")
-    if rows := [convert(row, shape, f"{path}, line {reader.line_num}") for row in reader if any(row.values())]:
-        return rows
-    raise UsageError(f"{path} has no rows. {_RESTORE}")
+    return read_csv(path, shape, _RESTORE)
 
 
 def _criteria_lines(path: Path) -> dict[str, _CriteriaLine]:

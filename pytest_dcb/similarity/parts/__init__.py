@@ -7,11 +7,11 @@ from pytest_dcb.similarity.parts import content, controls, frame
 from pytest_dcb.similarity.parts.drawing import drawing_of
 from pytest_dcb.similarity.parts.table import tables
 from pytest_dcb.similarity.signature import Parts, Segment
-from pytest_dcb.similarity.surfaces import scene_of
+from pytest_dcb.similarity.surfaces import Scene
 
 
-def parts_of(capture: Capture) -> Parts:
-    page = drawing_of(capture, scene_of(capture))
+def parts_of(capture: Capture, scene: Scene) -> Parts:
+    page = drawing_of(capture, scene)
     bar, grids, figures, hero = frame.top_bar(page), tables(page), content.summary_figures(page), frame.hero(page)
     taken = [bar, *grids] if bar else grids
     found = {
