@@ -50,7 +50,11 @@ class Case:
 
     def edited(self, script, severe):
         """The reference design, changed by JavaScript once it has loaded. `_EDIT` lists what the script can use."""
-        return self.reference + _EDIT % (self.random.randrange(1, 2**31 - 1), json.dumps(severe), script)
+        return edited(self.reference, script, self.random, severe)
+
+
+def edited(design, script, rng, severe):
+    return design + _EDIT % (rng.randrange(1, 2**31 - 1), json.dumps(severe), script)
 
 
 def page(body, css=""):

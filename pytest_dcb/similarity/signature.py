@@ -44,10 +44,10 @@ class Segment(Struct, array_like=True, frozen=True):
 class Overview(Struct, array_like=True, frozen=True):
     """A page as a whole, for the learned layout score. It carries that score's weights, so a saved run needs no map."""
 
-    maps: bytes
-    traits: bytes
+    maps: Annotated[bytes, Meta(min_length=2646, max_length=2646)]
+    traits: Annotated[bytes, Meta(min_length=33, max_length=33)]
     viewport: tuple[Annotated[int, Meta(gt=0)], Annotated[int, Meta(gt=0)]]
-    weights: bytes
+    weights: Annotated[bytes, Meta(min_length=95, max_length=95)]
     curve: Annotated[list[tuple[float, float]], Meta(min_length=2)]
     """Points from the weighted mean distance to the layout score."""
 

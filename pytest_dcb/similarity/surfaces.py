@@ -87,6 +87,12 @@ def holds(outer: NDArray[np.float32], inner: NDArray[np.float32]) -> NDArray[np.
     return np.asarray(across & (inner[:, 1:2] >= top - _SLACK) & (inner[:, 3:4] <= bottom + _SLACK))
 
 
+def _touches(outer: NDArray[np.float32], inner: NDArray[np.float32]) -> NDArray[np.bool_]:
+    """As `holds`, for whether they overlap by more than the slack."""
+    shared = np.minimum(inner[:, None, 2:], outer[:, 2:]) - np.maximum(inner[:, None, :2], outer[:, :2])
+    return np.asarray((shared > 2 * _SLACK).all(axis=2))
+
+
 def edge_rows(edges: list[Edges]) -> NDArray[np.float32]:
     return np.array(edges, np.float32).reshape(-1, 4)
 
@@ -134,7 +140,7 @@ def _strength(surface: Surface) -> float:
 
 
 def without_filler(scene: Scene) -> Scene:
-    """The scene less the boxes that nobody can see, and the pale panels that hold nothing."""
+    """The scene less invisible boxes, the pale panels that hold nothing, and any blank at the end."""
     canvas, *boxes = scene.surfaces
     strength, edges = np.array(list(map(_strength, boxes))), edge_rows([box.edges for box in boxes])
     pale = (strength < _PALE) & ((edges[:, 2:] - edges[:, :2]).min(axis=1) >= _PANEL_PX)
@@ -142,10 +148,15 @@ def without_filler(scene: Scene) -> Scene:
     order = np.array([box.paint.order for box in boxes if box.paint])
     solid = ~pale & ~dropped
     has_box = (holds(edges[panels], edges[solid]) & (order[solid, None] > order[panels])).any(axis=0)
-    has_text = holds(edges[panels], edge_rows([line.edges for line in scene.lines])).any(axis=0)
-    dropped[panels[~has_box & ~has_text]] = True
+    lines = edge_rows([line.edges for line in scene.lines])
+    held = holds(edges[panels], lines).sum(axis=0)
+    # Lines run across the edge of a stray panel, which only happens to lie over the page's text.
+    crossing = _touches(edges[panels], lines).sum(axis=0) - held
+    dropped[panels[(~has_box & (held == 0)) | (3 * crossing > held)]] = True
+    bottom = max(edges[~dropped, 3].max(initial=scene.viewport[1]), lines[:, 3].max(initial=0))
+    page = replace(canvas, edges=(*canvas.edges[:3], min(canvas.edges[3], float(bottom))))
     # Each surface's copy, or for one that is dropped, the copy of what shows in its place.
-    shown, surfaces = {canvas: canvas}, [canvas]
+    shown, surfaces = {canvas: page}, [page]
     for box, is_dropped in zip(boxes, dropped.tolist(), strict=True):
         shown[box] = shown[box.under or canvas]
         if not is_dropped:
