@@ -1,5 +1,6 @@
 """The manual's commands run, its links lead somewhere, and it lists every option."""
 
+import inspect
 import re
 import shlex
 import shutil
@@ -10,6 +11,7 @@ import pytest
 from pytest_dcb.cli import COMMANDS
 from pytest_dcb.plugin.options import OPTIONS
 from pytest_dcb.sources.folder import EXAMPLES
+from pytest_dcb.suite import load_suite
 from tests.generation.conftest import PAGE
 from tests.llm.conftest import server  # noqa: F401
 from tests.llm.streams import Answer
@@ -26,10 +28,30 @@ def commands_in(page):
     return [shlex.split(line, comments=True) for line in lines if line.startswith("pytest") and not SLOW.search(line)]
 
 
+def design(prompt):
+    """The reference design of the built-in brief that the prompt holds, or else a small page."""
+    for brief in load_suite().briefs:
+        if brief.prompt in str(prompt):
+            return (EXAMPLES / f"reference/{brief.id}.html").read_text("utf-8")
+    return PAGE
+
+
+AGENT = f"""from pytest_dcb.sources.folder import EXAMPLES
+from pytest_dcb.suite import load_suite
+PAGE = {PAGE!r}
+{inspect.getsource(design)}"""
+
+
+def strings_in(body):
+    if isinstance(body, dict | list):
+        return "\n".join(map(strings_in, body.values() if isinstance(body, dict) else body))
+    return str(body)
+
+
 def reply(request):
     asked = re.findall(r'"(C\d\d)"', str(request.body.get("output_config", "")).replace("'", '"'))
     verdicts = ",".join(f'{{"id": "{id}", "evidence": "Seen.", "met": true}}' for id in asked)
-    return Answer(text=f'{{"verdicts": [{verdicts}]}}') if asked else Answer(PAGE)
+    return Answer(text=f'{{"verdicts": [{verdicts}]}}') if asked else Answer(design(strings_in(request.body)))
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands_in(page)], ids=lambda page: page.stem)
@@ -39,7 +61,7 @@ def test_a_pages_commands_run_in_order(page, project, server, monkeypatch):  # n
     shutil.copytree(EXAMPLES / "reference", project.path / "out")
     for name in ("a.html", "b.html", "out/vet-appointment.html", "out/piano-appointment.html"):
         project.write(name, PAGE)
-    project.write("app/agent.py", f"def design(prompt): return {PAGE!r}")
+    project.write("app/agent.py", AGENT)
     project.write("tests/test_own.py", "def test_own(dcb_design): assert dcb_design.text")
     (project.path / ".dcb").symlink_to(project.store)
     monkeypatch.setenv("PYTEST_ADDOPTS", "-o dcb_tasks=1 -p no:hypothesispytest")
@@ -49,7 +71,7 @@ def test_a_pages_commands_run_in_order(page, project, server, monkeypatch):  # n
             assert done.returncode == 0, (arguments, done.stderr)
             continue
         result = project.pytester.runpytest_subprocess(*arguments)
-        # The stand-in's page does not answer the briefs, so its criteria may fail, but nothing else.
+        # The designs have faults, so their criteria may fail, but nothing else.
         others = [line for line in result.outlines if re.match(r"ERROR |FAILED (?!dcb::test_criterion)", line)]
         assert result.ret in (0, 1), arguments
         assert not others, arguments

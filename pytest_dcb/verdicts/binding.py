@@ -3,6 +3,7 @@
 A design may word a label its own way, so a figure is never misplaced just because none of its labels is near.
 """
 
+from bisect import bisect
 from decimal import Decimal
 from functools import cached_property
 from statistics import median
@@ -108,13 +109,19 @@ class Binding:
 
     def _find_claim(self, label: str, kind: str, places: list[Span]) -> _Claim | None:
         ties, named, best = self._ties_of(kind), is_name(label), None
-        for spot in self._page.label_places(label)[:MAX_PLACES]:
+        for spot in self._spots_near(label, places):
             for place in places:
                 if (tie := ties.between(place, spot, named)) > (best.tie if best else 0):
                     best = _Claim(tie, place, spot)
                     if tie == CAPTION:
                         return best
         return best
+
+    def _spots_near(self, label: str, places: list[Span]) -> list[Span]:
+        """The label's first places, and in a longer list those next to each figure."""
+        spots = self._page.label_places(label)
+        later = {n for place in places for n in range(bisect(spots, place) - 2, bisect(spots, place) + 2)}
+        return spots[:MAX_PLACES] + [spots[n] for n in sorted(later) if MAX_PLACES <= n < len(spots)]
 
     def _hold(self, labels: dict[str, float], subject: _Subject) -> float:
         """How strongly these labels claim the subject."""

@@ -27,6 +27,7 @@ _SAME_DESIGN_PULL = 0.02
 def _weights(margins: Floats, colour: Floats, trust: Floats, same_design: Floats) -> Floats:
     """Logistic regression with no negative weight. Colour is fitted too, so that layout need not stand in for it."""
     from scipy.optimize import minimize  # Slow to import.
+    from scipy.special import expit
 
     table = np.column_stack([margins, colour])
     scale = np.maximum(table.std(axis=0), 1e-3)
@@ -35,7 +36,7 @@ def _weights(margins: Floats, colour: Floats, trust: Floats, same_design: Floats
     def loss(weights: Floats) -> tuple[float, Floats]:
         odds = table @ weights
         value = (trust * np.logaddexp(0, -odds)).mean() + _RIDGE * weights @ weights + pull @ weights
-        return value, 2 * _RIDGE * weights + pull - table.T @ (trust / (1 + np.exp(odds))) / len(odds)
+        return value, 2 * _RIDGE * weights + pull - table.T @ (trust * expit(-odds)) / len(odds)
 
     fitted = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(scale))
     return np.asarray((fitted.x / scale)[:-1])
