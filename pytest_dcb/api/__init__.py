@@ -1,6 +1,7 @@
 """The public Python API, which docs/api.md describes. No other module is public."""
 
 from pytest_dcb.api.evaluators import AsyncEvaluator, Evaluator
+from pytest_dcb.api.pairs import PairScore, compare
 from pytest_dcb.api.result import Result
 from pytest_dcb.api.runs import firmness, habits, load, write_report
 from pytest_dcb.errors import BrokenDesignError, DcbError, FatalError, IncompleteError, UsageError
@@ -9,7 +10,6 @@ from pytest_dcb.scores.firmness import Firmness
 from pytest_dcb.scores.habits import Habits
 from pytest_dcb.scores.intervals import Estimate
 from pytest_dcb.scores.rank_correlation import overall_scores, range_weight_from, rank_correlation
-from pytest_dcb.similarity import PairScore, compare
 from pytest_dcb.verdicts.verdict import Verdict
 
 __all__ = [

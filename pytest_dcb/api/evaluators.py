@@ -14,6 +14,7 @@ from typing import Any, Self, TypeVar
 from pytest_dcb import evaluation
 from pytest_dcb.api import scoring
 from pytest_dcb.api.inputs import CriterionInput, DesignInput, brief_from, listed_designs
+from pytest_dcb.api.pairs import PairScore
 from pytest_dcb.api.result import Result
 from pytest_dcb.browser.profile import DEFAULT_PAGE_SECONDS, BrowserOptions
 from pytest_dcb.concurrency import BackgroundLoop
@@ -21,7 +22,6 @@ from pytest_dcb.errors import UsageError
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.messages import Usage
 from pytest_dcb.llm.prices import require_price
-from pytest_dcb.similarity import PairScore
 from pytest_dcb.sources.prompt import generation_prompt
 from pytest_dcb.sources.variants import endpoint_for
 from pytest_dcb.store import DEFAULT_STORE, Store

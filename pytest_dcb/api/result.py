@@ -9,6 +9,7 @@ from pytest_dcb.evaluation import Evaluation, Status
 from pytest_dcb.report.snapshot import described
 from pytest_dcb.scores.observations import criteria_met
 from pytest_dcb.similarity import Signature, compare_many, explain
+from pytest_dcb.similarity.bands import BANDS, band_for, with_band
 from pytest_dcb.suite import Brief
 from pytest_dcb.verdicts.verdict import Verdict
 
@@ -17,7 +18,8 @@ ORIGINALITY_WEIGHT = 0.9
 
 _UNMET_LISTED = 6
 _SHARED_LISTED = 3
-_WORTH_MENTIONING = 0.3
+_UNCALIBRATED_LIKENESS = 0.3
+"""The least S that feedback calls alike, for a scorer with no bands."""
 
 
 @dataclass(frozen=True)
@@ -67,12 +69,15 @@ def _unmet_lines(evaluation: Evaluation, brief: Brief) -> Iterator[str]:
 
 def _likeness_line(own: Signature, nearest: Signature) -> str:
     found = explain(own, nearest)
-    if found.score.similarity < _WORTH_MENTIONING:
+    similarity = found.score.similarity
+    band = band_for(similarity, own)
+    # Most pages made for one prompt are related, so that is not worth a remark.
+    if similarity < (BANDS["variation"] if band else _UNCALIBRATED_LIKENESS):
         return "It looks unlike its rivals."
-    shared = [described(own.segments[match.a]) for match in found.matches[:_SHARED_LISTED]]
+    shared = [described(own.segments[match.a]) for match in found.matches[:_SHARED_LISTED]] or ["the overall layout"]
     if found.score.colour >= 0.9:
         shared.append("the palette")
-    return f"It is {found.score.similarity:.0%} like its nearest rival. They share: {'; '.join(shared)}."
+    return f"It is {with_band(f'{similarity:.0%}', band)} like its nearest rival. They share: {'; '.join(shared)}."
 
 
 def result_of(given: Any, evaluation: Evaluation, brief: Brief, rivals: Sequence[Signature]) -> Result:

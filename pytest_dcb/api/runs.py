@@ -19,7 +19,8 @@ AnyPath = str | PathLike[str]
 
 def load(run: AnyPath, baseline: AnyPath | None = None) -> Outcome:
     """Score a file written by `--dcb-save`, and gate it against a baseline if one is given."""
-    saved, gate = load_run(Path(run)), Gate(baseline=None if baseline is None else load_run(Path(baseline)))
+    path = None if baseline is None else Path(baseline)
+    saved, gate = load_run(Path(run)), Gate(baseline=load_run(path) if path else None, baseline_path=path)
     return Outcome.of_saved(saved, gate)
 
 

@@ -4,13 +4,14 @@ import asyncio
 from collections.abc import Sequence
 
 from pytest_dcb.api.inputs import DesignInput, design_from
+from pytest_dcb.api.pairs import PairScore, compare
 from pytest_dcb.api.result import Result, result_of, reward_of
 from pytest_dcb.concurrency import map_ordered
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
 from pytest_dcb.evaluation import Evaluation, Evaluator
-from pytest_dcb.report.snapshot_changes import DEFAULT_THRESHOLD
 from pytest_dcb.scores.observations import criteria_met
-from pytest_dcb.similarity import PairScore, Signature, compare
+from pytest_dcb.similarity import Signature
+from pytest_dcb.similarity.bands import BANDS
 from pytest_dcb.suite import Brief
 
 
@@ -76,7 +77,7 @@ async def pick(
         novelty = results[index].originality
         if index in nearest:
             novelty = min(1 - nearest[index], 1.0 if novelty is None else novelty)
-        return all(critical_met), nearest.get(index, 0) < DEFAULT_THRESHOLD, reward_of(met, critical_met, novelty)
+        return all(critical_met), nearest.get(index, 0) < BANDS["same design"], reward_of(met, critical_met, novelty)
 
     picked: list[Result] = []
     while left and len(picked) < k:

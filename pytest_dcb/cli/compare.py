@@ -16,6 +16,7 @@ from pytest_dcb.evaluation import Evaluation
 from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_text
 from pytest_dcb.report.snapshot import described
 from pytest_dcb.similarity import Signature, compare_many, explain
+from pytest_dcb.similarity.bands import band_for, with_band
 
 MAX_PAGES = 3000
 _LISTED = 10
@@ -48,15 +49,24 @@ async def _signatures(args: argparse.Namespace) -> list[Signature]:
     return [evaluation.signature for evaluation in evaluations if evaluation.signature]
 
 
+def _figure(similarity: float, signature: Signature) -> str:
+    return with_band(f"{similarity:.3f}", band_for(similarity, signature))
+
+
 def _explanation(names: list[str], a: Signature, b: Signature) -> Iterator[Block]:
     found = explain(a, b)
-    yield Line("Similarity {:.3f} = 0.9 x layout {:.3f} + 0.1 x colour {:.3f}".format(*found.score))
+    similarity, layout, colour = found.score
+    yield Line(f"Similarity {_figure(similarity, a)} = 0.9 x layout {layout:.3f} + 0.1 x colour {colour:.3f}")
     yield Heading(f"Matched segments: {len(found.matches)}, the largest shares first")
     rows = [
         [described(a.segments[match.a]), described(b.segments[match.b]), f"{match.cosine:.2f}", f"{match.share:.3f}"]
         for match in found.matches[:_LISTED]
     ]
-    yield Table([*names, "alike", "share"], rows)
+    if rows:
+        yield Table([*names, "alike", "share"], rows)
+    if a.overview:
+        split = "The shares split its part of S among the matches, by their size and likeness."
+        yield Line(f"Layout is scored on the whole pages. {split if rows else 'No single segment matches.'}")
     for name, signature, alone in zip(names, (a, b), (found.only_a, found.only_b), strict=True):
         yield Heading(f"Only in {name}: {len(alone)}")
         yield from (Bullet(described(signature.segments[index])) for index in alone[:_LISTED])
@@ -65,15 +75,19 @@ def _explanation(names: list[str], a: Signature, b: Signature) -> Iterator[Block
     yield Table(["role", *names], [[role, a.palette.get(role, "none"), b.palette.get(role, "none")] for role in roles])
 
 
-def _overview(names: list[str], similarity: list[list[float]]) -> Iterator[Block]:
+def _overview(names: list[str], similarity: list[list[float]], signature: Signature) -> Iterator[Block]:
     if len(names) <= _MAX_MATRIX:
-        rows = [[f"{n + 1} {names[n]}", *(f"{value:.3f}" for value in row)] for n, row in enumerate(similarity)]
+        rows = [
+            [f"{n + 1} {names[n]}", *(_figure(value, signature) for value in row)] for n, row in enumerate(similarity)
+        ]
         yield Table(["similarity", *(str(n + 1) for n in range(len(names)))], rows)
         return
     pairs = sorted(((row[j], i, j) for i, row in enumerate(similarity) for j in range(i)), reverse=True)
     for title, some in (("Most alike", pairs[:_LISTED]), ("Least alike", pairs[: -_LISTED - 1 : -1])):
         yield Heading(title)
-        yield Table(["similarity", "page", "page"], [[f"{value:.3f}", names[j], names[i]] for value, i, j in some])
+        yield Table(
+            ["similarity", "page", "page"], [[_figure(value, signature), names[j], names[i]] for value, i, j in some]
+        )
     yield Line("--json prints every pair.")
 
 
@@ -92,10 +106,14 @@ def run(args: argparse.Namespace) -> int:
     similarity, layout, colour = matrices.tolist()
     scorer = signatures[0].scorer
     if args.json:
-        print_json(
-            {"pages": args.pages, "scorer": scorer, "similarity": similarity, "layout": layout, "colour": colour}
-        )
+        band = [[band_for(value, signatures[0]) for value in row] for row in similarity]
+        scores_by_name = {"similarity": similarity, "band": band, "layout": layout, "colour": colour}
+        print_json({"pages": args.pages, "scorer": scorer, **scores_by_name})
     else:
-        blocks = _explanation(args.pages, *signatures) if len(signatures) == 2 else _overview(args.pages, similarity)
+        blocks = (
+            _explanation(args.pages, *signatures)
+            if len(signatures) == 2
+            else _overview(args.pages, similarity, signatures[0])
+        )
         print(as_text([*blocks, Heading(f"Scorer {scorer}")]))
     return 0

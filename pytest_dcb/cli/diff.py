@@ -12,11 +12,12 @@ from pytest_dcb.errors import UsageError
 from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_text
 from pytest_dcb.report.changes import comparison_table, failure_lines, flip_lines
 from pytest_dcb.run import DesignResult, load_run
-from pytest_dcb.run.combine import first_difference
+from pytest_dcb.run.combine import first_difference, how_to_rescore
 from pytest_dcb.scores.baseline import Comparison
 from pytest_dcb.scores.gate import GateVerdict
 from pytest_dcb.scores.movement import Movement, movements
 from pytest_dcb.scores.pairs import Distances
+from pytest_dcb.similarity.bands import with_band
 
 
 class _Difference(Struct):
@@ -50,14 +51,17 @@ def _blocks(difference: _Difference, most: int) -> Iterator[Block]:
     yield from flip_lines(flips, most)
     if moved := [movement for movement in difference.moved if movement.distance > 0][:most]:
         yield Heading("Designs that moved most")
-        rows = [[m.brief, f"{m.distance:.3f}", "no samples" if m.noise is None else f"{m.noise:.3f}"] for m in moved]
+        rows = [
+            [m.brief, with_band(f"{m.distance:.3f}", m.band), "no samples" if m.noise is None else f"{m.noise:.3f}"]
+            for m in moved
+        ]
         yield Table(["brief", "1 - S, old to new", "1 - S between repeats"], rows)
 
 
 def run(args: argparse.Namespace) -> int:
     old, new, distances = load_run(args.old), load_run(args.new), Distances()
     if difference := first_difference(old, new):
-        raise UsageError(f"{args.old} has {difference}. Only runs that were made in the same way can be compared.")
+        raise UsageError(f"{args.old} has {difference}. {how_to_rescore(args.old, new)}")
     verdict = GateVerdict.begun_for(new)
     gate_from(args, old).test_against(old, new, distances, verdict)
     found = []

@@ -34,7 +34,8 @@ def gate_from(args: argparse.Namespace, baseline: Run | None) -> Gate:
     if args.max_drop and baseline is None:
         raise UsageError("--max-drop needs a run to measure the drop from. Add --baseline=RUN.")
     minimums = parse_minimums(getattr(args, "min", []))
-    return Gate(minimums, baseline, args.alpha, args.tolerance, args.max_broken, parse_max_drops(args.max_drop))
+    max_drops, path = parse_max_drops(args.max_drop), getattr(args, "baseline", None)
+    return Gate(minimums, baseline, args.alpha, args.tolerance, args.max_broken, max_drops, path)
 
 
 def conclude(run: Run, args: argparse.Namespace, outputs: Outputs, say: Callable[[Outcome], list[Block]]) -> bool:

@@ -10,7 +10,7 @@ from pytest_dcb.engine.jobs import Job, info_of
 from pytest_dcb.engine.settings import Settings
 from pytest_dcb.errors import UsageError
 from pytest_dcb.run import DesignResult, ModelInfo, Role, Run, load_run
-from pytest_dcb.run.combine import differences, members_of
+from pytest_dcb.run.combine import differences, how_to_rescore, members_of
 from pytest_dcb.scores.pairs import REFERENCE_SOURCE, rivals_of
 from pytest_dcb.sources.base import DesignSpec, Model
 from pytest_dcb.sources.folder import FolderSource, example_source
@@ -66,7 +66,7 @@ class Rivals:
                 f"the panel's judge is {panel.judging}, and this run's is {self.run.judging}. Use the panel's."
             )
         if difference := next(iter(differing.values()), None):
-            raise UsageError(f"--dcb-panel: {path} has {difference}. Build it again with `pytest-dcb panel`.")
+            raise UsageError(f"--dcb-panel: {path} has {difference}. {how_to_rescore(path, self.run)}")
         names = {}
         for model in panel.models:
             names[model.name] = self.free_name(model.name, "panel")

@@ -15,8 +15,9 @@ from pytest_dcb.plugin.design import CheckedDesign
 from pytest_dcb.plugin.snapshot_notes import add_note
 from pytest_dcb.report.blocks import printable
 from pytest_dcb.report.snapshot import Snapshot, snapshot_in, text_of
-from pytest_dcb.report.snapshot_changes import DEFAULT_THRESHOLD, changes_between
+from pytest_dcb.report.snapshot_changes import changes_between, default_threshold
 from pytest_dcb.run import DesignKey
+from pytest_dcb.similarity.bands import band_for, with_band
 from pytest_dcb.store import key_of, write_atomically
 
 # Not `__snapshots__`, where syrupy deletes every file that the current run did not use.
@@ -125,12 +126,13 @@ class DesignSnapshot:
             matches = critical.isdisjoint(changes.lost)
             limit = "no threshold set: only a lost critical criterion fails"
         else:
-            threshold = DEFAULT_THRESHOLD if self._threshold is None else self._threshold
+            threshold = default_threshold(new.signature) if self._threshold is None else self._threshold
             matches = changes.similarity >= threshold and not changes.lost
             limit = f"threshold {threshold:g}"
         if matches and not changes.lines:
             return True, []
-        return matches, [f"Similarity to the snapshot {changes.similarity:.3f} ({limit})", *changes.lines]
+        figure = with_band(f"{changes.similarity:.3f}", band_for(changes.similarity, new.signature))
+        return matches, [f"Similarity to the snapshot {figure}, {limit}", *changes.lines]
 
 
 def explain_comparison(op: str, left: object, right: object) -> list[str] | None:

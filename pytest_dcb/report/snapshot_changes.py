@@ -7,7 +7,7 @@ from pytest_dcb.errors import UsageError
 from pytest_dcb.report.snapshot import Snapshot, described
 from pytest_dcb.similarity import Explanation, Signature, explain
 
-DEFAULT_THRESHOLD = 0.8
+_THRESHOLD, _UNCALIBRATED_THRESHOLD = 0.9, 0.8
 """docs/snapshots.md has the measurement."""
 
 _LISTED = 5
@@ -20,6 +20,10 @@ class Changes(NamedTuple):
     lost: list[str]
     """The criteria that were met, and now are not."""
     lines: list[str]
+
+
+def default_threshold(signature: Signature) -> float:
+    return _THRESHOLD if signature.overview else _UNCALIBRATED_THRESHOLD
 
 
 def _some(verb: str, entries: list[str]) -> Iterator[str]:
@@ -48,7 +52,9 @@ def changes_between(old: Snapshot, new: Snapshot) -> Changes:
     if before.scorer != after.scorer:
         raise UsageError(
             f"The snapshot is of the scorer {before.scorer}, and this run's is {after.scorer}. "
-            "Choose that one with --dcb-encoder, or run with --snapshot-update on designs that you trust."
+            f"To check the design against it, add --dcb-encoder={before.scorer.partition('@')[0]} "
+            "(or the map's file, if you trained one). "
+            "To change scorer, run with --snapshot-update on designs that you trust."
         )
     found = explain(before, after)
     flipped = [id for id, met in new.met.items() if old.met.get(id, met) != met]

@@ -1,11 +1,15 @@
 """Joining runs: shards into a whole, and models into a panel."""
 
+import shlex
 from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.run.record import DesignKey, DesignResult, ModelInfo, Run
+from pytest_dcb.similarity.encoders import DEFAULT_ENCODER
+from pytest_dcb.similarity.scorer import SHIPPED_MAPS
 
 
 def differences(a: Run, b: Run) -> dict[str, str]:
@@ -22,6 +26,22 @@ def differences(a: Run, b: Run) -> dict[str, str]:
 def first_difference(a: Run, b: Run) -> str:
     """Empty if the runs can be compared."""
     return next(iter(differences(a, b).values()), "")
+
+
+def how_to_rescore(path: Path, like: Run) -> str:
+    """The step that makes the saved run at `path` comparable with `like`."""
+    rescored = path.with_stem(f"{path.stem}-rescored")
+    command = ["pytest-dcb", "panel", str(path), "--rescore", "-o", str(rescored)]
+    if not like.suite.builtin:
+        command.append("--suite=YOUR_SUITE")
+    if (encoder := like.scorer.partition("@")[0]) != DEFAULT_ENCODER:
+        command.append(f"--encoder={encoder if encoder in SHIPPED_MAPS else 'YOUR_MAP'}")
+    if like.judge:
+        # A judge with its own parameters has their digest after its name.
+        command.append(f"--judge={'YOUR_JUDGE' if ' ' in like.judge else like.judge}")
+    if like.judge and like.judge_all:
+        command.append("--judge-all")
+    return f"Score its designs again, which generates none: `{shlex.join(command)}`. Then use {rescored}."
 
 
 def _united(runs: Sequence[tuple[str, Run]]) -> Run:

@@ -1,13 +1,16 @@
 """The record of a run. Its fields are the saved format, so a change here needs a default or a migration."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from pytest_dcb.design import Design
+from pytest_dcb.design import Design, read_design
+from pytest_dcb.errors import DcbError
 from pytest_dcb.evaluation import Status
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.similarity import Signature
@@ -65,6 +68,13 @@ class DesignResult(Struct, omit_defaults=True):
     def answered(self) -> bool:
         """Whether it has a verdict on every criterion that could be decided."""
         return self.status in ("ok", "broken")
+
+    def unchanged_file(self) -> Design | None:
+        """The design at `path`, if its HTML is as it was and no other files were recorded."""
+        with suppress(DcbError, OSError):
+            if Path(self.path).is_file() and (design := read_design(Path(self.path))).digest == self.digest:
+                return design
+        return None
 
 
 class SuiteInfo(Struct, frozen=True):

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from msgspec import Struct
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.run import Run
-from pytest_dcb.run.combine import first_difference
+from pytest_dcb.run.combine import first_difference, how_to_rescore
 from pytest_dcb.scores.baseline import Change, Comparison, PairedDesigns, compare_model, pair_models
 from pytest_dcb.scores.measures import ModelScores, Scores
 from pytest_dcb.scores.pairs import Distances, task_pairs
@@ -66,6 +67,8 @@ class Gate:
     max_broken: int | None = None
     max_drops: dict[str, float] = field(default_factory=dict)
     """Those that the user set."""
+    baseline_path: Path | None = None
+    """For messages."""
 
     def __post_init__(self) -> None:
         if not 0.001 <= self.alpha < 0.5:
@@ -85,7 +88,8 @@ class Gate:
         if not baseline.complete:
             raise UsageError(f"the baseline is incomplete ({baseline.gaps[0]}). Save one from a complete run.")
         if difference := first_difference(baseline, planned):
-            raise UsageError(f"the baseline has {difference}. Run as it was run, or save a new baseline.")
+            step = how_to_rescore(self.baseline_path or Path("BASELINE.dcb"), planned)
+            raise UsageError(f"the baseline has {difference}. {step}")
         pairs, added, dropped = pair_models(planned.in_role("subject"), baseline)
         if added and dropped:
             raise UsageError(

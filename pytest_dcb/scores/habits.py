@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pytest_dcb.run import DesignResult
 from pytest_dcb.scores.intervals import SEED
@@ -105,6 +106,8 @@ def effective_layouts(signatures: Sequence[Signature]) -> float:
 
     Past 640 pairs the sum is estimated from a seeded sample in which every design stands equally often.
     """
+    # Only matched segments count: as wholes, even unrelated pages score about 0.4, which would cap the result near 6.
+    signatures = [replace(signature, overview=None) for signature in signatures]
     n = len(signatures)
     if n * (n - 1) // 2 <= _PAIRS:
         pairs = list(combinations(signatures, 2))

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from pytest_dcb.run import DesignResult, Run
 from pytest_dcb.scores.pairs import Distances, Pair, repeat_pairs, rival_pairs
+from pytest_dcb.similarity.bands import band_for
 
 
 class Movement(Struct):
@@ -14,6 +15,8 @@ class Movement(Struct):
     """Mean 1 - S between the old and the new samples."""
     noise: float | None
     """Mean 1 - S between samples of one run, if either has several."""
+    band: str | None
+    """The band of the mean S between old and new, if the scorer is calibrated."""
 
     @property
     def beyond_noise(self) -> float:
@@ -32,5 +35,9 @@ def movements(run: Run, before: list[DesignResult], after: list[DesignResult], d
     before = [design for design in before if design.brief in run.brief]
     moved = _by_brief(rival_pairs(run, after, before), distances)
     noise = _by_brief(repeat_pairs(run, before) + repeat_pairs(run, after), distances)
-    found = [Movement(brief, distance, noise.get(brief)) for brief, distance in moved.items()]
+    signatures = {design.brief: design.signature for design in after if design.signature}
+    found = [
+        Movement(brief, distance, noise.get(brief), band_for(1 - distance, signatures[brief]))
+        for brief, distance in moved.items()
+    ]
     return sorted(found, key=lambda movement: (-movement.beyond_noise, movement.brief))

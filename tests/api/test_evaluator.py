@@ -15,6 +15,7 @@ import psutil
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from pytest_dcb import api
 from pytest_dcb.api.result import reward_of
@@ -222,3 +223,12 @@ def test_a_call_cancelled_while_the_browser_starts_leaves_no_process(tmp_path):
 
     asyncio.run(main())
     assert set(psutil.Process().children()) <= others
+
+
+def test_a_pair_has_a_band_and_is_still_three_numbers(evaluator):
+    same, other = evaluator.compare(design(), design()), evaluator.compare(design(), design("form"))
+    assert (same, same.band) == ((1, 1, 1), "same design")
+    assert other.band in ("variation", "related", "different")
+    uncalibrated = replace(evaluator.score(design(), "t0a").signature, overview=None)
+    assert api.compare(uncalibrated, uncalibrated).band is None
+    assert "100% (same design) like" in evaluator.score(design(), "t0a", rivals=[design()]).feedback

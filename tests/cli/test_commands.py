@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 
 from tests.project import design
 
@@ -50,3 +51,11 @@ def test_the_demo_passes_its_gate_from_an_empty_folder(project):
     assert demo.returncode == 0, demo.stdout
     assert "Gate passed" in demo.stdout
     assert all(f"\n{name} " in demo.stdout for name in ("reference", "unconventional", "quick"))
+
+
+@pytest.mark.parametrize(("encoder", "band"), [("layout", "same design"), ("geometry", None)])
+def test_compare_names_the_band_of_a_calibrated_scorer_only(project, encoder, band):
+    pages = [project.write(f"{name}.html", design()).name for name in "ab"]
+    command = ["compare", *pages, "--store", project.store, "--encoder", encoder]
+    assert json.loads(project.command(*command, "--json").stdout)["band"] == [[band, band], [band, band]]
+    assert f"Similarity 1.000 {'(same design) ' if band else ''}= " in project.command(*command).stdout

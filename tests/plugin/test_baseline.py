@@ -195,3 +195,19 @@ def test_a_judge_that_changes_its_mind_about_the_same_rendering_loses_nothing(pr
     assert project.run(*arguments, "--dcb-baseline=main.dcb").ret == 0
     project.write("m/t0a.html", design().replace("Fernhollow", "Fernhollom"))
     assert project.run(*arguments, "--dcb-baseline=main.dcb").ret == 1
+
+
+def test_the_step_that_a_baseline_of_another_scorer_names_makes_it_gate(project):
+    model = project.suite().model("m")
+    project.run(model, "--dcb-encoder=geometry", "--dcb-save=old.dcb", "--dcb-no-save-pages")
+    refused = project.run(model, "--dcb-baseline=old.dcb")
+    assert refused.ret == pytest.ExitCode.USAGE_ERROR
+    step = [*refused.text.split("`")[1].replace("YOUR_SUITE", "suite").split()[1:], "--store", project.store]
+    assert project.command(*step).returncode == 0
+
+    project.write("m/t0a.html", design("form"))
+    gated = project.run(model, "--dcb-baseline=old-rescored.dcb", "--dcb-save=new.dcb")
+    assert gated.json["gate"]["comparisons"]
+    moved = json.loads(project.command("diff", "old-rescored.dcb", "new.dcb", "--json").stdout)["models"]["m"]["moved"]
+    assert [(one["brief"], one["band"] == "same design") for one in moved] == [("t0a", False), ("t0b", True)]
+    assert "t0a.html is gone or has changed" in project.command(*step).stderr

@@ -1,5 +1,7 @@
 """The report of a real run, in a real browser."""
 
+from pathlib import Path
+
 import pytest
 from msgspec.structs import replace
 
@@ -146,3 +148,16 @@ def test_failures_by_category_and_priority(visit, report, scored):
 @pytest.mark.parametrize("fragment", ["nowhere", "pair/0/0", "pair/999/1", "design/length", "constructor"])
 def test_a_wrong_address_shows_the_first_view(visit, report, fragment):
     assert texts(visit(report, fragment), "h1") == ["Scores"]
+
+
+def test_a_pair_shows_its_band_unless_the_scorer_has_none(visit, report, tmp_path):
+    page = visit(report, "gallery")
+    assert "same design from 0.8, variation from 0.6, related from 0.4" in page.inner_text("main")
+    assert any("(same design) with twin" in text for text in texts(page, ".nearest"))
+    go(page, "pair/0/4")
+    assert texts(page, ".shares .band") == ["same design"]
+    old = api.load(Path(__file__).parents[1] / "stored/run-format-1.dcb")
+    api.write_report(old, tmp_path / "old.html", store=tmp_path / "store")
+    shown = visit(tmp_path / "old.html", "gallery").inner_text("main")
+    assert "S 0." in shown
+    assert not any(band in shown for band in ("same design", "(variation)", "(related)", "(different)"))

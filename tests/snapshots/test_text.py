@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pytest_dcb.errors import UsageError
 from pytest_dcb.plugin.snapshot import file_name
 from pytest_dcb.report.snapshot import snapshot_in, text_of
-from pytest_dcb.report.snapshot_changes import changes_between
+from pytest_dcb.report.snapshot_changes import changes_between, default_threshold
 from pytest_dcb.suite import Brief, Criterion
 
 SAMPLE = Path(__file__).with_name("format-1.txt").read_text("utf-8")
@@ -54,3 +54,9 @@ def test_names_never_share_a_file(names):
     files = {file_name(name).casefold() for name in names}
     assert len(files) == len(names)
     assert all(Path(file).name == file != ".." and len(file) < 100 for file in files)
+
+
+def test_a_snapshot_of_the_first_scorer_keeps_its_threshold_and_names_its_encoder():
+    assert default_threshold(OLD.signature) == 0.8
+    with pytest.raises(UsageError, match="add --dcb-encoder=geometry "):
+        changes_between(OLD, replace(OLD, signature=replace(OLD.signature, scorer="layout@1")))

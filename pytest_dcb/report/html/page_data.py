@@ -12,6 +12,7 @@ from pytest_dcb.scores.habits import Habits, Sighting
 from pytest_dcb.scores.movement import movements
 from pytest_dcb.scores.pairs import Pair, repeat_pairs, rival_designs, rival_pairs, task_pairs
 from pytest_dcb.similarity import explain
+from pytest_dcb.similarity.bands import BANDS, band_for
 
 _NEAREST = 3
 _MATCHES = 8
@@ -62,6 +63,7 @@ class PageData:
             "briefs": briefs,
             "designs": [{**entry, "picture": picture} for entry, picture in zip(self._entries, pictures, strict=True)],
             "pairs": list(self._pairs.values()),
+            "bands": BANDS if any(pair["band"] for pair in self._pairs.values()) else {},
             "habits": self._habits,
             "changes": self._changes,
         }
@@ -113,6 +115,7 @@ class PageData:
             "kind": kind,
             "ends": ends,
             **found.score._asdict(),
+            "band": band_for(found.score.similarity, a.signature),
             "matched": len(found.matches),
             "matches": [
                 [match.share, left[match.a].label, left[match.a].rect, right[match.b].label, right[match.b].rect]
@@ -148,7 +151,9 @@ class PageData:
             ends = old[movement.brief], new[movement.brief]
             self._add_pair("baseline", *ends)
             numbers = [self._numbers[id(design)] for design in ends]
-            entries.append({"ends": numbers, "distance": movement.distance, "noise": movement.noise})
+            entries.append(
+                {"ends": numbers, "distance": movement.distance, "noise": movement.noise, "band": movement.band}
+            )
         flips = [
             {name: getattr(flip, name) for name in ("brief", "criterion", "priority", "text", "met", "evidence")}
             for flip in comparison.flips[:_FLIPS]

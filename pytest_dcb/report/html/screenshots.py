@@ -1,13 +1,12 @@
 """Finds each design's screenshot in the store for the report, or takes it again."""
 
 import re
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
-from pathlib import Path
 
 from pytest_dcb.browser.renderer import MAX_FULL_SIZE_DESIGNS, stored_screenshot
 from pytest_dcb.concurrency import BackgroundLoop, map_ordered
-from pytest_dcb.design import Design, read_design
+from pytest_dcb.design import Design
 from pytest_dcb.errors import DcbError
 from pytest_dcb.evaluation import Evaluator
 from pytest_dcb.run import DesignResult, Run
@@ -20,9 +19,7 @@ def _design_of(result: DesignResult, runs: list[Run]) -> Design | None:
     kept = next(filter(None, (run.kept_design(result.digest) for run in runs)), None)
     if kept is None or not kept.assets:
         # A run of format 1 kept no assets, and they may lie beside the file.
-        with suppress(DcbError, OSError):
-            if Path(result.path).is_file() and (design := read_design(Path(result.path))).digest == result.digest:
-                return design
+        return result.unchanged_file() or kept
     return kept
 
 

@@ -1,8 +1,8 @@
 // The cards that show what changed since the baseline: designs that moved, and criteria that flipped.
 
-function movedCard({ ends, distance, noise }) {
+function movedCard({ ends, distance, noise, band }) {
   const sides = ends.map((index) => designs[index]);
-  const figure = `moved ${distance.toFixed(2)}${noise === null ? "" : `, repeats ${noise.toFixed(2)}`}`;
+  const figure = withBand(`moved ${distance.toFixed(2)}`, band) + (noise === null ? "" : `, repeats ${noise.toFixed(2)}`);
   return el("article.group.of2", {}, pairCard(sides, ["Before", "After"], sides[1].brief.id, tag(figure, "accent")));
 }
 

@@ -19,7 +19,7 @@ function designCard(design) {
     {},
     el("a", { href: designLink(design) }, crop(design), caption),
     pair &&
-      el("a.nearest", { href: pairLink([design, rival]) }, `S ${pair.similarity.toFixed(2)} with ${rival.model.name}`),
+      el("a.nearest", { href: pairLink([design, rival]) }, `${scoreOf(pair)} with ${rival.model.name}`),
   );
 }
 
@@ -42,10 +42,10 @@ function taskGroups(kept) {
   const wanted = new Set(kept);
   return pairs
     .filter(({ kind, ends }) => kind === "task" && ends.some((design) => wanted.has(design)))
-    .map(({ ends, similarity }) => {
+    .map(({ ends, similarity, band }) => {
       const title = `${ends[0].brief.task} · ${makerOf(ends[0])}`;
       const captions = ends.map((design) => design.brief.id);
-      const card = () => pairCard(ends, captions, title, tag(`S ${similarity.toFixed(2)}`, "accent"));
+      const card = () => pairCard(ends, captions, title, tag(scoreOf({ similarity, band }), "accent"));
       return { name: ends[0].brief.task, similarity, size: 2, draw: () => el("article.group.of2", {}, card()) };
     });
 }
@@ -96,7 +96,7 @@ function galleryView() {
 
   update();
   return [
-    heading("Gallery", "The first screen of every design. S is similarity, from 0 to 1: follow it to see why a pair is alike."),
+    heading("Gallery", `The first screen of every design. S is similarity, from 0 to 1: follow it to see what a pair shares. ${bandKey}`),
     el("div.filters", {}, filters.map(({ field }) => field), el("label", {}, el("span", {}, "Find"), search)),
     countLine,
     results,

@@ -1,4 +1,4 @@
-// The two detail views: why a pair of designs is alike, and one design with its criteria.
+// The two detail views: what a pair of designs shares, and one design with its criteria.
 
 const LAYOUT_SHARE = 0.9;
 const PAIR_KINDS = {
@@ -50,12 +50,16 @@ function pairView(first, second) {
   const plain = (label, share) => el("div.share", {}, el("span"), el("span", {}, label), el("b", {}, points(share)));
   const colour = (1 - LAYOUT_SHARE) * pair.colour;
   const slices = [...matches.map(({ n, share }) => [`m${n}`, share]), ["rest", rest + colour]];
+  // A scorer with bands scores the layout of whole pages, so a match's share is not what that match alone earns.
+  const wholes = pair.matched ? "Its part of S is split among the matches by size and likeness:" : "No single segment matches.";
+  const split = pair.band ? `Layout is scored on the whole pages. ${wholes}` : "What each part adds to S:";
   const shares = el(
     "div.panel.shares",
     {},
     el("p.big", {}, `S ${points(pair.similarity)}`),
+    pair.band && el("p.band", { title: bandKey }, tag(pair.band, "accent")),
     el("span.stack", {}, slices.map(([tone, share]) => el(`span.${tone}`, { style: { width: percent(share) } }))),
-    el("p.hint", {}, `Layout ${pair.layout.toFixed(2)}, colour ${pair.colour.toFixed(2)}. What each part adds to S:`),
+    el("p.hint", {}, `Layout ${pair.layout.toFixed(2)}, colour ${pair.colour.toFixed(2)}. ${split}`),
     buttons,
     (others > 0 || rest > 0.001) && plain(others ? count(others, "smaller match", "smaller matches") : "Layout", rest),
     plain("Colour", colour),
@@ -69,7 +73,7 @@ function pairView(first, second) {
       pages[n],
     );
   return [
-    heading("Why this pair is alike", `${PAIR_KINDS[pair.kind]}. Matched segments have the same number on both pages.`),
+    heading("What this pair shares", `${PAIR_KINDS[pair.kind]}. Matched segments have the same number on both pages.`),
     el("div.comparison", {}, shares, ends.map(side)),
   ];
 }
@@ -81,7 +85,7 @@ function designView(index) {
   const related = design.pairs.map((pair) => {
     const other = pair.ends.find((end) => end !== design);
     const label = pair.kind === "task" ? other.brief.id : makerOf(other);
-    const caption = el("span.caption", {}, el("b", {}, label), tag(`S ${pair.similarity.toFixed(2)}`, "accent"));
+    const caption = el("span.caption", {}, el("b", {}, label), tag(scoreOf(pair), "accent"));
     return el("a.card", { href: pairLink([design, other]) }, crop(other), caption);
   });
   const met = design.status !== "broken" ? design.decided - design.unmet.length : 0;

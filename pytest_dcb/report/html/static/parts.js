@@ -36,6 +36,10 @@ const count = (n, noun, plural = `${noun}s`) => `${n.toLocaleString("en")} ${n =
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const distinct = (values) => [...new Set(values)];
 const tag = (text, tone = "plain") => el(`span.tag.${tone}`, {}, text);
+const withBand = (figure, band) => (band ? `${figure} (${band})` : figure);
+const scoreOf = ({ similarity, band }) => withBand(`S ${similarity.toFixed(2)}`, band);
+const bandEdges = Object.entries(data.bands).map(([name, least]) => (least ? `${name} from ${least}` : `otherwise ${name}`));
+const bandKey = bandEdges.length ? `Bands of S: ${bandEdges.join(", ")}.` : "";
 const heading = (title, lead) => [el("h1", { tabindex: -1 }, title), el("p.lead", {}, lead)];
 const pairLink = (ends) => `#pair/${ends[0].index}/${ends[1].index}`;
 const designLink = (design) => `#design/${design.index}`;
