@@ -14,9 +14,11 @@ from pytest_dcb.engine.progress import Progress
 from pytest_dcb.errors import BrokenDesignError, IncompleteError, UsageError
 from pytest_dcb.evaluation import Evaluation
 from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_text
+from pytest_dcb.report.shares import explain_shares
 from pytest_dcb.report.snapshot import described
-from pytest_dcb.similarity import Signature, compare_many, explain
+from pytest_dcb.similarity import Signature, compare_many
 from pytest_dcb.similarity.bands import band_for, with_band
+from pytest_dcb.similarity.matching import LAYOUT_SHARE
 
 MAX_PAGES = 3000
 _LISTED = 10
@@ -54,7 +56,7 @@ def _figure(similarity: float, signature: Signature) -> str:
 
 
 def _explanation(names: list[str], a: Signature, b: Signature) -> Iterator[Block]:
-    found = explain(a, b)
+    found = explain_shares(a, b)
     similarity, layout, colour = found.score
     yield Line(f"Similarity {_figure(similarity, a)} = 0.9 x layout {layout:.3f} + 0.1 x colour {colour:.3f}")
     yield Heading(f"Matched segments: {len(found.matches)}, the largest shares first")
@@ -65,8 +67,8 @@ def _explanation(names: list[str], a: Signature, b: Signature) -> Iterator[Block
     if rows:
         yield Table([*names, "alike", "share"], rows)
     if a.overview:
-        split = "The shares split its part of S among the matches, by their size and likeness."
-        yield Line(f"Layout is scored on the whole pages. {split if rows else 'No single segment matches.'}")
+        rest = max(LAYOUT_SHARE * layout - sum(match.share for match in found.matches), 0)
+        yield Line(f"Beyond the matches, the layout of the pages as wholes adds {rest:.3f}.")
     for name, signature, alone in zip(names, (a, b), (found.only_a, found.only_b), strict=True):
         yield Heading(f"Only in {name}: {len(alone)}")
         yield from (Bullet(described(signature.segments[index])) for index in alone[:_LISTED])

@@ -50,18 +50,16 @@ function pairView(first, second) {
   const plain = (label, share) => el("div.share", {}, el("span"), el("span", {}, label), el("b", {}, points(share)));
   const colour = (1 - LAYOUT_SHARE) * pair.colour;
   const slices = [...matches.map(({ n, share }) => [`m${n}`, share]), ["rest", rest + colour]];
-  // A scorer with bands scores the layout of whole pages, so a match's share is not what that match alone earns.
-  const wholes = pair.matched ? "Its part of S is split among the matches by size and likeness:" : "No single segment matches.";
-  const split = pair.band ? `Layout is scored on the whole pages. ${wholes}` : "What each part adds to S:";
   const shares = el(
     "div.panel.shares",
     {},
     el("p.big", {}, `S ${points(pair.similarity)}`),
     pair.band && el("p.band", { title: bandKey }, tag(pair.band, "accent")),
     el("span.stack", {}, slices.map(([tone, share]) => el(`span.${tone}`, { style: { width: percent(share) } }))),
-    el("p.hint", {}, `Layout ${pair.layout.toFixed(2)}, colour ${pair.colour.toFixed(2)}. ${split}`),
+    el("p.hint", {}, `Layout ${pair.layout.toFixed(2)}, colour ${pair.colour.toFixed(2)}. What each part adds to S:`),
     buttons,
-    (others > 0 || rest > 0.001) && plain(others ? count(others, "smaller match", "smaller matches") : "Layout", rest),
+    others > 0 && plain(count(others, "smaller match", "smaller matches"), pair.smaller),
+    rest - pair.smaller > 0.001 && plain("Whole-page layout", rest - pair.smaller),
     plain("Colour", colour),
   );
   const side = (design, n) =>
