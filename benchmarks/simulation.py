@@ -21,7 +21,7 @@ from pytest_dcb.verdicts.verdict import Verdict
 # As in the built-in suite without a judge.
 CRITERIA = [Criterion(f"C{n}", "Met.", "content", "critical" if n < 5 else "major") for n in range(15)]
 CRITICAL = np.array([criterion.priority == "critical" for criterion in CRITERIA])
-SPREAD = (0.10, 0.20)
+SPREAD = (0.05, 0.10)
 """Of a task's originality and of its range, which rests on a single pair."""
 MISS_SHAPE = 0.5
 """Most briefs are almost never missed, and a few are often."""

@@ -14,9 +14,8 @@ from pytest_dcb.engine.progress import Progress
 from pytest_dcb.errors import BrokenDesignError, IncompleteError, UsageError
 from pytest_dcb.evaluation import Evaluation
 from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_text
-from pytest_dcb.report.shares import explain_shares
 from pytest_dcb.report.snapshot import described
-from pytest_dcb.similarity import Signature, compare_many
+from pytest_dcb.similarity import Signature, compare_many, explain
 from pytest_dcb.similarity.bands import band_for, with_band
 from pytest_dcb.similarity.matching import LAYOUT_SHARE
 
@@ -56,7 +55,7 @@ def _figure(similarity: float, signature: Signature) -> str:
 
 
 def _explanation(names: list[str], a: Signature, b: Signature) -> Iterator[Block]:
-    found = explain_shares(a, b)
+    found = explain(a, b)
     similarity, layout, colour = found.score
     yield Line(f"Similarity {_figure(similarity, a)} = 0.9 x layout {layout:.3f} + 0.1 x colour {colour:.3f}")
     yield Heading(f"Matched segments: {len(found.matches)}, the largest shares first")

@@ -16,7 +16,7 @@ from pytest_dcb.scores.sign_flip_test import smallest_level
 
 DEFAULT_ALPHA = 0.05
 DEFAULT_TOLERANCE = 0.005
-DEFAULT_MAX_DROPS = {"appropriateness": 0.05, "critical": 0.05, "originality": 0.15, "creative_range": 0.25}
+DEFAULT_MAX_DROPS = {"appropriateness": 0.05, "critical": 0.05, "originality": 0.075, "creative_range": 0.125}
 """Chosen with benchmarks/simulation.py, so that chance seldom reaches them in a run of 8 tasks."""
 
 _ROUNDING = 1e-12

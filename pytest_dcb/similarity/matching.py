@@ -39,7 +39,7 @@ class Match(NamedTuple):
     """Indices into the two signatures' segments."""
     cosine: float
     share: float
-    """Its part of S. The shares of a pair's matches sum to 0.9 times the layout score."""
+    """What it adds to S. What the shares leave of 0.9 times the layout score comes from the pages as wholes."""
 
 
 class Explanation(NamedTuple):
@@ -94,7 +94,7 @@ def explain(a: Signature, b: Signature) -> Explanation:
         matched.append(order[found.ends[side]].tolist())
         unmatched = np.setdiff1d(np.flatnonzero(weights), found.ends[side])
         alone.append(order[unmatched[np.argsort(-weights[unmatched], kind="stable")]].tolist())
-    shares = LAYOUT_SHARE * found.scores[0, 1] * found.earned / (found.earned.sum() or 1)
+    shares = LAYOUT_SHARE * found.earned / found.total[0]
     matches = map(Match, matched[0], matched[1], found.cosines.tolist(), shares.tolist())
     score = PairScore(*found.scores[0].tolist())
     return Explanation(score, sorted(matches, key=lambda match: -match.share), alone[0], alone[1])

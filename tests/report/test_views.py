@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from pytest_dcb import api
 from pytest_dcb.llm.cost import Cost
-from pytest_dcb.report.shares import explain_shares
 from pytest_dcb.run import load_run
+from pytest_dcb.similarity import explain
 from tests.report.conftest import go, pictures_load, texts
 
 VIEWS = ("scores", "gallery", "habits", "failures", "ranking", "pair/0/4", "design/4")
@@ -167,7 +167,7 @@ def test_a_pair_shows_its_band_unless_the_scorer_has_none(visit, report, tmp_pat
 def test_a_match_is_not_credited_with_the_likeness_of_the_whole_pages(scored):
     run = load_run(scored.path / "run.dcb")
     a, b = (run.designs_of[name][0].signature for name in ("plain", "same"))
-    found, matched = explain_shares(a, b), api.compare(replace(a, overview=None), replace(b, overview=None)).layout
+    found, matched = explain(a, b), api.compare(replace(a, overview=None), replace(b, overview=None)).layout
     assert found.score == api.compare(a, b)
     assert sum(match.share for match in found.matches) == pytest.approx(0.9 * matched)
     assert matched < found.score.layout

@@ -8,7 +8,7 @@ import pytest
 
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.renderer import Rendering
-from pytest_dcb.report.snapshot_changes import DEFAULT_THRESHOLD
+from pytest_dcb.report.snapshot_changes import default_threshold
 from pytest_dcb.similarity import compare
 from pytest_dcb.similarity.training.ladders import is_monotone
 from pytest_dcb.similarity.training.screens import screen, written_ladders
@@ -24,7 +24,8 @@ def test_the_length_of_a_list_is_not_its_design(sign, nav, body, few, many):
 
 @pytest.mark.parametrize("change", [{"nav": "top"}, {"body": "cards"}, {"body": "form"}])
 def test_another_arrangement_of_one_part_fails_a_snapshot(sign, change):
-    assert compare(sign(screen()), sign(screen(**change))).similarity < DEFAULT_THRESHOLD
+    before = sign(screen())
+    assert compare(before, sign(screen(**change))).similarity < default_threshold(before)
 
 
 def test_another_arrangement_of_every_part_is_another_design(sign):

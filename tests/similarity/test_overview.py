@@ -27,9 +27,9 @@ def test_it_is_symmetric_bounded_one_for_a_copy_and_the_same_in_a_batch(signatur
         assert compare(a, b) == (1, 1, 1) if a is b else 0 <= compare(a, b).layout < 0.9
 
 
-def test_the_shares_of_the_matches_add_up(signatures):
+def test_the_pages_as_wholes_add_to_what_the_matches_earn(signatures):
     found = explain(*signatures[:2])
-    assert sum(match.share for match in found.matches) == pytest.approx(0.9 * found.score.layout)
+    assert 0 < sum(match.share for match in found.matches) < 0.9 * found.score.layout
 
 
 def test_a_saved_signature_scores_the_same_and_a_damaged_one_is_refused(signatures):

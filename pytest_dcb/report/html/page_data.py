@@ -5,13 +5,13 @@ from typing import Any
 
 from pytest_dcb.report.blocks import printable
 from pytest_dcb.report.outcome import Outcome
-from pytest_dcb.report.shares import explain_shares
 from pytest_dcb.run import DesignResult, Run
 from pytest_dcb.run.provenance import without_folders
 from pytest_dcb.scores.baseline import Comparison
 from pytest_dcb.scores.habits import Habits, Sighting
 from pytest_dcb.scores.movement import movements
 from pytest_dcb.scores.pairs import Pair, repeat_pairs, rival_designs, rival_pairs, task_pairs
+from pytest_dcb.similarity import explain
 from pytest_dcb.similarity.bands import BANDS, band_for
 
 _NEAREST = 3
@@ -110,7 +110,7 @@ class PageData:
         ends = self._numbers[id(a)], self._numbers[id(b)]
         if (key := tuple(sorted(ends))) in self._pairs or not (a.signature and b.signature):
             return
-        found, left, right = explain_shares(a.signature, b.signature), a.signature.segments, b.signature.segments
+        found, left, right = explain(a.signature, b.signature), a.signature.segments, b.signature.segments
         self._pairs[key] = {
             "kind": kind,
             "ends": ends,
