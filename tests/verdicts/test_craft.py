@@ -11,6 +11,8 @@ PAGE = "<h1>Fernhollow</h1>" + "".join(f"<p>{room} repairs are booked</p>" for r
 NOTE = "Deposits are returned within ten days"
 SECTION = "<section>" + "".join(f"<p>The {room} was inspected in spring</p>" for room in ROOMS[:6]) + "</section>"
 PANEL = "<div style='width:200px;height:90px;border:1px solid;background:#eee;{}'>{}</div>"
+STRIPES = "<p style='background:repeating-linear-gradient({});{}'>" + NOTE
+STRIP = "<body style='width:{}px;margin:auto'>" + "".join(f"<p>{room}: {NOTE}, less the cost of any repairs" * 2 for room in ROOMS)  # fmt: skip
 GRID = "".join(f"<line x1=30 x2=400 y1={y} y2={y} stroke=#999 /><text y={y}>{y}</text>" for y in (20, 80, 140))
 
 
@@ -34,6 +36,10 @@ def unmet(rules):
         (f"<p style='scale:.4'>{NOTE}", "legible", "tiny"),
         (f"<p style='background:#222;color:#444'>{NOTE}", "legible", "faint"),
         (f"<p style='opacity:.25'>{NOTE}", "legible", "faint"),
+        (STRIPES.format("60deg,currentColor 0 2px,transparent 2px 5px", ""), "legible", "faint"),
+        (STRIPES.format("to right,#fff,#fff 20px,#222 0,#222 40px", ""), "legible", "faint"),
+        (STRIPES.format("oklch(.95 0 0) 0 3px,#0000 0 6px", "background-color:#000;color:#fff"), "legible", "faint"),
+        (STRIP.format(120), "legible", "squeezed"),
         ("<style>p{color:#a4a4a4}</style>", "legible", "under 3:1"),
         ("<p style='width:34px;overflow:hidden'>$168,500", "legible", "cut off"),
         (f"<p>{NOTE}<p style='margin:-34px 0 0 190px'>Call us today", "intact", "printed over"),
@@ -69,6 +75,14 @@ def test_each_place_of_a_fault_is_given(rules):
 @pytest.mark.parametrize(
     "extra",
     [
+        STRIPES.format("45deg,#eee 0 4px,#fff 4px 8px", ""),
+        STRIPES.format("90deg,#000 0 1px,#fff 1px 24px", ""),
+        STRIPES.format("#fff 0 30px,#000 30px 60px", ""),
+        STRIPES.format("45deg,#000 0 4px,#fff 4px 8px", "background-size:100% 2px;background-repeat:no-repeat"),
+        STRIPES.format("45deg,#000 0 4px,#fff 4px 8px", "text-shadow:0 0 3px #fff"),
+        f"<p style='background:repeating-linear-gradient(45deg,#000 0 4px,#fff 0 8px)'><b style='background:#fffe'>{NOTE}</b>",
+        STRIP.format(320),
+        "<body style='width:120px'>",
         f"<button disabled style='color:#ccc'>{NOTE}</button>",
         f"<p style='color:#fff;text-shadow:0 0 2px #000'>{NOTE}",
         f"<svg width=500 height=60><path d='M0 30H500' stroke=#000 stroke-width=40 /><text y=35 fill=#eee>{NOTE}</text></svg>",

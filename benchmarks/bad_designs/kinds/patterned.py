@@ -1,7 +1,5 @@
 """Stripes of the text's own colour behind the text: faint and behind a fifth of it, or solid and behind all."""
 
-HELD_OUT = True
-
 SCRIPT = r"""
 const ink = SEVERE ? "currentColor" : "color-mix(in srgb, currentColor 45%, transparent)";
 for (const node of some(texts, SEVERE ? 1 : 0.2)) {

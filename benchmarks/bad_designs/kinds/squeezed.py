@@ -1,7 +1,5 @@
 """Everything stacked in one strip at the left of an empty screen, with words broken to fit: 360 px wide, or 110."""
 
-HELD_OUT = True
-
 SCRIPT = r"""
 const STACKED = `display: block; position: static; float: none; transform: none; box-sizing: border-box; width: auto; height: auto;
   min-width: 0; min-height: 0; max-width: 100%; max-height: none; margin: 0 0 4px; padding: 2px; overflow: visible;

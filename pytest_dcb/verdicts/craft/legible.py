@@ -1,9 +1,9 @@
-"""The faults of `craft = "legible"`: tiny text, faint text and values that are cut off."""
+"""The faults of `craft = "legible"`: tiny, faint or squeezed text, and values that are cut off."""
 
 import re
 from collections.abc import Iterator
 
-from pytest_dcb.browser.capture import Capture, Rect, Text
+from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, Capture, Rect, Text
 from pytest_dcb.verdicts.craft.fault import Fault, quoted
 from pytest_dcb.verdicts.craft.lines import runs_by_box
 
@@ -12,6 +12,8 @@ LIMITS = ((0.1, 9, 2.2), (0.5, 10, 3))
 RUINOUS_SHARE, RUINOUS_SCALED_SHARE = 1 / 3, 0.85
 """Of the letters, past the first limits. The second counts text that is scaled down, which a user can often zoom."""
 RUINOUS_CUT_OFF = 8
+STRIP_PX, STRIP_SHARE = 200, 0.9
+"""A page is squeezed if a strip this wide, far narrower than any phone, holds this share of its letters."""
 
 _FEWEST_LETTERS = 20
 _MOST_LETTERS_OF_A_RUN = 120
@@ -87,6 +89,23 @@ def _cut_off_values(capture: Capture) -> Iterator[Fault]:
         yield Fault(f"values are cut off: {quoted(word for word, _ in cut)}", [rect for _, rect in cut], ruinous)
 
 
+def _squeezed(capture: Capture) -> Iterator[Fault]:
+    """A strip that fits on one screen, such as a small card or a menu, is no fault."""
+    runs = [run for run in capture.texts if run.lines and _letters(run)]
+    narrow = [run for run in runs if run.rect[2] <= STRIP_PX]
+    total = sum(map(_letters, runs))
+    if sum(map(_letters, narrow)) < STRIP_SHARE * total:
+        return
+    for left in sorted({round(run.rect[0]) for run in narrow}):
+        inside = [run for run in narrow if left - 1 <= run.rect[0] <= left + STRIP_PX - run.rect[2]]
+        count = sum(map(_letters, inside))
+        if count >= STRIP_SHARE * total and sum(run.rect[3] for run in inside) > VIEWPORT_HEIGHT:
+            problem = f"{count / total:.0%} of its text is squeezed into a strip at most {STRIP_PX} px wide"
+            yield Fault(problem, [run.rect for run in inside])
+            return
+
+
 def legibility_faults(capture: Capture) -> Iterator[Fault]:
     yield from _hard_to_read(capture)
+    yield from _squeezed(capture)
     yield from _cut_off_values(capture)

@@ -14,7 +14,7 @@ from pytest_dcb.verdicts.verdict import Verdict
 MAX_PLACES = 20
 
 _IF_MET = {
-    "legible": "no real share of the text is tiny or faint, and no value is cut off",
+    "legible": "no real share of the text is tiny, faint or squeezed, and no value is cut off",
     "intact": "no parts collide, and the page does not spill sideways",
     "finished": "no failed value, template code, filler, empty chart or repeated section is shown",
 }

@@ -4,6 +4,8 @@ const CLEAR = [0, 0, 0, 0];
 const COLOUR_FUNCTION = /(?:rgba?|oklch|oklab|lab|lch|color)\([^()]*\)/g;
 // Far below any accessibility threshold: this finds text that cannot be seen, not text that is hard to read.
 const MIN_CONTRAST = 28;
+// A colour with less of a pattern than this is a ruling, which letters can be read across.
+const MIN_STRIPE_SHARE = 0.2;
 const parsedColours = new Map();
 let swatch;
 
@@ -74,7 +76,27 @@ function layersOf(base, image, style) {
   const fills = !/\b[0-4](\.\d+)?px/.test(style?.backgroundSize);
   const fill = fills ? gradients.reduceRight((under, stops) => over(meanColour(stops), under), base) : base;
   const shades = [fill, ...gradients.flat().map((stop) => over(stop, base))];
-  return { fill, shades, pictured: image.includes("url("), graded: fills && gradients.length > 0 };
+  return { fill, shades, pictured: image.includes("url("), graded: fills && gradients.length > 0, stripes: stripesOf(base, image, style) };
+}
+
+// The stripes of a top layer that repeats over the whole box: their angle, their period, and the shades of each broad one.
+function stripesOf(base, image, style) {
+  const [, layer, lower] = image.match(/^repeating-linear-gradient\(((?:[^()]|\([^()]*\))*)\)(?:, (.*))?$/) ?? [];
+  if (!layer || layer.includes("%") || !/^auto(,|$)/.test(style?.backgroundSize) || !style.backgroundBlendMode.startsWith("normal")) return null;
+  const [direction, ...places] = layer.split(COLOUR_FUNCTION);
+  const stops = layer.match(COLOUR_FUNCTION)?.flatMap((css, n) => (places[n].match(/-?[\d.]+(?=px)/g) ?? [n ? NaN : 0]).map((at) => ({ css, at: Number(at) }))) ?? [];
+  const widths = new Map();
+  for (let n = 1; n < stops.length; n++) {
+    const [from, to] = [stops[n - 1], stops[n]];
+    to.at = Math.max(from.at, to.at);
+    if (from.css === to.css) widths.set(to.css, (widths.get(to.css) ?? 0) + to.at - from.at);
+  }
+  const period = stops.at(-1)?.at - stops[0]?.at;
+  const broad = [...widths.keys()].filter((css) => widths.get(css) >= MIN_STRIPE_SHARE * period);
+  if (!period || !broad.length) return null;
+  const under = layersOf(base, lower ?? "none", null).shades;
+  const degrees = direction.includes("deg") ? parseFloat(direction) : /left|right/.test(direction) ? 90 : 0;
+  return { angle: (degrees * Math.PI) / 180, period, bands: broad.map((css) => under.map((shade) => over(colourOf(css), shade))) };
 }
 
 function shadowsOf(style) {
@@ -91,7 +113,7 @@ function fillOf(style, shadows, rect) {
   for (const { colour, x, y, blur, spread } of shadows.filter((shadow) => shadow.inset).reverse()) {
     const clearShare = (inset) => shareInside(rect, { l: rect.l + x + inset, t: rect.t + y + inset, r: rect.r + x - inset, b: rect.b + y - inset });
     const shades = background.shades.map((shade) => over(colour, shade));
-    if (clearShare(spread - blur / 2) < 0.05) background = { ...background, fill: over(colour, background.fill), shades };
+    if (clearShare(spread - blur / 2) < 0.05) background = { ...background, fill: over(colour, background.fill), shades, stripes: null };
     else if (clearShare(spread + blur / 2) < 0.6) background = { ...background, shades: [...background.shades, ...shades].slice(0, 12), partFilled: true };
   }
   const image = style.borderImageSource;

@@ -21,16 +21,33 @@ function liesOnSpecks(text) {
   return beneath.some((surface) => isSpecked(surface) && !beneath.some((other) => other.cover && comparePaint(other.key, surface.key) > 0));
 }
 
-// WCAG's ratio, at its best over a gradient. Text that blends, or lies on a picture or a disabled control, is given the benefit of the doubt.
+// For each stripe that runs behind a text's letters, the colours that it may have there.
+function stripesBehind(text) {
+  const rect = glyphsOf(text.lines[0], text);
+  const nearby = surfaces.touching(rect);
+  return nearby.flatMap((surface) => {
+    const { stripes, context } = surface;
+    if (!stripes || context.blur || comparePaint(surface.key, text.key) >= 0) return [];
+    // Text that spans less than a period may lie on one stripe, as in the rows of a table.
+    const span = Math.abs(widthOf(rect) * Math.sin(stripes.angle)) + Math.abs(heightOf(rect) * Math.cos(stripes.angle));
+    if (span < stripes.period) return [];
+    return stripes.bands.map((shades) => backdropsOf(rect, text, nearby.map((other) => (other === surface ? { ...surface, shades } : other)))).filter(Boolean);
+  });
+}
+
+// WCAG's ratio, at its best over a smooth gradient and at its worst over stripes.
+// Text that blends, or lies on a picture or a disabled control, is given the benefit of the doubt.
 function contrastOf(text) {
   const { backdrops, context, style } = text;
   if (!backdrops || !text.shades || context.blend) return BEST_CONTRAST;
-  const best = (inks) => Math.max(0, ...inks.flatMap((ink) => backdrops.map((backdrop) => contrastRatio(faded(ink, context.opacity), backdrop))));
-  const plain = best(text.shades);
+  const grounds = [backdrops, ...stripesBehind(text)];
+  const best = (inks, ground) => Math.max(0, ...inks.flatMap((ink) => ground.map((backdrop) => contrastRatio(faded(ink, context.opacity), backdrop))));
+  const worst = (inks) => Math.min(...grounds.map((ground) => best(inks, ground)));
+  const plain = worst(text.shades);
   if (plain >= 4.5) return tenth(plain);
   if (context.control?.element.matches(DISABLED) || hasBroadStrokes(context.svg) || liesOnSpecks(text)) return BEST_CONTRAST;
   const stroke = parseFloat(style.webkitTextStrokeWidth) ? style.webkitTextStrokeColor : "";
-  return tenth(Math.max(plain, best(coloursIn(`${stroke} ${style.textShadow}`))));
+  return tenth(worst([...text.shades, ...coloursIn(`${stroke} ${style.textShadow}`)]));
 }
 
 const isCode = (text) => Boolean((text.node?.parentElement ?? text.context.control?.element)?.closest(CODE));
