@@ -39,14 +39,21 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def read_csv(path: Path, shape: type[Row], advice: str = "") -> list[Row]:
     """A `shape` for each row that is not empty. `advice` ends a message about the file as a whole."""
-    reader = csv.DictReader(io.StringIO(read_text(path)), restkey="")
-    columns = [field.name for field in msgspec.structs.fields(shape) if field.required]
+    reader = csv.reader(io.StringIO(read_text(path)), skipinitialspace=True)
+    fields, rows = {field.name.lower(): field for field in msgspec.structs.fields(shape)}, []
     try:
-        if not set(columns) <= set(reader.fieldnames or []):
-            names = ", ".join(columns)
+        filled = (cells for row in reader if any(cells := [cell.strip() for cell in row]))
+        header = [fields.get(name.lower()) for name in next(filled, [])]
+        if not all(field in header for field in fields.values() if field.required):
+            names = ", ".join(field.name for field in fields.values() if field.required)
             raise UsageError(f"{path} needs a first line with the comma-separated columns {names}. {advice}".strip())
-        filled = (row for row in reader if any(row.values()))
-        rows = [convert(row, shape, f"{path}, line {reader.line_num}", strict=False) for row in filled]
+        for cells in filled:
+            row = {
+                field.name: cell
+                for field, cell in zip(header, cells, strict=False)
+                if field and (cell or field.required)
+            }
+            rows.append(convert(row, shape, f"{path}, line {reader.line_num}", strict=False))
     except csv.Error as error:
         raise UsageError(f"{path}, line {reader.line_num}: {error}. {advice}".strip()) from error
     if not rows:

@@ -17,7 +17,7 @@ SEGMENT_DISTANCES = 6
 
 _STEPS_A_DEVIATION = 24
 _BLOCK_STARTS = np.cumsum([0, *BLOCK_SIZES[:-1]])
-# Added to a map's total, so that two nearly empty maps are alike.
+# A map whose total is about this small is nearly empty.
 _FAINT = 5 * np.array(BLOCK_SIZES)
 # How far a segment's left, right, top and bottom may move, in viewports, before it is somewhere else.
 _REACH = np.array([0.3, 0.3, 0.8, 1.1])
@@ -89,7 +89,10 @@ class Overviews:
         """A row for each pair, of distances from 0 to 1. `matched` is the layout score of the one-to-one matching."""
         a, b = self._maps[left], self._maps[right]
         apart = np.add.reduceat(np.maximum(a, b) - np.minimum(a, b), _BLOCK_STARTS, axis=1, dtype=np.int32)
-        maps = apart / (self._totals[left] + self._totals[right] + _FAINT)
+        totals = self._totals[left] + self._totals[right]
+        # That both pages lack something says little, so there they are as far apart as in what they have.
+        overall = (apart.sum(axis=1) + _FAINT.max() * (1 - matched)) / (totals.sum(axis=1) + _FAINT.max())
+        maps = (apart + _FAINT * overall[:, None]) / (totals + _FAINT)
         steps = np.abs(self._traits[left] - self._traits[right])
         traits = steps / (steps + 2 * _STEPS_A_DEVIATION)
         segments = self._segment_distances(left, right, cosines)

@@ -1,6 +1,7 @@
 """`train` and `validate` on labelled comparisons, graded pairs and the authors' published scores."""
 
 import json
+import re
 from itertools import permutations
 
 import pytest
@@ -9,6 +10,7 @@ from pytest_dcb.cli import main
 from pytest_dcb.similarity.training.screens import screen
 
 PAGES = [(nav, body, items) for nav in ("side", "top") for body in ("table", "form") for items in (4, 6)]
+OPPOSITE = {"same design": "different", "different": "same design"}
 HEADER = "reference,closer,farther,confidence\n"
 
 
@@ -66,7 +68,7 @@ def test_agreement_counts_each_choice_and_skips_a_blank_page(validated, folder, 
     reference, alike, unlike = (name(PAGES[n]) for n in (0, 1, 6))
     (folder / "blank.html").write_text("<html><body></body></html>")
     rows = [(alike, unlike)] * 3 + [(unlike, alike), (alike, "blank.html")]
-    text = "reference,closer,farther\n" + "".join(f"{reference},{a},{b}\n" for a, b in rows)
+    text = "Reference, Closer ,Farther,Confidence\n  \n" + "".join(f"{reference}, {a},{b} ,\n" for a, b in rows)
     (tmp_path / "saved by a spreadsheet.csv").write_text(text, "utf-8-sig", newline="\r\n")
     check = validated("--labels", tmp_path / "saved by a spreadsheet.csv")
     assert (check["value"], check["n"]) == (0.75, 4)
@@ -91,7 +93,7 @@ def test_the_authors_clone_gives_a_correlation_with_their_scores(shared_store, t
         ("reference;closer;farther\na;b;c\n", "comma-separated columns reference, closer, farther"),
         (HEADER, "has no rows"),
         (HEADER + "a.html,b.html,c.html,7\n", "line 2, field `confidence`"),
-        (HEADER + "a.html,b.html\n", "line 2, field `farther`"),
+        (HEADER + "a.html,b.html\n", "line 2: Object missing required field `farther`"),
         (HEADER + "a.html,b.html,c.html,1\n", "the labels name a.html, which is in none of"),
     ],
 )
@@ -104,3 +106,13 @@ def test_bad_labels_are_refused_with_the_cause(dcb, tmp_path, capfd, text, messa
 def test_training_on_labels_needs_the_grades_too(dcb, folder, capfd):
     assert dcb("train", "--labels", folder / "nav.csv") == 2
     assert "needs both --labels and --grades" in capfd.readouterr().err
+
+
+def test_labels_or_grades_that_run_backwards_make_no_map(dcb, folder, tmp_path, capfd):
+    (tmp_path / "labels.csv").write_text(comparisons(0).replace("closer,farther", "farther,closer"))
+    grades = (folder / "grades.csv").read_text()
+    (tmp_path / "grades.csv").write_text(re.sub("same design|different", lambda grade: OPPOSITE[grade[0]], grades))
+    for labels, grades in ((tmp_path / "labels.csv", folder), (folder / "nav.csv", tmp_path)):
+        assert dcb("train", "--labels", labels, "--grades", grades / "grades.csv", "-o", tmp_path / "map") == 2
+        assert "Check" in capfd.readouterr().err
+    assert not (tmp_path / "map").exists()

@@ -62,3 +62,17 @@ def test_the_geometry_encoder_is_still_the_scorer_of_saved_runs(render):
     scorer = load_scorer("geometry", None, None)
     assert scorer.name == "geometry@8c935285"
     assert asyncio.run(scorer.sign(render(screen()))).overview is None
+
+
+def test_blank_canvases_make_no_new_design(sign):
+    canvases = "".join(
+        f"<canvas style='position: absolute; left: {n * 150}px; top: {n * 90}px'></canvas>" for n in range(6)
+    )
+    assert compare(sign(screen()), sign(screen().html + canvases)).similarity > 0.99
+
+
+def test_pages_are_not_alike_for_what_both_lack(sign):
+    picture = "<svg width=1200 height=700><circle cx=600 cy=350 r=340 fill=red /></svg>"
+    assert compare(sign("<p>Hi"), sign(picture)).similarity < 0.6
+    gap = "<style>html { padding-top: 1000px }</style>"
+    assert compare(sign(screen().html + gap), sign(screen(nav="top", body="form").html + gap)).similarity < 0.7

@@ -57,6 +57,10 @@ def _boundary(distances: Floats, nearer: Floats) -> float:
 def _curve(distances: Floats, colours: Floats, grades: Sequence[GradedPair]) -> list[tuple[float, float]]:
     """Points from distance to layout score, which put the boundary between two grades at the edge of their bands."""
     rank = np.array([list(BANDS).index(pair.grade) for pair in grades])
+    if distances[rank == 0].mean() >= distances[rank == len(BANDS) - 1].mean():
+        raise UsageError(
+            "the pairs graded `same design` are no closer than those graded `different`. Check the grades."
+        )
     points = [(0.0, 1.0)]
     for edge, least in enumerate(list(BANDS.values())[:-1]):
         usual_colour = np.median(colours[(rank == edge) | (rank == edge + 1)])
@@ -97,6 +101,8 @@ def _fit(
     if not weights.max() > 0:
         raise UsageError("no distance between the pages agrees with these labels. Check `closer` and `farther`.")
     whole = np.rint(255 * weights / weights.max())
+    if ((far - near) @ whole > 0).mean() <= 0.5:
+        raise UsageError("these labels fit no better than chance. Check that `closer` and `farther` are not swapped.")
     curve = _curve(graded @ whole / whole.sum(), graded_colour, grades)
     return replace(model, weights=whole.astype(np.uint8).tobytes(), curve=curve)
 
