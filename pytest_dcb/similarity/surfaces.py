@@ -13,7 +13,7 @@ MAX_PAINTS, MAX_LINES = 2500, 5000
 
 _JUST_VISIBLE = 1.0
 _NOTICEABLE, _SHADOW, _PALE = 2.5, 20, 48
-_PANEL_PX = 48
+_PANEL_PX, _MARGIN_PX, _LONG_BLANK_PX = 48, 32, 100
 _SLACK = 2
 _WORD = re.compile(r"\w")
 
@@ -140,7 +140,7 @@ def _strength(surface: Surface) -> float:
 
 
 def without_filler(scene: Scene) -> Scene:
-    """The scene less invisible boxes, the pale panels that hold nothing, and any blank at the end."""
+    """The scene less invisible boxes, the pale panels that hold nothing, and a long blank at the end."""
     canvas, *boxes = scene.surfaces
     strength, edges = np.array(list(map(_strength, boxes))), edge_rows([box.edges for box in boxes])
     pale = (strength < _PALE) & ((edges[:, 2:] - edges[:, :2]).min(axis=1) >= _PANEL_PX)
@@ -153,8 +153,10 @@ def without_filler(scene: Scene) -> Scene:
     # Lines run across the edge of a stray panel, which only happens to lie over the page's text.
     crossing = _touches(edges[panels], lines).sum(axis=0) - held
     dropped[panels[(~has_box & (held == 0)) | (3 * crossing > held)]] = True
-    bottom = max(edges[~dropped, 3].max(initial=scene.viewport[1]), lines[:, 3].max(initial=0))
-    page = replace(canvas, edges=(*canvas.edges[:3], min(canvas.edges[3], float(bottom))))
+    bottom = max(edges[~dropped, 3].max(initial=0), lines[:, 3].max(initial=0))
+    page = canvas
+    if canvas.edges[3] - bottom > _LONG_BLANK_PX:
+        page = replace(canvas, edges=(*canvas.edges[:3], max(float(bottom) + _MARGIN_PX, scene.viewport[1])))
     # Each surface's copy, or for one that is dropped, the copy of what shows in its place.
     shown, surfaces = {canvas: page}, [page]
     for box, is_dropped in zip(boxes, dropped.tolist(), strict=True):

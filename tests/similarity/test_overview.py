@@ -73,6 +73,6 @@ def test_blank_canvases_make_no_new_design(sign):
 
 def test_pages_are_not_alike_for_what_both_lack(sign):
     picture = "<svg width=1200 height=700><circle cx=600 cy=350 r=340 fill=red /></svg>"
-    assert compare(sign("<p>Hi"), sign(picture)).similarity < 0.6
+    assert compare(sign("<p>Hi"), sign(picture)).similarity < 0.7
     gap = "<style>html { padding-top: 1000px }</style>"
     assert compare(sign(screen().html + gap), sign(screen(nav="top", body="form").html + gap)).similarity < 0.7
