@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Iterable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import aclosing, suppress
 from itertools import islice
 from typing import Any, TypeVar
@@ -13,6 +13,20 @@ R = TypeVar("R")
 
 DESIGNS_AT_ONCE = 32
 """Enough to keep every browser tab busy, and few enough that the pages in memory stay small."""
+
+
+interrupt_pending = threading.Event()
+"""Set from a signal until its `KeyboardInterrupt` is seen. Python drops one that is raised inside a finaliser."""
+
+
+def result_of(future: Future[T]) -> T:
+    """As `future.result()`, which would sleep through a signal that came just before it, or to another thread."""
+    while not future.done():
+        if interrupt_pending.is_set():
+            interrupt_pending.clear()
+            raise KeyboardInterrupt
+        wait([future], 0.2)
+    return future.result()
 
 
 async def map_unordered(

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import aclosing
 
-from pytest_dcb.concurrency import BackgroundLoop
+from pytest_dcb.concurrency import BackgroundLoop, result_of
 from pytest_dcb.engine.estimate import CostEstimate
 from pytest_dcb.engine.jobs import Job
 from pytest_dcb.engine.progress import Progress
@@ -38,11 +38,11 @@ class Scheduler:
     def start(self) -> None:
         """Returns once the cost is estimated, and raises `DcbError` if the run must not go on. A dry run ends there."""
         self._loop.submit(self._run())
-        self._approved.result()
+        result_of(self._approved)
 
     def result(self, key: DesignKey) -> DesignResult:
         """Blocks until this design is evaluated."""
-        return self._results[key].result()
+        return result_of(self._results[key])
 
     def results(self) -> dict[DesignKey, DesignResult]:
         """The results so far."""
@@ -50,7 +50,7 @@ class Scheduler:
 
     def wait(self) -> None:
         """Blocks until every job has ended."""
-        self._ended.result()
+        result_of(self._ended)
 
     def stop(self) -> None:
         """Cancels what is in flight. All that has arrived is in the store."""

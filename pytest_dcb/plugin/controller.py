@@ -126,6 +126,7 @@ class Controller:
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         # -x ends a run with a subclass, and its user goes on to change the agent.
         self._interrupted = excinfo.type is KeyboardInterrupt
+        self._termination.acknowledge()
 
     @pytest.hookimpl(specname="pytest_runtestloop", tryfirst=True)
     def pytest_run_nothing_if_dry(self) -> bool | None:

@@ -3,6 +3,8 @@
 import signal
 import threading
 
+from pytest_dcb.concurrency import interrupt_pending
+
 _SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -27,9 +29,15 @@ class Termination:
         # A second signal must not cut the clean-up short.
         if not self._received:
             self._received = True
+            interrupt_pending.set()
             raise KeyboardInterrupt
 
+    def acknowledge(self) -> None:
+        """pytest has seen the interrupt, so the clean-up may wait for work again."""
+        interrupt_pending.clear()
+
     def finish(self) -> None:
+        self.acknowledge()
         if self._received:
             from pytest_dcb.sources.processes import end_descendants
 

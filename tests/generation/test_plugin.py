@@ -140,9 +140,22 @@ def test_an_agents_run_is_resumed_after_ctrl_c(project, start, run):
 SPAWNS = "import os, subprocess\ndef design(prompt): subprocess.run(['sh', 'agent.sh', str(os.getpid())])"
 
 
-@pytest.mark.parametrize("source", ["cmd:cd . && timeout 60 sh agent.sh $PPID; true", "py:spawns:design"])
+TO_ITS_OWN_THREAD = """import os, signal, subprocess, threading, time
+def design(prompt):
+    child = subprocess.Popen(['sleep', '60'])
+    with open('pid', 'w') as file: file.write(str(child.pid))
+    time.sleep(1)
+    signal.pthread_kill(threading.get_ident(), signal.SIGTERM)
+    child.wait()
+"""
+
+
+@pytest.mark.parametrize(
+    "source", ["cmd:cd . && timeout 60 sh agent.sh $PPID; true", "py:spawns:design", "py:own:design"]
+)
 def test_sigterm_ends_an_agents_processes(project, start, source):
     project.write("spawns.py", SPAWNS)
+    project.write("own.py", TO_ITS_OWN_THREAD)
     project.write("agent.sh", "trap '' TERM; echo $$ > pid; kill -TERM $1; exec sleep 60")
     assert start(f"--dcb-model={source}", "-k", "t0a").wait(50) == pytest.ExitCode.INTERRUPTED
     with suppress(psutil.NoSuchProcess):

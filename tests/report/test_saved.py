@@ -62,7 +62,7 @@ def test_the_verdict_comes_first_and_then_what_moved(visit, scored, run, tmp_pat
     assert texts(page, "h2")[0] == "Gate FAILED"
     printed = capsys.readouterr().out
     assert all(line in printed for line in texts(page, "#verdict li"))
-    moved = [float(text.removeprefix("moved ")) for text in texts(page, ".twin .tag")]
+    moved = [float(text.split()[1]) for text in texts(page, ".twin .tag")]
     assert len(moved) == 12
     assert moved == sorted(moved, reverse=True)
     assert texts(page, ".finding .tag.bad") == ["now unmet"] * 4

@@ -80,7 +80,7 @@ def test_gallery_filters_and_sorts(visit, report):
     assert texts(page, ".group h2") == ["t0blisting", "t0alisting"]
     page.select_option("[name=model]", "")
     page.select_option("[name=show]", "task")
-    assert texts(page, ".caption")[0] == "t0 · sameS 1.00"
+    assert texts(page, ".caption")[0] == "t0 · sameS 1.00 (same design)"
     page.fill("[name=search]", "t1")
     assert texts(page, "[role=status]") == ["0 pairs"]
 
