@@ -9,11 +9,25 @@ from msgspec import Struct
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.files import convert, read_toml
-from pytest_dcb.suite.model import ID_PATTERN, Brief, Criterion, Suite, Words
+from pytest_dcb.suite.model import ID_PATTERN, Brief, Criterion, Suite, Words, viewport_of
 from pytest_dcb.suite.published import is_published_subset, load_published_subset
 
 
-class _BriefTable(Struct, forbid_unknown_fields=True):
+class _Display(Struct, forbid_unknown_fields=True):
+    """How a brief's designs are opened. A brief's own fields outrank those of `suite.toml`."""
+
+    viewport: str | None = None
+    locale: str | None = None
+    route: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.viewport is not None:
+            viewport_of(self.viewport)
+        if self.route is not None and not re.match(r"/(?!/)[^\s\\]*\Z", self.route):
+            raise ValueError('`route` is a path with no spaces, such as "/budget"')
+
+
+class _BriefTable(_Display):
     vertical: str = ""
     domain: Words | None = None
     brand: Words | None = None
@@ -31,7 +45,7 @@ class _CriteriaFile(Struct, forbid_unknown_fields=True):
     criteria: list[dict[str, Any]]
 
 
-class _SuiteFile(Struct, forbid_unknown_fields=True):
+class _SuiteFile(_Display):
     name: str = ""
     version: str = ""
     criteria: list[dict[str, Any]] = []
@@ -52,7 +66,8 @@ def load_suite(folder: Path | None = None) -> Suite:
     declared = convert(read_toml(about), _SuiteFile, str(about)) if builtin or about.is_file() else _SuiteFile()
     shared = _criteria_of(declared.criteria, about)
     briefs = [
-        brief.with_shared(shared, str(folder / "criteria" / f"{brief.id}.toml")) for brief in _read_briefs(folder)
+        brief.with_shared(shared, str(folder / "criteria" / f"{brief.id}.toml"))
+        for brief in _read_briefs(folder, declared)
     ]
     return Suite(declared.name or folder.resolve().name, declared.version, briefs, folder, builtin, shared)
 
@@ -62,7 +77,7 @@ def _toml_files(folder: Path) -> dict[str, Path]:
     return {unicodedata.normalize("NFC", path.stem): path for path in paths}
 
 
-def _read_briefs(folder: Path) -> list[Brief]:
+def _read_briefs(folder: Path, defaults: _Display) -> list[Brief]:
     task_files, criteria_files = _toml_files(folder / "briefs"), _toml_files(folder / "criteria")
     if not task_files:
         raise UsageError(
@@ -71,7 +86,7 @@ def _read_briefs(folder: Path) -> list[Brief]:
         )
     briefs: dict[str, Brief] = {}
     for task, path in task_files.items():
-        for brief in _read_task(task, path):
+        for brief in _read_task(task, path, defaults):
             # Ids name files, and some file systems ignore case.
             if (first := briefs.setdefault(brief.id.casefold(), brief)) is not brief:
                 raise UsageError(f"{path}, [briefs.{brief.id}]: {task_files[first.task]} has that id too. Rename one.")
@@ -85,7 +100,7 @@ def _read_briefs(folder: Path) -> list[Brief]:
     return list(briefs.values())
 
 
-def _read_task(task: str, path: Path) -> list[Brief]:
+def _read_task(task: str, path: Path, defaults: _Display) -> list[Brief]:
     declared = convert(read_toml(path), _TaskFile, str(path))
     if not 1 <= len(declared.briefs) <= 2:
         raise UsageError(
@@ -99,7 +114,11 @@ def _read_task(task: str, path: Path) -> list[Brief]:
             raise UsageError(f"{where}: an id holds only letters, digits, `_`, `.` and `-`. Rename the brief.")
         parts = convert(table, _BriefTable, where)
         prompt = _prompt_of(declared.goal, parts, where)
-        briefs.append(Brief(brief_id, task, declared.archetype.strip(), prompt, vertical=parts.vertical))
+        brief = Brief(brief_id, task, declared.archetype.strip(), prompt, vertical=parts.vertical)
+        if viewport := parts.viewport or defaults.viewport:
+            brief.viewport = viewport_of(viewport)
+        brief.locale, brief.route = parts.locale or defaults.locale, parts.route or defaults.route
+        briefs.append(brief)
     return briefs
 
 

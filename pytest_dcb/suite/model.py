@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +30,15 @@ RULES = ("shows", "shows_any", "derived", "control", "field", "total", "lacks", 
 
 def listed(values: str | list[str] | None) -> list[str]:
     return [values] if isinstance(values, str) else values or []
+
+
+def viewport_of(text: str) -> tuple[int, int]:
+    """Raises `ValueError` unless the text is a width and a height, such as "390x844"."""
+    if size := re.fullmatch(r"\s*([0-9]{3,4})\s*[xX×]\s*([0-9]{3,4})\s*", text):
+        width, height = int(size[1]), int(size[2])
+        if min(width, height) >= 200 and max(width, height) <= 4000:
+            return width, height
+    raise ValueError('`viewport` is a width and a height of 200 to 4000 px, such as "390x844"')
 
 
 class Check(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -76,6 +86,24 @@ class Check(Struct, forbid_unknown_fields=True, omit_defaults=True):
         return self.rule in ("derived", "total", "lacks", "craft")
 
 
+class Step(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """One thing that a user does before a criterion is checked. The control is named by its words."""
+
+    click: OneOrMore | None = None
+    fill: OneOrMore | None = None
+    choose: OneOrMore | None = None
+    text: str | None = None
+    """What `fill` types, or the option that `choose` picks."""
+
+    def __post_init__(self) -> None:
+        if sum(words is not None for words in (self.click, self.fill, self.choose)) != 1:
+            raise ValueError("a step needs exactly one of click, fill, choose")
+        if self.click is not None and self.text is not None:
+            raise ValueError("`text` goes only with fill or choose. Remove it")
+        if self.fill is not None and self.text is None:
+            raise ValueError('`fill` needs the words to type. Add `text = "..."`')
+
+
 class Criterion(Struct, forbid_unknown_fields=True, omit_defaults=True):
     id: Id
     text: Words
@@ -84,6 +112,7 @@ class Criterion(Struct, forbid_unknown_fields=True, omit_defaults=True):
     source: Literal["explicit", "implied"] = "explicit"
     applies_if: str | None = None
     check: Check | None = None
+    steps: list[Step] = []
 
     @property
     def scored(self) -> bool:
@@ -107,6 +136,12 @@ class Brief(Struct, dict=True):
     vertical: str = ""
     shared: int = 0
     """How many of its criteria, at the end, come from `suite.toml`."""
+    viewport: tuple[int, int] | None = None
+    """Width and height in CSS pixels. None is the default desktop."""
+    locale: str | None = None
+    """A BCP 47 tag, such as de-DE. None is English."""
+    route: str | None = None
+    """The path at which an app is opened. None is the design's own."""
 
     @property
     def own_criteria(self) -> list[Criterion]:
@@ -120,7 +155,10 @@ class Brief(Struct, dict=True):
 
     @cached_property
     def digest(self) -> str:
-        return key_of(self.id, self.task, self.archetype, self.prompt, self.criteria)
+        # Unset fields add nothing, so that the digests in saved runs stay valid.
+        shown_as = {"viewport": self.viewport, "locale": self.locale, "route": self.route}
+        given = [(name, value) for name, value in shown_as.items() if value]
+        return key_of(self.id, self.task, self.archetype, self.prompt, self.criteria, *given)
 
 
 @dataclass(frozen=True)
