@@ -21,7 +21,9 @@ _FLAGS = (
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--no-proxy-server",
     "--disable-quic",
-    f"--js-flags=--max-old-space-size={MAX_HEAP_MB}",
+    # A page lives for a tenth of a second, so optimising any but its hottest code costs more than it saves.
+    f"--js-flags=--max-old-space-size={MAX_HEAP_MB} --invocation-count-for-maglev=4000 "
+    "--invocation-count-for-turbofan=100000",
     "--disable-gpu",
     "--disable-software-rasterizer",
     # Lets a screenshot reach below the viewport: the usual way shrinks the window, which disturbs the page.
@@ -29,6 +31,8 @@ _FLAGS = (
     "--blink-settings=mainFrameClipsContent=false,"
     "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     "--font-render-hinting=none",
+    # A canvas is then drawn when its pixels are needed, and not after every step of an animation.
+    "--enable-blink-features=Canvas2dDeferredFlush",
     # Keeping the frame and the process from one page to the next saves a third of a navigation.
     # Without streaming, scripts are compiled in the order in which they arrive.
     "--disable-features=RenderDocument,BackForwardCache,PaintHolding,ProactivelySwapBrowsingInstance,"
