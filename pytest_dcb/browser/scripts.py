@@ -26,7 +26,7 @@ _MEASURE_FILES = (
     "geometry colour unroll context counters generated controls lettering cutoff walk veils legibility unread craft"
     " capture"
 )
-MEASURE = f"((LIMITS) => {{\n{joined('measure', _MEASURE_FILES)}\nreturn JSON.stringify(measure());\n}})({_LIMITS})"
+MEASURE = f"((LIMITS) => {{\n{joined('measure', _MEASURE_FILES)}\nreturn toJson(measure());\n}})({_LIMITS})"
 """Runs in a world of its own, where the page's globals and patched prototypes do not exist."""
 MEASURE_VIEW = MEASURE.removesuffix(f"({_LIMITS})") + f"({{ ...{_LIMITS}, asScrolled: true }})"
 """Measures the page as it is scrolled now, from the top left of the screen, and leaves it unchanged."""

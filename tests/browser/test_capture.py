@@ -311,3 +311,10 @@ def test_a_screenshot_shows_the_whole_page(render):
     picture = Image.open(io.BytesIO(rendering.screenshot))
     assert picture.size == (1280, 3100)
     assert picture.getpixel((600, 3050)) == pytest.approx((255, 0, 0), abs=4)
+
+
+def test_words_cut_to_length_in_the_middle_of_an_emoji_are_read(render):
+    words = "a" + "😀" * 300
+    page = f"<meta charset=utf-8><button title='{words}' style='width:900px;overflow-wrap:anywhere'>{words}</button>"
+    (control,) = render(page).capture.controls
+    assert control.text.startswith("a😀")

@@ -2,6 +2,12 @@
 
 const tidy = (words) => words.replace(/[\u00ad\u200b\ufeff]/g, "").replace(/\s+/g, " ").trim().toWellFormed();
 
+// A text that was cut to length may end in half an emoji, which Python cannot decode.
+function toJson(capture) {
+  const json = JSON.stringify(capture);
+  return /\\ud[89a-f]/.test(json) ? JSON.stringify(capture, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)) : json;
+}
+
 function canvasOf() {
   const styles = [document.documentElement, document.body].filter(Boolean).map((element) => getComputedStyle(element));
   const base = styles[0].colorScheme.trim() === "dark" ? [18, 18, 18, 1] : [255, 255, 255, 1];
