@@ -32,7 +32,7 @@ _MODELS = [ModelInfo("model", "one", "dir"), ModelInfo("rival", "other", "dir", 
 
 @dataclass(frozen=True)
 class Generator:
-    """A model whose originality and range scatter by `SPREAD` on each task, from run to run."""
+    """A model whose originality and range scatter by `spread` on each task, from run to run."""
 
     miss: float = 0.03
     """The chance that it misses a criterion, on average over briefs."""
@@ -44,6 +44,7 @@ class Generator:
     """The number of tasks whose designs are all error pages."""
     originality_drop: float = 0.0
     appropriateness_drop: float = 0.0
+    spread: tuple[float, float] = SPREAD
 
 
 @dataclass
@@ -85,9 +86,9 @@ def _misses(rng, chances, generator):
     return missed
 
 
-def _run(rng, levels, chances, generator):
+def simulated_run(rng, levels, chances, generator):
     briefs = _briefs(len(levels))
-    apart = rng.normal(levels - [generator.originality_drop, 0], SPREAD).repeat(2, axis=0).tolist()
+    apart = rng.normal(levels - [generator.originality_drop, 0], generator.spread).repeat(2, axis=0).tolist()
     designs = []
     for brief, missed, distances in zip(briefs, _misses(rng, chances, generator).tolist(), apart, strict=True):
         verdicts = {criterion.id: _VERDICTS[not miss] for criterion, miss in zip(CRITERIA, missed, strict=True)}
@@ -96,7 +97,7 @@ def _run(rng, levels, chances, generator):
     return Run(suite=SuiteInfo("", "", "", len(briefs)), scorer="", models=_MODELS, briefs=briefs, designs=designs)
 
 
-def _miss_chances(rng, tasks, miss):
+def miss_chances(rng, tasks, miss):
     return rng.beta(MISS_SHAPE, MISS_SHAPE * (1 - miss) / miss, 2 * tasks)
 
 
@@ -104,8 +105,8 @@ def verdicts(trials, tasks, before, after=None, **gate):
     """The gate's verdict in each trial, on a run of `after` (by default the same generator) against one of `before`."""
     rng = np.random.default_rng(1)
     for _ in range(trials):
-        levels, chances = rng.normal(0.55, SPREAD, (tasks, 2)), _miss_chances(rng, tasks, before.miss)
-        baseline, run = (_run(rng, levels, chances, generator) for generator in (before, after or before))
+        levels, chances = rng.normal(0.55, SPREAD, (tasks, 2)), miss_chances(rng, tasks, before.miss)
+        baseline, run = (simulated_run(rng, levels, chances, generator) for generator in (before, after or before))
         Gate(**gate).test_against(baseline, run, SimulatedDistances(), verdict := GateVerdict())
         yield verdict
 
@@ -136,7 +137,7 @@ def diversity_coverage(trials, tasks=80):
 def pass_rate_coverage(trials, tasks=80):
     rng, covered = np.random.default_rng(4), 0
     for _ in range(trials):
-        rates = 1 - rng.binomial(len(CRITERIA), _miss_chances(rng, tasks, 0.03)) / len(CRITERIA)
+        rates = 1 - rng.binomial(len(CRITERIA), miss_chances(rng, tasks, 0.03)) / len(CRITERIA)
         estimate = pass_rate(TaskSums(rates.reshape(tasks, 2).sum(axis=1), np.full(tasks, 2.0), 2 * tasks))
         covered += estimate.low <= 0.97 <= estimate.high
     return covered / trials

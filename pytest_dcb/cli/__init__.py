@@ -16,6 +16,7 @@ COMMANDS = {
     "place": "put three published-pipeline figures on the published scale",
     "report": "write the HTML report of a saved run",
     "merge": "join shards or saved runs, then score and gate them",
+    "pool": "join several runs of the same models into one baseline",
     "diff": "say what changed between two saved runs",
     "store": "show or prune the cache",
     "panel": "freeze saved runs or folders into a panel",

@@ -44,6 +44,9 @@ def assemble(plan: Plan, scheduler: Scheduler, counted: Mapping[DesignKey, set[s
     elif unfinished:
         gaps = [*gaps, f"{unfinished} rivals were not ready"]
     run, kept = replace(plan.run, designs=designs, gaps=gaps + _error_gaps(designs)), scheduler.runner.designs
+    run.planned_tasks = scheduler.planned_tasks
+    if unneeded := {result.brief for result in results.values() if result.status == "unneeded"}:
+        run = run.on_briefs({brief.id for brief in run.briefs} - unneeded)
     run.add_designs(kept[result.digest] for result in designs if result.digest in kept)
     return run
 
@@ -51,7 +54,7 @@ def assemble(plan: Plan, scheduler: Scheduler, counted: Mapping[DesignKey, set[s
 def run_without_pytest(setup: RunSetup) -> Run:
     """Evaluate every case of the chosen briefs."""
     plan = plan_run(setup, whole_selection(setup))
-    scheduler = Scheduler(setup, plan.jobs, Progress(len(plan.jobs), "designs"))
+    scheduler = Scheduler(setup, plan, Progress(len(plan.jobs), "designs"))
     interrupted = True
     try:
         scheduler.start()

@@ -17,6 +17,8 @@ class Plan:
     jobs: list[Job]
     run: Run
     """The run's record before any work, with only the results that a frozen panel brought."""
+    scored_jobs: list[Job]
+    """The jobs whose results enter the record. The others serve the user's own tests."""
 
 
 def whole_selection(setup: RunSetup) -> Selection:
@@ -48,7 +50,7 @@ def plan_run(setup: RunSetup, selection: Selection) -> Plan:
         setup.gate.require_usable(_ideal_run(setup, run, [*scored, *rivals.jobs]))
     position = {brief.id: place for place, brief in enumerate(setup.briefs)}
     # Rivals are made beside the designs that they meet, so a run that is cut short still has pairs.
-    return Plan(sorted([*jobs, *rivals.jobs], key=lambda job: position[job.key.brief]), run)
+    return Plan(sorted([*jobs, *rivals.jobs], key=lambda job: position[job.key.brief]), run, [*scored, *rivals.jobs])
 
 
 def _empty_run(setup: RunSetup, jobs: list[Job]) -> Run:

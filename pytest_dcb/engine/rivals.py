@@ -60,6 +60,8 @@ class Rivals:
         panel = members_of(load_run(path))
         if not panel.complete:
             raise UsageError(f"--dcb-panel: {path} is incomplete ({panel.gaps[0]}). Build it from complete runs.")
+        if panel.stopped_early:
+            raise UsageError(f"--dcb-panel: {path} stopped early. Build it from runs without --dcb-stop-early.")
         differing = differences(panel, self.run)
         if differing.pop("judge", None):
             self.caveat = (

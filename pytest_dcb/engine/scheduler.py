@@ -6,8 +6,10 @@ from concurrent.futures import Future
 from contextlib import aclosing
 
 from pytest_dcb.concurrency import BackgroundLoop, result_of
+from pytest_dcb.engine.early_stop import EarlyStop
 from pytest_dcb.engine.estimate import CostEstimate
 from pytest_dcb.engine.jobs import Job
+from pytest_dcb.engine.plan import Plan
 from pytest_dcb.engine.progress import Progress
 from pytest_dcb.engine.runner import Runner
 from pytest_dcb.engine.setup import RunSetup
@@ -21,19 +23,21 @@ class Scheduler:
     def __init__(
         self,
         setup: RunSetup,
-        jobs: list[Job],
+        plan: Plan,
         progress: Progress,
         on_result: Callable[[DesignResult], None] = lambda _: None,
         on_end: Callable[[str], None] = lambda fatal: None,
     ) -> None:
-        self._setup, self._jobs, self._progress = setup, jobs, progress
+        self._setup, self._plan, self._jobs, self._progress = setup, plan, plan.jobs, progress
         self._on_result, self._on_end = on_result, on_end
-        self._results: dict[DesignKey, Future[DesignResult]] = {job.key: Future() for job in jobs}
+        self._results: dict[DesignKey, Future[DesignResult]] = {job.key: Future() for job in plan.jobs}
         self._approved: Future[None] = Future()
         self._ended: Future[None] = Future()
         self._loop = BackgroundLoop("dcb-scheduler")
-        self.runner = Runner(setup, len(jobs))
+        self.runner = Runner(setup, len(plan.jobs))
         self.estimate = CostEstimate(setup)
+        self.planned_tasks = 0
+        """The number of tasks, if the run is in stages and may stop early."""
 
     def start(self) -> None:
         """Returns once the cost is estimated, and raises `DcbError` if the run must not go on. A dry run ends there."""
@@ -59,7 +63,7 @@ class Scheduler:
     def finish(self, *, interrupted: bool) -> None:
         """Stops, and keeps an interrupted run's designs for a later run to resume."""
         self.stop()
-        complete = sum(result.answered for result in self.results().values()) == len(self._jobs)
+        complete = sum(r.answered or r.status == "unneeded" for r in self.results().values()) == len(self._jobs)
         for source in self._setup.generated.values():
             source.cache.end(interrupted=interrupted or bool(self.runner.fatal), complete=complete)
 
@@ -67,23 +71,33 @@ class Scheduler:
         ticker = asyncio.ensure_future(self._show_progress())
         try:
             async with self._setup.evaluator:
-                await self._estimate()
-                if self._approve():
-                    await self._execute()
+                unpaid = await self._estimate()
+                if not self._approve():
+                    return
+                if self._setup.settings.stop_early and unpaid and self._plan.run.briefs:
+                    await self._execute_in_stages(EarlyStop(self._setup, self._plan, unpaid))
+                else:
+                    await self._execute(self._jobs)
         except Exception as error:
             self.runner.halt(error)
         finally:
             ticker.cancel()
             self._end()
 
-    async def _estimate(self) -> None:
+    async def _estimate(self) -> set[DesignKey]:
+        """Returns the designs that need a paid request."""
+        unpaid = set()
         generated, judge = self._setup.generated, self._setup.evaluator.judge
         paid = [job for job in self._jobs if job.model.name in generated or (judge and job.criteria)]
         async with aclosing(self.runner.estimate(paid)) as states:
             async for job, state in states:
                 self.estimate.add(job, state)
-                if isinstance(state, DesignResult):
+                if not isinstance(state, DesignResult):
+                    unpaid.add(job.key)
+                # A run that may stop early does not yet know which results it needs.
+                elif not self._setup.settings.stop_early:
                     self._publish(state)
+        return unpaid
 
     def _approve(self) -> bool:
         """Whether the paid work goes ahead. Raises `UsageError` for an estimate that needs a budget."""
@@ -95,8 +109,16 @@ class Scheduler:
         self._approved.set_result(None)
         return not self._setup.settings.dry_run
 
-    async def _execute(self) -> None:
-        remaining = [job for job in self._jobs if not self._results[job.key].done()]
+    async def _execute_in_stages(self, stages: EarlyStop) -> None:
+        self.planned_tasks = stages.planned
+        await stages.run(self._execute, self.results, lambda: bool(self.runner.fatal))
+        reason = f"not needed: the gate's verdict was settled after {stages.started} of {stages.planned} tasks"
+        if not self.runner.fatal:
+            for job in stages.unneeded_jobs():
+                self._publish(DesignResult(*job.key, "unneeded", reason))
+
+    async def _execute(self, jobs: list[Job]) -> None:
+        remaining = [job for job in jobs if not self._results[job.key].done()]
         async with aclosing(self.runner.execute(remaining)) as states:
             async for _, state in states:
                 if isinstance(state, DesignResult):

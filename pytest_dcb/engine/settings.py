@@ -41,6 +41,7 @@ class Settings:
     tolerance: float = DEFAULT_TOLERANCE
     max_broken: int | None = None
     max_drop: list[str] = field(default_factory=list)
+    stop_early: bool = False
     save: Path | None = None
     save_pages: bool = True
     snapshot: bool = False
@@ -63,6 +64,10 @@ class Settings:
             raise UsageError(f"--dcb-samples is {self.samples}. The limit is {MAX_SAMPLES}.")
         if not 1 <= self.concurrency <= MAX_CONCURRENCY:
             raise UsageError(f"--dcb-concurrency is {self.concurrency}. Give a number from 1 to {MAX_CONCURRENCY}.")
+        if self.stop_early and not (self.baseline or self.min or self.max_broken is not None):
+            raise UsageError("--dcb-stop-early needs a gate to settle. Add --dcb-baseline or --dcb-min.")
+        if self.stop_early and self.shard:
+            raise UsageError("--dcb-stop-early needs all tasks in one run. Drop it, or --dcb-shard.")
         if self.judge_all and not self.judge:
             raise UsageError("--dcb-judge-all needs a judge. Add --dcb-judge=SOURCE.")
 

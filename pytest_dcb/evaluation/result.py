@@ -9,7 +9,7 @@ from pytest_dcb.llm.pending import PendingRequest
 from pytest_dcb.similarity import Signature
 from pytest_dcb.verdicts.verdict import Verdict
 
-Status = Literal["ok", "broken", "unjudged", "error", "stopped"]
+Status = Literal["ok", "broken", "unjudged", "error", "stopped", "unneeded"]
 """Broken is the model's fault, and the last three are not. An unjudged design renders, but the judge gave no verdict
 on some criteria. "Stopped" is an error that ended the whole run."""
 

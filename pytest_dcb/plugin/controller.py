@@ -25,6 +25,7 @@ from pytest_dcb.plugin.usage_errors import as_usage_error
 from pytest_dcb.report.blocks import Block, Heading, Line, terminal_lines
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.report.outputs import Outputs
+from pytest_dcb.report.sensitivity import sensitivity_blocks
 from pytest_dcb.report.summary import TITLE, summary_of
 from pytest_dcb.run import DesignKey, DesignResult
 from pytest_dcb.run.provenance import stamp
@@ -87,10 +88,10 @@ class Controller:
         plan = plan_run(self._setup, selection)
         progress = Progress(len(plan.jobs), "designs", self._stderr)
         if channel := self._channel:
-            scheduler = Scheduler(self._setup, plan.jobs, progress, channel.post, channel.close)
+            scheduler = Scheduler(self._setup, plan, progress, channel.post, channel.close)
             channel.open()
         else:
-            scheduler = Scheduler(self._setup, plan.jobs, progress)
+            scheduler = Scheduler(self._setup, plan, progress)
         self._termination.install()
         try:
             scheduler.start()
@@ -155,7 +156,7 @@ class Controller:
         if refused:
             return
         if self._setup.settings.dry_run:
-            self._conclude_dry_run(session, scheduler)
+            self._conclude_dry_run(session, plan, scheduler)
             return
         counted: dict[DesignKey, set[str]] = {}
         for model, brief, sample, criterion in self._answered:
@@ -179,9 +180,10 @@ class Controller:
         self._summary = [*summary_of(outcome), Line("")]
         self._summary += [*(Line(f"Wrote {path}") for path in written), *(Line(text, "bad") for text in problems)]
 
-    def _conclude_dry_run(self, session: pytest.Session, scheduler: Scheduler) -> None:
+    def _conclude_dry_run(self, session: pytest.Session, plan: Plan, scheduler: Scheduler) -> None:
         lines = "\n".join(scheduler.estimate.dry_run_lines()).splitlines()
         self._summary = [Heading("Dry run: nothing was requested, and no case was run"), *map(Line, lines)]
+        self._summary += sensitivity_blocks(plan.run, self._setup.gate)
         if self._setup.gate:
             failure = "A dry run passes no gate."
             self._summary.append(Line(failure, "bad"))

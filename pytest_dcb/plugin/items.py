@@ -13,6 +13,8 @@ from pytest_dcb.suite import Criterion
 
 def require_result(result: DesignResult, session: pytest.Session) -> DesignResult:
     """Fail if the design could not be evaluated. Called during set-up, so pytest reports that as an error."""
+    if result.status == "unneeded":
+        pytest.skip(result.reason)
     if result.status == "stopped":
         session.shouldfail = "dcb stopped the run"
     if result.status in ("error", "stopped"):
@@ -51,7 +53,7 @@ class Case(pytest.Item):
     def setup(self) -> None:
         result = self._result_of(self.key)
         unanswered = self.criterion is not None and self.criterion.id not in result.verdicts
-        self.answered = unanswered or result.status in ("error", "stopped")
+        self.answered = unanswered or result.status in ("error", "stopped", "unneeded")
         require_result(result, self.session)
         if unanswered:
             pytest.fail(printable(result.reason), pytrace=False)

@@ -36,6 +36,7 @@ OPTIONS = (
     Option("tolerance", "float", "DROP", "a drop from the baseline under this never fails (default 0.005)"),
     Option("max_broken", "int", "N", "gate: broken or collapsed designs allowed a model (default: no new ones)"),
     Option("max_drop", "list", "[MEASURE=]DROP", "a fall from the baseline past this fails, whatever the test says"),
+    Option("stop_early", "flag", "", "pay for no more tasks once the gate's verdict is settled"),
     Option("save", "path", "PATH", "save the run, for use as a baseline, a panel or a report"),
     Option("save_pages", "flag", "", "keep each design's files in the saved run (the default)"),
     Option("snapshot", "flag", "", "add a snapshot case for each design; write them with --snapshot-update"),
@@ -54,7 +55,7 @@ _MERGED = ("min", "max_drop")
 """Limits by measure, where the command line adds to the configuration."""
 _NEED_A_MODEL = (
     *("min", "baseline", "alpha", "tolerance", "max_broken", "max_drop", "snapshot", "snapshot_threshold"),
-    *("save", "save_pages", "json", "markdown", "report", "dry_run"),
+    *("save", "save_pages", "json", "markdown", "report", "dry_run", "stop_early"),
 )
 
 _ARGUMENTS: dict[str, dict[str, Any]] = {

@@ -37,8 +37,9 @@ def flip_lines(flips: list[Flip], most: int = _LISTED) -> Iterator[Bullet]:
 
 def comparison_table(comparison: Comparison) -> Iterator[Block]:
     renamed = "" if comparison.baseline_model == comparison.model else f"'s {comparison.baseline_model}"
-    yield Heading(f"{comparison.model} against the baseline{renamed}")
-    interval, p = f"change, {1 - 2 * comparison.level:.1%} interval", f"p (fails at {comparison.level:.2g})"
+    pooled = f", a pool of {comparison.baseline_runs} runs" if comparison.baseline_runs > 1 else ""
+    yield Heading(f"{comparison.model} against the baseline{renamed}{pooled}")
+    interval, p = f"change, {1 - 2 * comparison.interval_level:.1%} interval", f"p (fails at {comparison.level:.2g})"
     header = ["measure", "before", "after", interval, p, "fails past a drop of", ""]
     yield Table(header, [_row(change) for change in comparison.changes])
     yield Line(

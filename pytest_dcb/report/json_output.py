@@ -41,7 +41,10 @@ def as_json(outcome: Outcome, insights: Insights) -> bytes:
         "format": FORMAT,
         "complete": run.complete,
         "gaps": run.gaps,
-        **{name: getattr(run, name) for name in ("subset", "suite", "scorer", "judge", "browser", "samples")},
+        **{
+            name: getattr(run, name)
+            for name in ("subset", "stopped_early", "suite", "scorer", "judge", "browser", "samples")
+        },
         "models": scores.in_role("subject"),
         "panel": scores.in_role("panel"),
         "human": next(iter(scores.in_role("human").values()), None),

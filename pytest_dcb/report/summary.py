@@ -43,6 +43,8 @@ def scope_of(run: Run) -> str:
     suite = f"{run.suite.name}{version} ({run.suite.hash})"
     extent = f"{len(run.briefs)} of {run.suite.briefs} briefs"
     parts = [f"Suite {suite}", f"a subset, {extent}" if run.subset else extent]
+    if run.stopped_early:
+        parts.append(f"stopped early, after {len(run.tasks)} of {run.planned_tasks} tasks")
     if run.shard:
         parts.append(f"shard {run.shard[0]}/{run.shard[1]}")
     if run.samples > 1:

@@ -47,6 +47,9 @@ def how_to_rescore(path: Path, like: Run) -> str:
 def _united(runs: Sequence[tuple[str, Run]]) -> Run:
     (first_name, first), models, designs = runs[0], dict[str, ModelInfo](), dict[DesignKey, DesignResult]()
     for name, run in runs:
+        if len(runs) > 1 and (run.stopped_early or run.pooled > 1):
+            how = "stopped early" if run.stopped_early else "pooled"
+            raise UsageError(f"{name} was {how}, and cannot be joined with other runs. Give ordinary runs.")
         if difference := first_difference(run, first):
             raise UsageError(f"{name} has {difference} than {first_name}. Make them all in the same way.")
         for model in run.models:
@@ -55,7 +58,10 @@ def _united(runs: Sequence[tuple[str, Run]]) -> Run:
         for design in run.designs:
             known = designs.setdefault(design.key, design)
             if known is not design and (models[design.model].role == "subject" or known.digest != design.digest):
-                raise UsageError(f"{name} repeats {design.model}'s design of {design.brief}. Give each run once.")
+                raise UsageError(
+                    f"{name} repeats {design.model}'s design of {design.brief}. Give each run once, "
+                    "or use `pytest-dcb pool` for repeated runs of one model."
+                )
     return replace(
         first,
         samples=max(run.samples for _, run in runs),

@@ -1,6 +1,6 @@
 """The record of a run. Its fields are the saved format, so a change here needs a default or a migration."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -107,7 +107,11 @@ class Run(Struct, dict=True, kw_only=True):
     """The git commit of the user's project."""
     same_lab: bool = False
     samples: int = 1
+    pooled: int = 1
+    """How many runs were pooled into this one. Each brought an equal share of the samples."""
     subset: bool = False
+    planned_tasks: int = 0
+    """With `--dcb-stop-early`, how many tasks were selected."""
     shard: tuple[int, int] | None = None
     gaps: list[str] = []
     """Why the run is incomplete."""
@@ -144,6 +148,15 @@ class Run(Struct, dict=True, kw_only=True):
 
     def without_files(self) -> "Run":
         return replace(self, pages={}, assets={}, manifests={})
+
+    def on_briefs(self, ids: Container[str]) -> "Run":
+        briefs = [brief for brief in self.briefs if brief.id in ids]
+        designs = [design for design in self.designs if design.brief in ids]
+        return replace(self, briefs=briefs, designs=designs, subset=self.subset or len(briefs) < len(self.briefs))
+
+    @property
+    def stopped_early(self) -> bool:
+        return len(self.tasks) < self.planned_tasks
 
     @property
     def complete(self) -> bool:

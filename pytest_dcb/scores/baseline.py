@@ -1,7 +1,8 @@
 """Pairs a run's models with a baseline's, and measures what changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +11,11 @@ from msgspec.structs import replace
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.run import DesignResult, ModelInfo, Run
+from pytest_dcb.run.pool import draws_of
 from pytest_dcb.scores.damage import Damage, count_unchanged, damage_to, design_pairs
 from pytest_dcb.scores.intervals import Estimate, Observation
 from pytest_dcb.scores.observations import BASE_MEASURES, observations_of, task_sums_of
-from pytest_dcb.scores.pairs import Distances, rival_designs
+from pytest_dcb.scores.pairs import Distances, Pair, rival_designs
 from pytest_dcb.scores.sign_flip_test import paired_change
 
 _WORST_TASKS = 5
@@ -64,6 +66,10 @@ class Comparison(Struct):
     """Designs that were broken in the baseline, and now work."""
     level: float
     """A measure fails at a p of this or less."""
+    interval_level: float
+    """The chance on each side of a change's interval. It differs from `level` only in a run that stopped early."""
+    baseline_runs: int
+    """How many pooled runs it was compared with."""
 
 
 class Pairing(NamedTuple):
@@ -103,12 +109,26 @@ class PairedDesigns:
     before: list[DesignResult]
     after: list[DesignResult]
     rivals: list[DesignResult]
+    draws: list[list[DesignResult]]
+    """`before`, apart for each run that was pooled into the baseline."""
 
     @classmethod
-    def of(cls, baseline: Run, earlier: ModelInfo, run: Run, model: ModelInfo) -> "PairedDesigns":
-        before, after = baseline.designs_of[earlier.name], run.designs_of[model.name]
+    def of(cls, baseline: Run, earlier: ModelInfo, run: Run, model: ModelInfo, distances: Distances) -> "PairedDesigns":
+        old, new = baseline.designs_of[earlier.name], run.designs_of[model.name]
+        before, after = _shared_with(old, new), _shared_with(new, old)
         rivals = rival_designs(run, model) or rival_designs(baseline, earlier)
-        return cls(earlier, model, _shared_with(before, after), _shared_with(after, before), rivals)
+        draws = draws_of(baseline, before)
+        if len(draws) > 1:
+            counts = [count_unchanged(design_pairs(run, draw, after), distances) for draw in draws]
+            closest = max(range(len(draws)), key=lambda number: counts[number][0])
+            # Beside the other runs, the same designs again would fail by chance, and do so on every pull request.
+            if not _is_redrawn(*counts[closest]):
+                before, draws = draws[closest], [draws[closest]]
+        return cls(earlier, model, before, after, rivals, draws)
+
+
+def _is_redrawn(unchanged: int, working: int) -> bool:
+    return not unchanged or 2 * unchanged < working
 
 
 def _shared_with(designs: list[DesignResult], others: list[DesignResult]) -> list[DesignResult]:
@@ -148,37 +168,54 @@ def _same_units(own: list[Observation], other: list[Observation]) -> list[Observ
     return [observed for observed in own if observed.unit in units]
 
 
-def _changes(run: Run, sides: PairedDesigns, level: float, distances: Distances) -> list[Change]:
+def _changes(run: Run, sides: PairedDesigns, level: float, interval_level: float, distances: Distances) -> list[Change]:
     old, new = (observations_of(run, side, sides.rivals, distances) for side in (sides.before, sides.after))
     before = task_sums_of(run, {measure: _same_units(old[measure], new[measure]) for measure in BASE_MEASURES})
     after = task_sums_of(run, {measure: _same_units(new[measure], old[measure]) for measure in BASE_MEASURES})
     changes = []
     for measure in BASE_MEASURES:
         if paired := paired_change(before[measure], after[measure], level):
+            shown = (
+                paired if interval_level == level else paired_change(before[measure], after[measure], interval_level)
+            )
             worst = [
                 TaskChange(task, [brief.id for brief in run.briefs if brief.task == task], float(paired.by_task[place]))
                 for place in np.argsort(paired.by_task, kind="stable")[:_WORST_TASKS]
                 if paired.by_task[place] < -1e-9 and (task := run.tasks[place])
             ]
-            changes.append(Change(measure, paired.before, paired.after, paired.change, paired.p, paired.margin, worst))
+            changes.append(
+                Change(measure, paired.before, paired.after, (shown or paired).change, paired.p, paired.margin, worst)
+            )
     return changes
 
 
-def compare_model(run: Run, sides: PairedDesigns, level: float, distances: Distances) -> Comparison:
+def _damage(run: Run, pairs_by_draw: list[list[Pair]]) -> Iterator[Damage]:
+    """Against pooled runs, a design has the damage that it shows beside at least half of them."""
+    for pairs in zip(*pairs_by_draw, strict=True):
+        found = [damage for pair in pairs if (damage := damage_to(run, pair.a, pair.b))]
+        if len(found) >= (half := ceil(len(pairs) / 2)):
+            yield sorted(found, key=lambda damage: not damage.collapsed)[half - 1]
+
+
+def compare_model(
+    run: Run, sides: PairedDesigns, level: float, interval_level: float, distances: Distances
+) -> Comparison:
     """`level` is the false-alarm rate of each single test."""
     known = {(design.brief, design.digest) for design in sides.before if design.digest}
-    pairs = design_pairs(run, sides.before, sides.after)
-    unchanged, working = count_unchanged(pairs, distances)
+    pairs_by_draw = [design_pairs(run, draw, sides.after) for draw in sides.draws]
+    unchanged, working = count_unchanged(pairs_by_draw[0], distances)
     return Comparison(
         sides.model.name,
         sides.earlier.name,
-        _changes(run, sides, level, distances),
+        _changes(run, sides, level, interval_level, distances),
         _flips(run, sides),
         designs=len(sides.after),
         identical=sum((design.brief, design.digest) in known for design in sides.after),
         unchanged=unchanged,
-        redrawn=not unchanged or 2 * unchanged < working,
-        damage=[damage for pair in pairs if (damage := damage_to(run, pair.a, pair.b))],
-        mended=sum((pair.a.status, pair.b.status) == ("broken", "ok") for pair in pairs),
+        redrawn=_is_redrawn(unchanged, working),
+        damage=list(_damage(run, pairs_by_draw)),
+        mended=sum((pair.a.status, pair.b.status) == ("broken", "ok") for pair in pairs_by_draw[0]),
         level=level,
+        interval_level=interval_level,
+        baseline_runs=len(sides.draws),
     )

@@ -1,7 +1,7 @@
 """Decides whether a run passes its gate, and holds the gate's default thresholds."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,6 +12,8 @@ from pytest_dcb.run.combine import first_difference, how_to_rescore
 from pytest_dcb.scores.baseline import Change, Comparison, PairedDesigns, compare_model, pair_models
 from pytest_dcb.scores.measures import ModelScores, Scores
 from pytest_dcb.scores.pairs import Distances, task_pairs
+from pytest_dcb.scores.sequential import share_of_level
+from pytest_dcb.scores.settled import EARLY_INTERVAL_LEVEL, FEWEST_TASKS_TO_PASS, clears_floors, rules_out_drops
 from pytest_dcb.scores.sign_flip_test import smallest_level
 
 DEFAULT_ALPHA = 0.05
@@ -87,6 +89,11 @@ class Gate:
             return
         if not baseline.complete:
             raise UsageError(f"the baseline is incomplete ({baseline.gaps[0]}). Save one from a complete run.")
+        if baseline.stopped_early:
+            raise UsageError(
+                f"the baseline stopped early, after {len(baseline.tasks)} of {baseline.planned_tasks} tasks. "
+                "Save one from a run without --dcb-stop-early, which reuses the designs that are paid for."
+            )
         if difference := first_difference(baseline, planned):
             step = how_to_rescore(self.baseline_path or Path("BASELINE.dcb"), planned)
             raise UsageError(f"the baseline has {difference}. {step}")
@@ -118,10 +125,39 @@ class Gate:
             if name not in compared:
                 verdict.failures += self._design_failures(run, name, None)
             verdict.failures += self._floor_failures(name, own)
+        if run.stopped_early and not (verdict.failures or self.passes_early(run, scores, verdict, len(run.tasks))):
+            verdict.failures.append(f"the run stopped early, and its {len(run.tasks)} tasks do not settle this gate")
         verdict.passed = not verdict.failures
         if verdict.passed:
-            verdict.blind_spots = _blind_spots(self, verdict, subjects)
+            verdict.blind_spots = _blind_spots(self, run, verdict, subjects)
         return verdict
+
+    def passes_early(self, run: Run, scores: Scores | None, verdict: GateVerdict, horizon: int) -> bool:
+        """Whether the first tasks of a run leave no doubt about its measures. Only minimums need `scores`."""
+        return (
+            horizon >= FEWEST_TASKS_TO_PASS
+            # A count of broken designs is known only at the end.
+            and bool(self.baseline or self.minimums)
+            and rules_out_drops(run, verdict.comparisons, self.limits, self.tolerance, horizon)
+            and (scores is None or clears_floors(run, scores, self.minimums, horizon))
+            and not self._nears_max_broken(run, verdict)
+        )
+
+    def fails_designs(self, run: Run, verdict: GateVerdict) -> bool:
+        """Whether any design fails by name, given the verdict's comparisons."""
+        compared = {comparison.model: comparison for comparison in verdict.comparisons}
+        return any(any(self._design_failures(run, m.name, compared.get(m.name))) for m in run.in_role("subject"))
+
+    def _nears_max_broken(self, run: Run, verdict: GateVerdict) -> bool:
+        """Whether designs break at a rate that would use up the allowance over the whole run."""
+        if not self.max_broken:
+            return False
+        share = self.max_broken * len(run.tasks) // run.planned_tasks
+        return replace(self, max_broken=share).fails_designs(run, verdict)
+
+    @property
+    def limits(self) -> dict[str, float]:
+        return {measure: self.max_drop(measure) for measure in DEFAULT_MAX_DROPS}
 
     def max_drop(self, measure: str) -> float:
         """A drop that the user tolerates is not failed by a default."""
@@ -130,12 +166,17 @@ class Gate:
     def test_against(self, baseline: Run, run: Run, distances: Distances, verdict: GateVerdict) -> None:
         """Add each model's comparison with the baseline to the verdict, with its failures and notes."""
         pairing = pair_models(run.in_role("subject"), baseline)
-        compared = [PairedDesigns.of(baseline, earlier, run, model) for earlier, model in pairing.pairs]
+        compared = [PairedDesigns.of(baseline, earlier, run, model, distances) for earlier, model in pairing.pairs]
         expected = [_expected_measures(run, sides) for sides in compared]
         # Bonferroni's split of the false-alarm rate.
         level = max(self.alpha / max(sum(map(len, expected)), 1), smallest_level())
+        interval_level = min(level, EARLY_INTERVAL_LEVEL)
+        if run.planned_tasks:
+            level *= share_of_level(len(run.tasks), run.planned_tasks)
+        if not run.stopped_early:
+            interval_level = level
         for sides, measures in zip(compared, expected, strict=True):
-            name, comparison = sides.model.name, compare_model(run, sides, level, distances)
+            name, comparison = sides.model.name, compare_model(run, sides, level, interval_level, distances)
             verdict.comparisons.append(comparison)
             for measure in sorted(measures - {change.measure for change in comparison.changes}):
                 verdict.failures.append(f"{name}: {measure} is null, and the baseline has it")
@@ -193,10 +234,13 @@ class Gate:
                 yield f"{model}: {measure} is {shown}, under the minimum of {minimum:g}"
 
 
-def _blind_spots(gate: Gate, verdict: GateVerdict, subjects: dict[str, ModelScores]) -> str:
+def _blind_spots(gate: Gate, run: Run, verdict: GateVerdict, subjects: dict[str, ModelScores]) -> str:
+    unrun = []
+    if run.stopped_early:
+        unrun.append(f"any damage that is only in the {run.planned_tasks - len(run.tasks)} tasks that it did not run")
     if not verdict.comparisons:
         reach = "any drop that stays above the minimums" if verdict.minimums else "anything but broken designs"
-        return f"With no baseline, this run could not have caught {reach}."
+        return f"With no baseline, this run could not have caught {'; '.join([reach, *unrun])}."
     # The test's own margin holds only for a drop spread as this run's changes are, so the fixed limit is quoted.
     limits = {change.measure: gate.max_drop(change.measure) for one in verdict.comparisons for change in one.changes}
     drops = ", ".join(f"{limit:.3f} in {measure.replace('_', ' ')}" for measure, limit in limits.items())
@@ -209,7 +253,7 @@ def _blind_spots(gate: Gate, verdict: GateVerdict, subjects: dict[str, ModelScor
         missed.append(f"any drop in {' or '.join(untested).replace('_', ' ')}")
     if any((own.decided or 0) < 1 for own in subjects.values()):
         missed.append("a loss that only a judge can see")
-    return f"This run could not have caught {'; '.join(missed)}."
+    return f"This run could not have caught {'; '.join([*missed, *unrun])}."
 
 
 def _unchecked_critical(run: Run) -> list[str]:

@@ -91,6 +91,7 @@ def paired_change(before: TaskSums, after: TaskSums, level: float) -> PairedChan
     low, high = sign_flip_bounds(differences, weights, level)
     # With few changes among many tasks p is exact and the bounds are sampled, so p has the last word.
     high = min(high, 0.0) if p <= level else max(high, 0.0)
-    testable = p <= level or (high > 1e-9 and np.count_nonzero(np.abs(differences) > 1e-12) >= tasks_needed(level))
+    least_p = 0.5 ** min(int(np.count_nonzero(np.abs(differences) > 1e-12)), _EXACT_UP_TO)
+    testable = p <= level or (high > 1e-9 and least_p <= level)
     estimate = Estimate(change, min(low, change), max(high, change), len(weights))
     return PairedChange(was, now, estimate, new - old, p, estimate.high - change if testable else np.inf)
