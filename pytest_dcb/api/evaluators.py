@@ -80,7 +80,7 @@ class _BaseEvaluator:
 
     def prompt(self, brief: str) -> str:
         """The generation prompt for one of the suite's briefs, as an agent gets it."""
-        return generation_prompt(brief_from(self._suite, brief, None).prompt)
+        return generation_prompt(brief_from(self._suite, brief, None), prompting=self._suite.prompting)
 
     def _brief(self, brief: str, criteria: Criteria) -> Brief:
         found = brief_from(self._suite, brief, criteria)

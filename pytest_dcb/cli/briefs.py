@@ -22,14 +22,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.tasks is not None and args.tasks < 1:
         raise UsageError(f"--tasks is {args.tasks}. Give a number of 1 or more.")
-    tasks = list(load_suite(args.suite or args.folder).tasks.values())[: args.tasks]
+    suite = load_suite(args.suite or args.folder)
+    tasks = list(suite.tasks.values())[: args.tasks]
     briefs = [brief for task in tasks for brief in task]
     if args.json:
         print_json(
             [
                 {
                     **asdict(brief),
-                    "generation_prompt": generation_prompt(brief.prompt),
+                    "generation_prompt": generation_prompt(brief, prompting=suite.prompting),
                     "criteria": [asdict(criterion) for criterion in brief.criteria],
                 }
                 for brief in briefs

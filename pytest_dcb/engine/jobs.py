@@ -47,4 +47,6 @@ def specs_for(briefs: list[Brief]) -> Callable[[str, int], DesignSpec]:
 def info_of(model: Model, role: Role, published_diversity: float | None = None) -> ModelInfo:
     kind = model.spec.partition(":")[0]
     source = kind if kind in ("cmd", "dir") else model.spec
-    return ModelInfo(model.name, model.lab, source, role, model.source.hosted, published_diversity)
+    return ModelInfo(
+        model.name, model.lab, source, role, model.source.hosted, published_diversity, model.published_prompt
+    )

@@ -55,6 +55,7 @@ class Rivals:
         diversities = published_diversity(folder)
         for row, samples in published_models(folder):
             self.add_folder(row.model, row.lab, FolderSource(samples), "panel", diversities.get(row.model))
+            self.models[-1] = replace(self.models[-1], published_prompt=True)
 
     def add_saved(self, path: Path) -> None:
         panel = members_of(load_run(path))

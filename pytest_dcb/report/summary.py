@@ -157,6 +157,12 @@ def notes_on(run: Run, scores: Scores) -> Iterator[str]:
         )
         if same_lab := [name for name, own in users.items() if own.lab.casefold() == REFERENCE_LAB]:
             yield f"{', '.join(same_lab)} shares a lab with example:reference, which may lower its originality."
+    others = [model.name for model in run.in_role("subject") if not model.published_prompt]
+    if others and any(model.published_prompt for model in run.in_role("panel")):
+        yield (
+            f"The panel had the authors' prompt, and this run did not give it to {', '.join(others)}. "
+            "A difference from the panel may come from the prompt."
+        )
     if agreement := published_agreement(run, scores):
         yield f"Our ranking of the panel by diversity against the authors': Spearman {figure(agreement)}."
     if losses := Counter(loss for name in subjects for design in run.designs_of[name] for loss in design.losses):

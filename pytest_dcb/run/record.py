@@ -35,6 +35,8 @@ class ModelInfo(Struct, frozen=True):
     role: Role = "subject"
     hosted: bool = False
     published_diversity: float | None = None
+    published_prompt: bool = False
+    """Whether it is known to have had the prompt of the paper's panel."""
 
 
 class DesignResult(Struct, omit_defaults=True):

@@ -50,3 +50,5 @@ class Model:
     spec: str
     """The source as the user wrote it."""
     source: Source
+    published_prompt: bool = False
+    """Whether it is given the prompt that the paper's panel was."""

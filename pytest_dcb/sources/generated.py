@@ -19,6 +19,7 @@ from pytest_dcb.sources.base import DesignSpec, SourceOutput
 from pytest_dcb.sources.prompt import AS_TEXT, generation_prompt
 from pytest_dcb.sources.reuse import DesignCache
 from pytest_dcb.store import Store, key_of
+from pytest_dcb.suite.prompting import DEFAULT_PROMPTING, Prompting
 
 logger = logging.getLogger(__name__)
 
@@ -53,6 +54,7 @@ class GenerationContext:
     """Loads a page, and says what its author should repair."""
     refresh: bool = False
     resume: bool = False
+    prompting: Prompting = DEFAULT_PROMPTING
 
 
 class GeneratedSource(ABC):
@@ -92,7 +94,7 @@ class GeneratedSource(ABC):
                 return first.followed_by(self.expected_request(provisional_key, spec.brief.prompt))
             # As stored, since the prompt that holds it is the key of a paid design.
             earlier_html = first.html
-        prompt = generation_prompt(spec.brief.prompt, self.hand_over, earlier_html)
+        prompt = generation_prompt(spec.brief, self.hand_over, earlier_html, prompting=self._context.prompting)
         key = key_of(self._identity, prompt, spec.sample)
         entry = self.cache.entry(key)
         while not (generation := entry.read(Generation) or Generation()).finished:

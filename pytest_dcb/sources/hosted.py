@@ -9,8 +9,9 @@ from pytest_dcb.llm.paid_results import PaidEntry
 from pytest_dcb.llm.pending import ExpectedRequest
 from pytest_dcb.sources.base import DesignSpec
 from pytest_dcb.sources.generated import GeneratedSource, Generation, GenerationContext, Round, Step
-from pytest_dcb.sources.prompt import AS_TEXT, BY_TOOL, TOOL_NAME
+from pytest_dcb.sources.prompt import AS_TEXT, by_tool
 from pytest_dcb.sources.replies import ParsedReply, parse_reply
+from pytest_dcb.suite.prompting import TOOL_NAME
 
 MAX_CONTINUATIONS, MAX_REPAIRS = 4, 3
 TYPICAL_OUTPUT_TOKENS = 20_000
@@ -42,8 +43,8 @@ class HostedSource(GeneratedSource):
     ) -> None:
         super().__init__(context, endpoint.identity, reusable=True, show_first=show_first)
         self._endpoint = endpoint
-        self._tool = TOOL if tool else None
-        self.hand_over = BY_TOOL if tool else AS_TEXT
+        self._tool = Tool(context.prompting.tool, TOOL.description, TOOL.parameters) if tool else None
+        self.hand_over = by_tool(context.prompting.tool) if tool else AS_TEXT
 
     def expected_request(self, key: str, prompt: str) -> ExpectedRequest:
         output = min(TYPICAL_OUTPUT_TOKENS, self._endpoint.output_cap)

@@ -1,11 +1,14 @@
-"""The generation prompt: the wording that every model gets around a brief."""
+"""The generation prompt: the wording that a model gets around a brief. It is part of the key of a paid design."""
+
+import re
+
+from pytest_dcb.suite import Brief
+from pytest_dcb.suite.prompting import DEFAULT_PROMPTING, TOOL_NAME, Prompting
 
 _WRAPPER = """\
 Design and build one screen of a web product from the brief below.
 
-- Write one standalone HTML document, with its CSS and JavaScript inline, for a desktop viewport of 1280 x 720.
-- Fill it with realistic data, so that it is complete at first paint, before any click.
-- Use no external asset: no remote font, stylesheet, script or image.
+{requirements}
 
 <brief>
 {brief}
@@ -22,11 +25,66 @@ You made the design below for another product with the same goal. Make the new o
 
 """
 
-TOOL_NAME = "submit_design"
-BY_TOOL = f"Hand over the whole document in one call to the `{TOOL_NAME}` tool."
+_DEFAULT_LOCALE = "en-US"
+_WIDEST_PHONE, _WIDEST_TABLET = 599, 1023
+_PROMPTED_CDNS = (
+    *("cdn.jsdelivr.net", "unpkg.com", "cdnjs.cloudflare.com", "esm.sh", "cdn.tailwindcss.com"),
+    *("fonts.googleapis.com", "fonts.gstatic.com"),
+)
+_PLACEHOLDER = re.compile(r"\{(brief|viewport|locale)\}")
+
 AS_TEXT = "Answer with the whole document and nothing else."
 
 
-def generation_prompt(brief: str, hand_over: str = AS_TEXT, earlier_html: str = "") -> str:
+def by_tool(name: str) -> str:
+    return f"Hand over the whole document in one call to the `{name}` tool."
+
+
+def _device(width: int, height: int) -> str:
+    """A phone on its side is as wide as a tablet, and is told from one by its height."""
+    if width > _WIDEST_TABLET:
+        return "desktop"
+    return "phone" if min(width, height) <= _WIDEST_PHONE else "tablet"
+
+
+def _requirements(width: int, height: int, locale: str, cdns: bool) -> list[str]:
+    device = _device(width, height)
+    lines = [
+        "Write one standalone HTML document, with its CSS and JavaScript inline, "
+        f"for a {device} viewport of {width} x {height}."
+    ]
+    if device != "desktop":
+        lines.append('Include <meta name="viewport" content="width=device-width, initial-scale=1">.')
+    if locale != _DEFAULT_LOCALE:
+        lines.append(f"Write it for the locale {locale}: its language, direction, numbers, money and dates.")
+    lines.append("Fill it with realistic data, so that it is complete at first paint, before any click.")
+    if cdns:
+        hosts = ", ".join(_PROMPTED_CDNS)
+        lines.append(
+            f"You may load libraries and fonts from {hosts}. Use no other external asset, and no remote image."
+        )
+    else:
+        lines.append("Use no external asset: no remote font, stylesheet, script or image.")
+    return lines
+
+
+def generation_prompt(
+    brief: Brief,
+    hand_over: str = AS_TEXT,
+    earlier_html: str = "",
+    *,
+    cdns: bool = False,
+    prompting: Prompting = DEFAULT_PROMPTING,
+) -> str:
+    """The user message for one brief. `hand_over` and `cdns` shape only the default wrapper."""
+    (width, height), locale = brief.window, brief.locale or _DEFAULT_LOCALE
     earlier = _EARLIER.format(html=earlier_html) if earlier_html else ""
-    return _WRAPPER.format(brief=brief, earlier=earlier, hand_over=hand_over)
+    if prompting.wrapper is None:
+        requirements = "\n".join(f"- {line}" for line in _requirements(width, height, locale, cdns))
+        return _WRAPPER.format(requirements=requirements, brief=brief.prompt, earlier=earlier, hand_over=hand_over)
+    values = {"brief": brief.prompt, "viewport": f"{width} x {height}", "locale": locale}
+    # In one pass, so that a placeholder's name inside a brief stays text.
+    parts = [_PLACEHOLDER.sub(lambda match: values[match[1]], prompting.wrapper), earlier.strip()]
+    if prompting.tool != TOOL_NAME and hand_over != by_tool(prompting.tool):
+        parts.append(f"You have no `{prompting.tool}` tool here. {hand_over}")
+    return "\n\n".join(filter(None, parts))

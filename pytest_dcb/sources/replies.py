@@ -11,9 +11,9 @@ from pytest_dcb.design import MAX_PAGE_BYTES
 from pytest_dcb.extract import JSON_CHARACTERS, after_thinking, html_in, whole_characters
 from pytest_dcb.llm.messages import Reply, split_thinking
 from pytest_dcb.llm.secrets import quotable
-from pytest_dcb.sources.prompt import TOOL_NAME
 
 _OPEN_ARGUMENT = re.compile(rf'"html"\s*:\s*"({JSON_CHARACTERS})')
+_TOOL_NAME = re.compile(r"submit_\w")
 _HALF_CHARACTER = re.compile(r"[\ud800-\udbff]\Z")
 _BARE_ARGUMENTS = re.compile(r"\s*+(?:```\w*)?\s*\{\s*")
 _PART_OF_A_PAGE = re.compile(r"<(?:!doctype|html|/\w)", re.IGNORECASE)
@@ -39,7 +39,7 @@ def _call_in(text: str) -> str | None:
     if not (begun := _OPEN_ARGUMENT.search(text)):
         return None
     lead, arguments = text[: begun.start()], "{" + text[begun.start() :]
-    if not (_BARE_ARGUMENTS.fullmatch(lead) or (TOOL_NAME in lead and not _PART_OF_A_PAGE.search(lead))):
+    if not (_BARE_ARGUMENTS.fullmatch(lead) or (_TOOL_NAME.search(lead) and not _PART_OF_A_PAGE.search(lead))):
         return None
     try:
         return json.dumps(json.JSONDecoder(strict=False).raw_decode(arguments)[0])

@@ -41,10 +41,14 @@ class Resolver:
     def model(self, spec: str, name: str | None) -> Model:
         variant = variant_for(spec, self.project)
         declared = variant.source != spec
+        prompting = variant.prompting(self.project, spec) or self.context.prompting
+        resolver = replace(self, context=replace(self.context, prompting=prompting))
         # A path or a command is relative to where it was written.
-        source, own_name = self._source(variant, self.project if declared else self.cwd)
+        source, own_name = resolver._source(variant, self.project if declared else self.cwd)
         lab = variant.lab or (lab_of(variant.kind, variant.target) if source.hosted else "")
-        return Model(name or (spec if declared else own_name), lab, variant.source, source)
+        unchanged = source.hosted and variant.tool and not (variant.system or variant.system_file or variant.show_first)
+        published_prompt = prompting.published and unchanged
+        return Model(name or (spec if declared else own_name), lab, variant.source, source, published_prompt)
 
     def _source(self, variant: Variant, folder: Path) -> tuple[Source, str]:
         """With its default name."""
@@ -55,7 +59,7 @@ class Resolver:
             folder /= os.path.expanduser(target)  # noqa: PTH111 (Path's raises for an unknown user)
             return FolderSource(folder), folder.resolve().name
         if kind in PROVIDERS:
-            endpoint = variant.endpoint(self.project)
+            endpoint = variant.endpoint(self.project, self.context.prompting.system)
             return HostedSource(self.context, endpoint, tool=variant.tool, show_first=variant.show_first), target
         if kind == "cmd" and target:
             return self._agent(variant, command_agent(target, folder), folder), _program_of(target)

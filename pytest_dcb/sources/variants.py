@@ -11,6 +11,7 @@ from pytest_dcb.errors import UsageError
 from pytest_dcb.files import convert, read_text, read_toml
 from pytest_dcb.llm.endpoint import PROVIDERS, Endpoint, Parameters, Price
 from pytest_dcb.store import key_of
+from pytest_dcb.suite.prompting import Prompting, declared_prompting
 
 SOURCES = (
     f"{', '.join(f'{name}:' for name in PROVIDERS)} with a model id; dir:PATH; cmd:COMMAND; py:MODULE:FUNCTION; "
@@ -18,7 +19,7 @@ SOURCES = (
 )
 
 _FOR_FOLDERS = {"source", "lab"}
-_FOR_AGENTS = {*_FOR_FOLDERS, "version", "depends", "show_first", "timeout"}
+_FOR_AGENTS = {*_FOR_FOLDERS, "version", "depends", "show_first", "timeout", "wrapper", "wrapper_file"}
 
 
 class Variant(Parameters, kw_only=True):
@@ -26,6 +27,8 @@ class Variant(Parameters, kw_only=True):
     lab: str = ""
     system: str = ""
     system_file: str = ""
+    wrapper: str | None = None
+    wrapper_file: str | None = None
     tool: bool = True
     show_first: bool = False
     base_url: str | None = None
@@ -63,7 +66,12 @@ class Variant(Parameters, kw_only=True):
             return None
         return key_of(self.version, [_digests(pattern, project) for pattern in self.depends])
 
-    def endpoint(self, project: Path) -> Endpoint:
+    def prompting(self, project: Path, name: str) -> Prompting | None:
+        """None if it leaves the prompt to the suite."""
+        where = f"{project / 'pyproject.toml'}, [tool.dcb.models.{name}]"
+        return declared_prompting(self.wrapper, self.wrapper_file, project, where)
+
+    def endpoint(self, project: Path, default_system: str = "") -> Endpoint:
         if self.kind not in PROVIDERS or not self.target:
             kinds = ", ".join(f"{name}:" for name in PROVIDERS)
             raise UsageError(f"`{self.kind}:` here names no hosted model. Write one of {kinds} with a model id.")
@@ -71,7 +79,7 @@ class Variant(Parameters, kw_only=True):
             self.kind,
             self.target,
             Parameters(**{name: getattr(self, name) for name in Parameters.__struct_fields__}),
-            read_text(project / self.system_file) if self.system_file else self.system,
+            read_text(project / self.system_file) if self.system_file else self.system or default_system,
             self.base_url,
             self.key_variable,
             self.price,

@@ -10,6 +10,7 @@ from msgspec import Struct
 from pytest_dcb.errors import UsageError
 from pytest_dcb.files import convert, read_toml
 from pytest_dcb.suite.model import ID_PATTERN, Brief, Criterion, Suite, Words, viewport_of
+from pytest_dcb.suite.prompting import DEFAULT_PROMPTING, declared_prompting
 from pytest_dcb.suite.published import is_published_subset, load_published_subset
 
 
@@ -48,6 +49,8 @@ class _CriteriaFile(Struct, forbid_unknown_fields=True):
 class _SuiteFile(_Display):
     name: str = ""
     version: str = ""
+    wrapper: str | None = None
+    wrapper_file: str | None = None
     criteria: list[dict[str, Any]] = []
 
 
@@ -69,7 +72,8 @@ def load_suite(folder: Path | None = None) -> Suite:
         brief.with_shared(shared, str(folder / "criteria" / f"{brief.id}.toml"))
         for brief in _read_briefs(folder, declared)
     ]
-    return Suite(declared.name or folder.resolve().name, declared.version, briefs, folder, builtin, shared)
+    prompting = declared_prompting(declared.wrapper, declared.wrapper_file, folder, str(about)) or DEFAULT_PROMPTING
+    return Suite(declared.name or folder.resolve().name, declared.version, briefs, folder, builtin, shared, prompting)
 
 
 def _toml_files(folder: Path) -> dict[str, Path]:

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.store import key_of
+from pytest_dcb.suite.prompting import DEFAULT_PROMPTING, Prompting
 
 Category = Literal["scope", "content", "actions", "correctness", "domain", "goal", "craft"]
 CraftRule = Literal["legible", "intact", "finished"]
@@ -24,6 +25,8 @@ ID_PATTERN = r"^\w[\w.-]*\Z"
 Id = Annotated[str, Meta(pattern=ID_PATTERN)]
 Words = Annotated[str, Meta(pattern=r"\S")]
 OneOrMore = Words | Annotated[list[Words], Meta(min_length=1)]
+
+DESKTOP = (1280, 720)
 
 RULES = ("shows", "shows_any", "derived", "control", "field", "total", "lacks", "craft", "any", "all")
 
@@ -144,6 +147,11 @@ class Brief(Struct, dict=True):
     """The path at which an app is opened. None is the design's own."""
 
     @property
+    def window(self) -> tuple[int, int]:
+        """Its viewport, or the default one."""
+        return self.viewport or DESKTOP
+
+    @property
     def own_criteria(self) -> list[Criterion]:
         return self.criteria[: len(self.criteria) - self.shared]
 
@@ -172,6 +180,8 @@ class Suite:
     builtin: bool = False
     shared_criteria: Sequence[Criterion] = ()
     """Those of `suite.toml`. Each brief's criteria end with them."""
+    prompting: Prompting = DEFAULT_PROMPTING
+    """It is no part of the digest, so that a change of prompt can be gated against a baseline."""
 
     @cached_property
     def digest(self) -> str:

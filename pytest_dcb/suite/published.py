@@ -9,10 +9,12 @@ from msgspec import Struct
 from pytest_dcb.errors import UsageError
 from pytest_dcb.files import convert, read_csv, read_text
 from pytest_dcb.suite.model import Brief, Criterion, Id, Suite
+from pytest_dcb.suite.prompting import BRIEF, DEFAULT_PROMPTING, Prompting
 
 T = TypeVar("T", bound=Struct)
 
 _RESTORE = "Restore the file from the repository."
+_THEIR_PLACEHOLDER, _THEIR_TOOL = "{task}", "submit_html"
 
 
 class _TaskRow(Struct):
@@ -65,6 +67,17 @@ def _criterion(entry: dict[str, Any], where: str) -> Criterion:
     return convert({"id": str(entry.get("id", "")), "text": entry.get("criterion"), **fields}, Criterion, where)
 
 
+def _prompting(folder: Path) -> Prompting:
+    """The prompt that the authors gave their panel, or ours for a copy that has only their data."""
+    if not folder.is_dir():
+        return DEFAULT_PROMPTING
+    path = folder / "user_prompt_template.txt"
+    if _THEIR_PLACEHOLDER not in (template := read_text(path).strip()):
+        raise UsageError(f"{path} has no {_THEIR_PLACEHOLDER}, where the brief goes. {_RESTORE}")
+    system = read_text(folder / "system_prompt.txt").strip()
+    return Prompting(template.replace(_THEIR_PLACEHOLDER, BRIEF), system, _THEIR_TOOL, published=True)
+
+
 def load_published_subset(folder: Path) -> Suite:
     data = folder / "data"
     criteria_path = data / "criteria.jsonl"
@@ -76,7 +89,7 @@ def load_published_subset(folder: Path) -> Suite:
         criteria = [_criterion(entry, f"{criteria_path}, brief {row.prompt_id}") for entry in line.criteria]
         prompt = read_text(data / "prompts" / f"{row.prompt_id}.md").strip()
         briefs.append(Brief(row.prompt_id, row.task, row.archetype, prompt, criteria, line.vertical))
-    return Suite("the authors' public subset", "", briefs, folder)
+    return Suite("the authors' public subset", "", briefs, folder, prompting=_prompting(folder / "generation"))
 
 
 def published_models(folder: Path) -> list[tuple[PublishedModel, Path]]:

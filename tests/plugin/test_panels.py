@@ -116,4 +116,5 @@ def test_a_clone_of_the_authors_repository_is_a_suite_and_a_panel(project):
     assert result.json["models"]["mine"]["rivals"] == ["a", "b"]
     assert result.json["published_agreement"]["n"] == 3
     assert "against the authors': Spearman" in result.text
+    assert "this run did not give it to mine." in result.text
     assert "--dcb-judge" in result.json["models"]["mine"]["missing"]["overall"]
