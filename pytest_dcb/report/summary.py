@@ -9,7 +9,7 @@ from pytest_dcb.report.changes import gate_blocks
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.run import Run
 from pytest_dcb.scores.intervals import Estimate
-from pytest_dcb.scores.measures import MEASURES, ModelScores, Scores
+from pytest_dcb.scores.measures import ModelScores, Scores, shown_measures
 from pytest_dcb.scores.rank_correlation import published_agreement
 
 TITLE = "Design Creativity Bench"
@@ -59,11 +59,11 @@ def _row_label(name: str, own: ModelScores) -> str:
     return f"{name} ({', '.join(remarks)})" if remarks else name
 
 
-def _leaderboard(scores: Scores) -> Table:
-    header = ["model", *(measure.replace("_", " ") for measure in MEASURES)]
+def _leaderboard(scores: Scores, measures: list[str]) -> Table:
+    header = ["model", *(measure.replace("_", " ") for measure in measures)]
     rows = []
     for name, own in ranked(scores):
-        rows.append([_row_label(name, own), *(figure(own.estimate(measure), measure) for measure in MEASURES)])
+        rows.append([_row_label(name, own), *(figure(own.estimate(measure), measure) for measure in measures)])
         if scores.lead:
             rows[-1].append(str(own.rank or "not ranked"))
     return Table([*header, "rank"] if scores.lead else header, rows)
@@ -100,7 +100,7 @@ def _costs(subjects: dict[str, ModelScores]) -> Iterator[Block]:
 def _failures(run: Run) -> Iterator[Block]:
     designs = [design for model in run.in_role("subject") for design in run.designs_of[model.name]]
     if broken := [design for design in designs if design.status == "broken"]:
-        yield Heading(f"Broken designs: {len(broken)}, unmet on every criterion and in no pair", "bad")
+        yield Heading(f"Broken designs: {len(broken)}, unmet on every criterion and compared with no other", "bad")
         yield from (Bullet(f"{design.model}/{design.brief}: {design.reason}") for design in broken[:_LISTED])
     unmet = [
         (design, criterion)
@@ -140,7 +140,10 @@ def notes_on(run: Run, scores: Scores) -> Iterator[str]:
             missing.setdefault(entry, []).append(name)
     for (measure, reason), names in missing.items():
         whose = "" if len(names) == len(subjects) else f" of {', '.join(names)}"
-        yield f"No {measure.replace('_', ' ')}{whose}: {reason}"
+        if measure in shown_measures(run):
+            yield f"No {measure.replace('_', ' ')}{whose}: {reason}"
+    if any(own.variety for own in subjects.values()):
+        yield "Variety is how different a model's designs are from brief to brief. A broken design lowers it."
     for name in subjects:
         if run.complete and (count := len({design.brief for design in run.designs_of[name]})) < len(run.briefs):
             yield f"{name} has only {count} of the run's {len(run.briefs)} briefs, and is scored on those alone."
@@ -174,7 +177,7 @@ def summary_of(outcome: Outcome) -> list[Block]:
     run, scores = outcome.run, outcome.scores
     blocks: list[Block] = [Line(scope_of(run))]
     if scores.models:
-        blocks += [Heading("Scores, with 95% intervals"), _leaderboard(scores)]
+        blocks += [Heading("Scores, with 95% intervals"), _leaderboard(scores, shown_measures(run))]
     if scores.lead:
         blocks.append(Line(scores.lead))
     subjects = scores.in_role("subject")

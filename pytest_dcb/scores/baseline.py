@@ -14,9 +14,10 @@ from pytest_dcb.run import DesignResult, ModelInfo, Run
 from pytest_dcb.run.pool import draws_of
 from pytest_dcb.scores.damage import Damage, count_unchanged, damage_to, design_pairs
 from pytest_dcb.scores.intervals import Estimate, Observation
-from pytest_dcb.scores.observations import BASE_MEASURES, observations_of, task_sums_of
-from pytest_dcb.scores.pairs import Distances, Pair, rival_designs
+from pytest_dcb.scores.observations import BASE_MEASURES, TESTED_MEASURES, observations_of, task_sums_of
+from pytest_dcb.scores.pairs import Distances, Pair, paired_tasks, rival_designs
 from pytest_dcb.scores.sign_flip_test import paired_change
+from pytest_dcb.scores.variety import variety_sides
 
 _WORST_TASKS = 5
 
@@ -168,12 +169,19 @@ def _same_units(own: list[Observation], other: list[Observation]) -> list[Observ
     return [observed for observed in own if observed.unit in units]
 
 
+def tested_measures(run: Run) -> tuple[str, ...]:
+    """Variety is tested only where no task has a creative range, so that it takes no power from the other tests."""
+    return BASE_MEASURES if paired_tasks(run) else TESTED_MEASURES
+
+
 def _changes(run: Run, sides: PairedDesigns, level: float, interval_level: float, distances: Distances) -> list[Change]:
     old, new = (observations_of(run, side, sides.rivals, distances) for side in (sides.before, sides.after))
     before = task_sums_of(run, {measure: _same_units(old[measure], new[measure]) for measure in BASE_MEASURES})
     after = task_sums_of(run, {measure: _same_units(new[measure], old[measure]) for measure in BASE_MEASURES})
+    if "variety" in (measures := tested_measures(run)):
+        before["variety"], after["variety"] = variety_sides(run, sides.before, sides.after, distances)
     changes = []
-    for measure in BASE_MEASURES:
+    for measure in measures:
         if paired := paired_change(before[measure], after[measure], level):
             shown = (
                 paired if interval_level == level else paired_change(before[measure], after[measure], interval_level)

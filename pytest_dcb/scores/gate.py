@@ -9,17 +9,24 @@ from msgspec import Struct
 from pytest_dcb.errors import UsageError
 from pytest_dcb.run import Run
 from pytest_dcb.run.combine import first_difference, how_to_rescore
-from pytest_dcb.scores.baseline import Change, Comparison, PairedDesigns, compare_model, pair_models
-from pytest_dcb.scores.measures import ModelScores, Scores
+from pytest_dcb.scores.baseline import Change, Comparison, PairedDesigns, compare_model, pair_models, tested_measures
+from pytest_dcb.scores.measures import ModelScores, Scores, shown_measures
 from pytest_dcb.scores.pairs import Distances, task_pairs
 from pytest_dcb.scores.sequential import share_of_level
 from pytest_dcb.scores.settled import EARLY_INTERVAL_LEVEL, FEWEST_TASKS_TO_PASS, clears_floors, rules_out_drops
 from pytest_dcb.scores.sign_flip_test import smallest_level
+from pytest_dcb.scores.variety import variety_pairs, working
 
 DEFAULT_ALPHA = 0.05
 DEFAULT_TOLERANCE = 0.005
-DEFAULT_MAX_DROPS = {"appropriateness": 0.05, "critical": 0.05, "originality": 0.075, "creative_range": 0.125}
-"""Chosen with benchmarks/simulation.py, so that chance seldom reaches them in a run of 8 tasks."""
+DEFAULT_MAX_DROPS = {
+    "appropriateness": 0.05,
+    "critical": 0.05,
+    "originality": 0.075,
+    "creative_range": 0.125,
+    "variety": 0.125,
+}
+"""Chosen with benchmarks/simulation.py and variety.py, so that chance seldom reaches them in a run of 8 tasks."""
 
 _ROUNDING = 1e-12
 
@@ -51,6 +58,7 @@ def _expected_measures(run: Run, sides: PairedDesigns) -> set[str]:
         "critical": any(criterion.priority == "critical" for criterion in decided),
         "originality": any(d.signature and d.brief in rivalled for d in sides.before),
         "creative_range": bool(task_pairs(run, sides.before)),
+        "variety": "variety" in tested_measures(run) and bool(working(variety_pairs(run, sides.before))),
     }
     return {measure for measure, found in present.items() if found}
 
@@ -249,7 +257,7 @@ def _blind_spots(gate: Gate, run: Run, verdict: GateVerdict, subjects: dict[str,
         missed.append("a design that lost under a quarter of its criteria and under half of its critical ones")
     else:
         missed.append("a design that lost under a quarter of its criteria and no critical one")
-    if untested := [name for name in DEFAULT_MAX_DROPS if name not in limits]:
+    if untested := [name for name in shown_measures(run) if name in DEFAULT_MAX_DROPS and name not in limits]:
         missed.append(f"any drop in {' or '.join(untested).replace('_', ' ')}")
     if any((own.decided or 0) < 1 for own in subjects.values()):
         missed.append("a loss that only a judge can see")

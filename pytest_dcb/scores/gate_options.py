@@ -5,7 +5,7 @@ from math import isfinite, nan
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.scores.measures import MEASURES
-from pytest_dcb.scores.observations import BASE_MEASURES
+from pytest_dcb.scores.observations import TESTED_MEASURES
 
 
 def _measure(option: str, name: str, known: Sequence[str]) -> str:
@@ -44,7 +44,7 @@ def parse_max_drops(arguments: list[str]) -> dict[str, float]:
         if not 0 <= (value := _number(text)) <= 1:
             raise UsageError(f"--dcb-max-drop: `{argument}` needs a fraction from 0 to 1: 0.05, or critical=0.02.")
         if equals:
-            named[_measure("--dcb-max-drop", name, BASE_MEASURES)] = value
+            named[_measure("--dcb-max-drop", name, TESTED_MEASURES)] = value
         else:
-            general = dict.fromkeys(BASE_MEASURES, value)
+            general = dict.fromkeys(TESTED_MEASURES, value)
     return general | named

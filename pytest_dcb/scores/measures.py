@@ -9,12 +9,13 @@ from pytest_dcb.llm.cost import Cost
 from pytest_dcb.run import DesignResult, ModelInfo, Role, Run
 from pytest_dcb.scores.intervals import Estimate, Floats, TaskSums, bootstrap, pass_rate, percentiles
 from pytest_dcb.scores.missing import why_missing
-from pytest_dcb.scores.observations import BASE_MEASURES, observations_of, task_sums_of
+from pytest_dcb.scores.observations import TESTED_MEASURES, observations_of, task_sums_of
 from pytest_dcb.scores.overall import MIN_MODELS, Scale, diversity
 from pytest_dcb.scores.pairs import Distances, repeat_pairs, rival_designs, rival_pairs, rivals_of, unrelated_pairs
 from pytest_dcb.scores.ranks import Rank, lead_sentence, ranks_of
+from pytest_dcb.scores.variety import has_unpaired_briefs, variety_of
 
-MEASURES = (*BASE_MEASURES, "diversity", "overall")
+MEASURES = (*TESTED_MEASURES, "diversity", "overall")
 _OVERALL_PARTS = ("originality", "creative_range", "appropriateness")
 
 SumsByMeasure = dict[str, TaskSums]
@@ -25,6 +26,7 @@ class ModelScores(Struct, kw_only=True):
     critical: Estimate | None
     originality: Estimate | None
     creative_range: Estimate | None
+    variety: Estimate | None = None
     diversity: Estimate | None
     overall: Estimate | None = None
     rank: Rank | None = None
@@ -60,6 +62,11 @@ class Scores(Struct):
 
     def in_role(self, role: Role) -> dict[str, ModelScores]:
         return {name: scores for name, scores in self.models.items() if scores.role == role}
+
+
+def shown_measures(run: Run) -> list[str]:
+    """The measures that a report has a column for."""
+    return [measure for measure in MEASURES if measure != "variety" or has_unpaired_briefs(run)]
 
 
 def _diversity_of(sums: SumsByMeasure) -> Estimate | None:
@@ -113,6 +120,7 @@ def _score_model(run: Run, model: ModelInfo, distances: Distances) -> tuple[Mode
         critical=pass_rate(sums["critical"]),
         originality=bootstrap(sums["originality"]),
         creative_range=bootstrap(sums["creative_range"]),
+        variety=variety_of(run, own, distances),
         diversity=_diversity_of(sums),
         range_by_archetype=_range_by_archetype(
             run, sums["creative_range"], [observed.task for observed in observations["creative_range"]]

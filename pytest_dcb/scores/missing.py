@@ -2,7 +2,8 @@
 
 from pytest_dcb.run import ModelInfo, Run
 from pytest_dcb.scores.overall import MIN_MODELS
-from pytest_dcb.scores.pairs import rivals_of
+from pytest_dcb.scores.pairs import paired_tasks, rivals_of
+from pytest_dcb.scores.variety import brief_pairs, has_unpaired_briefs
 
 _NO_DESIGNS = "no design could be checked. Put the errors right and run again."
 
@@ -27,9 +28,19 @@ def _no_originality(run: Run, model: ModelInfo) -> str:
 
 def _no_range(run: Run, model: ModelInfo) -> str:
     briefs = {design.brief for design in run.designs_of[model.name]}
+    if not paired_tasks(run) and len(run.briefs) > len(run.tasks):
+        return "no task has two briefs of one viewport. Give both briefs of a task the same one."
     if len(briefs) > len({run.brief[brief].task for brief in briefs}):
         return "no task has two working designs. Put the broken or missing designs right."
     return "no selected task has two briefs. Select both briefs of a task, or write the second."
+
+
+def _no_variety(run: Run) -> str:
+    if not has_unpaired_briefs(run):
+        return "it is measured only where some task has a single brief. Use creative_range."
+    if brief_pairs(run):
+        return "no two briefs of one viewport have working designs. Put the broken or missing designs right."
+    return "it needs two different briefs of one viewport. Select or write more briefs."
 
 
 def _no_overall(run: Run, scale_models: int) -> str:
@@ -54,6 +65,8 @@ def why_missing(measure: str, absent: list[str], run: Run, model: ModelInfo, sca
         return _no_originality(run, model)
     if measure == "creative_range":
         return _no_range(run, model)
+    if measure == "variety":
+        return _no_variety(run)
     if measure == "diversity":
         return "it needs both originality and creative range."
     if measure == "overall" and lacking:

@@ -10,6 +10,8 @@ from pytest_dcb.verdicts.verdict import Verdict
 
 PASS_RATES = ("appropriateness", "critical")
 BASE_MEASURES = (*PASS_RATES, "originality", "creative_range")
+TESTED_MEASURES = (*BASE_MEASURES, "variety")
+"""Those that are compared with a baseline."""
 
 
 def criteria_met(brief: Brief, verdicts: Mapping[str, Verdict]) -> tuple[list[bool], list[bool]]:

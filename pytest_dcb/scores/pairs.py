@@ -1,5 +1,6 @@
 """Chooses the pairs of designs to compare for each measure, and caches their distances."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -63,13 +64,20 @@ def rival_pairs(run: Run, own: Iterable[DesignResult], rivals: Iterable[DesignRe
     ]
 
 
+def paired_tasks(run: Run) -> set[str]:
+    """The tasks that have two briefs of one viewport."""
+    counts = Counter((brief.task, brief.window) for brief in run.briefs)
+    return {task for (task, _), count in counts.items() if count > 1}
+
+
 def task_pairs(run: Run, own: Iterable[DesignResult]) -> list[Pair]:
     """The designs of a task's two briefs, sample by sample, for creative range."""
     sides: dict[tuple[str, int], list[DesignResult]] = {}
     for design in own:
         if design.signature:
             sides.setdefault((run.brief[design.brief].task, design.sample), []).append(design)
-    return [Pair(task, task, *designs[:2]) for (task, _), designs in sides.items() if len(designs) > 1]
+    paired = paired_tasks(run)
+    return [Pair(task, task, *both[:2]) for (task, _), both in sides.items() if len(both) > 1 and task in paired]
 
 
 def repeat_pairs(run: Run, own: Iterable[DesignResult]) -> list[Pair]:
@@ -83,17 +91,17 @@ def repeat_pairs(run: Run, own: Iterable[DesignResult]) -> list[Pair]:
 
 
 def unrelated_pairs(run: Run, own: Iterable[DesignResult]) -> list[Pair]:
-    """A control: one design of each task, against one of the next task of another archetype."""
+    """A control: one design of each task, against one of the next task of its viewport and another archetype."""
     last = {run.brief[brief].task: designs[0] for brief, designs in _by_brief(own).items()}
     tasks = sorted(last)
-    if len(tasks) < 2:
-        return []
     archetype = {task: run.brief[design.brief].archetype for task, design in last.items()}
+    window = {task: run.brief[design.brief].window for task, design in last.items()}
     pairs = []
     for position, task in enumerate(tasks):
         following = [tasks[(position + step) % len(tasks)] for step in range(1, min(len(tasks), 20))]
-        other = next((other for other in following if archetype[other] != archetype[task]), following[0])
-        pairs.append(Pair(task, task, last[task], last[other]))
+        if following := [other for other in following if window[other] == window[task]]:
+            other = next((other for other in following if archetype[other] != archetype[task]), following[0])
+            pairs.append(Pair(task, task, last[task], last[other]))
     return pairs
 
 

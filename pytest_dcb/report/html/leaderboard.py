@@ -7,7 +7,7 @@ from pytest_dcb.report.html.charts import Mark, exactly, pareto_front, scatter
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.report.summary import ranked
 from pytest_dcb.scores.intervals import Estimate, TaskSums
-from pytest_dcb.scores.measures import MEASURES, ModelScores
+from pytest_dcb.scores.measures import ModelScores, shown_measures
 from pytest_dcb.scores.pairs import rival_pairs
 
 CONDITIONS = {
@@ -65,7 +65,9 @@ def leaderboard_of(outcome: Outcome) -> dict[str, Any]:
     return {
         "rows": rows,
         "lead": outcome.scores.lead,
-        "spans": {measure: _span([row.scores.estimate(measure) for row in rows]) for measure in MEASURES},
+        "spans": {
+            measure: _span([row.scores.estimate(measure) for row in rows]) for measure in shown_measures(outcome.run)
+        },
         "conditions": CONDITIONS,
         "spread": scatter(spread, "Creative range", "Originality"),
         "value": scatter(priced, "Dollars a design", "Overall", front),
