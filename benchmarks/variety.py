@@ -36,7 +36,7 @@ def _places(rng, briefs):
     return rng.normal(0, BRIEF_SPREAD, (briefs, DIMENSIONS))
 
 
-def _run(points):
+def run_of(points):
     briefs = [Brief(f"b{n}", f"b{n}", "any", f"Brief {n}.") for n in range(len(points))]
     designs = [DesignResult("m", b.id, signature=point) for b, point in zip(briefs, points.tolist(), strict=True)]
     models = [ModelInfo("m", "m", "dir")]
@@ -48,7 +48,7 @@ def failure_rate(trials, briefs, copies_before=0.0, copies_after=0.0, **gate):
     rng, failed = np.random.default_rng(1), 0
     for _ in range(trials):
         places = _places(rng, briefs)
-        baseline, run = (_run(_points(rng, places, copies)) for copies in (copies_before, copies_after))
+        baseline, run = (run_of(_points(rng, places, copies)) for copies in (copies_before, copies_after))
         Gate(**gate).test_against(baseline, run, PointDistances(), verdict := GateVerdict())
         failed += bool(verdict.failures)
     return failed / trials
@@ -64,7 +64,7 @@ def _true_variety(copies):
 def coverage(trials, briefs, copies=0.0):
     rng, covered = np.random.default_rng(3), 0
     for _ in range(trials):
-        run = _run(_points(rng, _places(rng, briefs), copies))
+        run = run_of(_points(rng, _places(rng, briefs), copies))
         estimate = variety_of(run, run.designs, PointDistances())
         covered += estimate.low <= _true_variety(copies) <= estimate.high
     return covered / trials
@@ -72,7 +72,7 @@ def coverage(trials, briefs, copies=0.0):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=500)
+    parser.add_argument("--trials", type=int, default=1000)
     trials, sizes = parser.parse_args().trials, (8, 24, 80)
     rows = {
         "False alarms": lambda briefs: failure_rate(trials, briefs),

@@ -14,7 +14,7 @@ from pytest_dcb.suite.prompting import DEFAULT_PROMPTING, declared_prompting
 from pytest_dcb.suite.published import is_published_subset, load_published_subset
 
 
-class _Display(Struct, forbid_unknown_fields=True):
+class Display(Struct, forbid_unknown_fields=True):
     """How a brief's designs are opened. A brief's own fields outrank those of `suite.toml`."""
 
     viewport: str | None = None
@@ -28,7 +28,7 @@ class _Display(Struct, forbid_unknown_fields=True):
             raise ValueError('`route` is a path with no spaces, such as "/budget"')
 
 
-class _BriefTable(_Display):
+class _BriefTable(Display):
     vertical: str = ""
     domain: Words | None = None
     brand: Words | None = None
@@ -37,8 +37,8 @@ class _BriefTable(_Display):
 
 
 class _TaskFile(Struct, forbid_unknown_fields=True):
-    archetype: Words
     briefs: dict[str, Any]
+    archetype: Words = "screen"
     goal: Words | None = None
 
 
@@ -46,7 +46,7 @@ class _CriteriaFile(Struct, forbid_unknown_fields=True):
     criteria: list[dict[str, Any]]
 
 
-class _SuiteFile(_Display):
+class _SuiteFile(Display):
     name: str = ""
     version: str = ""
     wrapper: str | None = None
@@ -81,7 +81,7 @@ def _toml_files(folder: Path) -> dict[str, Path]:
     return {unicodedata.normalize("NFC", path.stem): path for path in paths}
 
 
-def _read_briefs(folder: Path, defaults: _Display) -> list[Brief]:
+def _read_briefs(folder: Path, defaults: Display) -> list[Brief]:
     task_files, criteria_files = _toml_files(folder / "briefs"), _toml_files(folder / "criteria")
     if not task_files:
         raise UsageError(
@@ -104,7 +104,7 @@ def _read_briefs(folder: Path, defaults: _Display) -> list[Brief]:
     return list(briefs.values())
 
 
-def _read_task(task: str, path: Path, defaults: _Display) -> list[Brief]:
+def _read_task(task: str, path: Path, defaults: Display) -> list[Brief]:
     declared = convert(read_toml(path), _TaskFile, str(path))
     if not 1 <= len(declared.briefs) <= 2:
         raise UsageError(

@@ -1,12 +1,12 @@
 """Asks a model to draft a brief's criteria file, for `pytest-dcb init --model`."""
 
-import json
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 from msgspec import Struct, structs
 
 from pytest_dcb.cli.authoring.criteria import rule_findings
+from pytest_dcb.cli.authoring.toml_text import toml_value
 from pytest_dcb.errors import IncompleteError, UsageError
 from pytest_dcb.files import convert
 from pytest_dcb.llm.client import Client
@@ -96,20 +96,13 @@ def _criterion(id: str, proposal: Proposal, brief: Brief) -> tuple[Criterion, st
     return ruled, ""
 
 
-def _toml(value: Any) -> str:
-    if isinstance(value, dict):
-        return f"{{ {', '.join(f'{name} = {_toml(inner)}' for name, inner in value.items())} }}"
-    # JSON's strings and arrays are TOML's, but for this one character.
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
 async def draft_for(brief: Brief, endpoint: Endpoint, client: Client, store: Store) -> str:
     """The text of a criteria file."""
     proposals = await _proposals(brief, endpoint, client, store)
     lines = [DRAFT_MARK]
     for number, proposal in enumerate(proposals.criteria, 1):
         criterion, dropped = _criterion(f"C{number:02}", proposal, brief)
-        lines += ["", "[[criteria]]", *(f"{k} = {_toml(v)}" for k, v in msgspec.to_builtins(criterion).items())]
+        lines += ["", "[[criteria]]", *(f"{k} = {toml_value(v)}" for k, v in msgspec.to_builtins(criterion).items())]
         if dropped:
-            lines.append(f"# Left to the judge. The drafted rule was dropped: {_toml(dropped)}")
+            lines.append(f"# Left to the judge. The drafted rule was dropped: {toml_value(dropped)}")
     return "\n".join([*lines, ""])

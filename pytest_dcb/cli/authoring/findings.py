@@ -1,7 +1,7 @@
 """The `Finding` type of `lint`, and `lint.toml`, where a suite accepts findings on purpose."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -9,6 +9,10 @@ from pytest_dcb.files import convert, read_toml
 from pytest_dcb.suite.model import Words
 
 ACCEPTED_FILE = "lint.toml"
+
+SkippedKind = Literal[
+    "unpaired", "duplicate", "style", "value", "empty", "pasted", "unlabelled", "omitted", "category", "no-criteria"
+]
 
 
 class Finding(NamedTuple):
@@ -29,13 +33,16 @@ class Finding(NamedTuple):
 class _AcceptedFile(Struct, forbid_unknown_fields=True):
     accept: dict[str, Words] = {}
     """The reason for each key."""
+    skip: list[SkippedKind] = []
+    """Kinds of finding that do not apply to this suite."""
 
 
 def not_accepted(findings: list[Finding], folder: Path) -> list[Finding]:
     """The findings that `lint.toml` does not accept, plus one for each of its lines that matches nothing."""
     path = folder / ACCEPTED_FILE
-    accepted = convert(read_toml(path), _AcceptedFile, str(path)).accept if path.is_file() else {}
-    return [finding for finding in findings if finding.key not in accepted] + [
+    declared = convert(read_toml(path), _AcceptedFile, str(path)) if path.is_file() else _AcceptedFile()
+    accepted = declared.accept
+    return [finding for finding in findings if finding.key not in accepted and finding.kind not in declared.skip] + [
         Finding(ACCEPTED_FILE, "stale", "", key, f"nothing is found for `{key}`", "Remove that line")
         for key in sorted(accepted.keys() - {finding.key for finding in findings})
     ]
