@@ -5,7 +5,10 @@ Lengths are CSS pixels from the top left of the page, after its inner scroll are
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
+
+from pytest_dcb.store import key_of
 
 VIEWPORT_WIDTH, VIEWPORT_HEIGHT = 1280, 720
 
@@ -132,6 +135,15 @@ class Capture(Struct):
     empty_charts: list[Rect] = []
     """Drawings and canvases of a chart's size that show no mark."""
     viewport: tuple[int, int] = (VIEWPORT_WIDTH, VIEWPORT_HEIGHT)
+    fonts: dict[str, list[int]] | UnsetType = UNSET
+    """For each `font-family`, the indexes of its texts."""
+    gradients: dict[int, list[Colour]] | UnsetType = UNSET
+    """The stops of each box whose background or letters are a gradient, by the box's index."""
+
+    @property
+    def digest(self) -> str:
+        """Saved runs hold it, so it leaves out the fields that earlier releases lacked."""
+        return key_of(replace(self, fonts=UNSET, gradients=UNSET))
 
     @property
     def text(self) -> str:

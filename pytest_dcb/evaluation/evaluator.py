@@ -200,7 +200,7 @@ class Evaluator:
     def _apply_rules(self, rendering: Rendering, brief: Brief | None) -> _Analysis:
         """The analysis without its signature. That of a broken design is complete, and is stored."""
         capture = rendering.capture
-        analysis = _Analysis(rendering.key, key_of(capture), None, {}, minor_losses(capture))
+        analysis = _Analysis(rendering.key, capture.digest, None, {}, minor_losses(capture))
         if brief is None:
             return analysis
         rules = Rules(capture, brief)
@@ -239,7 +239,7 @@ class Evaluator:
         by_rule = dict(evaluation.verdicts)
         # A rule's no gets a second look, since the design may be right in a way that the rule does not know.
         # A craft rule is a measurement, of pixels and contrast that a judge can only guess at.
-        asked = [c for c in criteria if (self._judge_all or not by_rule.get(c.id)) and not (c.rule and c.rule.craft)]
+        asked = [c for c in criteria if (self._judge_all or not by_rule.get(c.id)) and not (c.rule and c.rule.final)]
         if not asked:
             return
         judgement = judge.lookup(identity.content_key, brief, asked, lambda: self._render(identity.design, judged=True))

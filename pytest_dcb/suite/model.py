@@ -28,7 +28,20 @@ OneOrMore = Words | Annotated[list[Words], Meta(min_length=1)]
 
 DESKTOP = (1280, 720)
 
-RULES = ("shows", "shows_any", "derived", "control", "field", "total", "lacks", "craft", "any", "all")
+RULES = (
+    "shows",
+    "shows_any",
+    "derived",
+    "control",
+    "field",
+    "total",
+    "lacks",
+    "craft",
+    "colours",
+    "fonts",
+    "any",
+    "all",
+)
 
 
 def listed(values: str | list[str] | None) -> list[str]:
@@ -42,6 +55,13 @@ def viewport_of(text: str) -> tuple[int, int]:
         if min(width, height) >= 200 and max(width, height) <= 4000:
             return width, height
     raise ValueError('`viewport` is a width and a height of 200 to 4000 px, such as "390x844"')
+
+
+def rgb_of(code: str) -> tuple[int, ...]:
+    """Raises `ValueError` unless the text is a hex colour."""
+    if not (digits := re.fullmatch(r"\s*#?([0-9a-fA-F]{3}|[0-9a-fA-F]{6})\s*", code)):
+        raise ValueError(f'`{code}` is no colour. Write three or six hex digits, such as "#0b5fff"')
+    return tuple(bytes.fromhex(digits[1] if len(digits[1]) == 6 else "".join(2 * digit for digit in digits[1])))
 
 
 class Check(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -60,8 +80,16 @@ class Check(Struct, forbid_unknown_fields=True, omit_defaults=True):
     besides: OneOrMore | None = None
     about: OneOrMore | None = None
     craft: CraftRule | None = None
+    colours: OneOrMore | None = None
+    colors: OneOrMore | None = None
+    """Another spelling. It is moved to `colours` on loading."""
+    fonts: OneOrMore | None = None
 
     def __post_init__(self) -> None:
+        if self.colors is not None:
+            self.colours, self.colors = [*listed(self.colours), *listed(self.colors)], None
+        for code in listed(self.colours):
+            rgb_of(code)
         named = [rule for rule in RULES if getattr(self, rule) is not None]
         if len(named) != 1:
             raise ValueError(f"a check needs exactly one of {', '.join(RULES)}. Join several with `all = [...]`")
@@ -80,6 +108,11 @@ class Check(Struct, forbid_unknown_fields=True, omit_defaults=True):
     def leaves(self) -> list[Check]:
         """The rules inside its `any` and `all`, at any depth, or else itself."""
         return [leaf for inner in self.any or self.all or [] for leaf in inner.leaves] or [self]
+
+    @property
+    def final(self) -> bool:
+        """Whether the rule measures what a judge cannot see better, so that no judge is asked."""
+        return self.craft is not None or all(leaf.colours or leaf.fonts for leaf in self.leaves)
 
     @property
     def conditional(self) -> bool:

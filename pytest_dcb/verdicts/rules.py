@@ -9,6 +9,7 @@ from pytest_dcb.verdicts.binding import Binding, is_name, leading_figure
 from pytest_dcb.verdicts.controls import Controls
 from pytest_dcb.verdicts.craft import Craft
 from pytest_dcb.verdicts.derived import derived
+from pytest_dcb.verdicts.design_system import decide_colours, decide_fonts
 from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
 from pytest_dcb.verdicts.proximity import has_words_by_it, stands_by
 from pytest_dcb.verdicts.values import figure_of
@@ -18,7 +19,9 @@ from pytest_dcb.verdicts.words import Span
 
 def _each(verdicts: list[Verdict]) -> Verdict:
     deciding = [verdict for verdict in verdicts if not verdict.met] or verdicts
-    return Verdict(deciding[0].met, "; ".join(verdict.evidence for verdict in deciding), place=deciding[0].place)
+    evidence = "; ".join(verdict.evidence for verdict in deciding)
+    places = tuple(place for verdict in deciding for place in verdict.places)
+    return Verdict(deciding[0].met, evidence, place=deciding[0].place, places=places)
 
 
 def _one_of(verdicts: list[Verdict]) -> Verdict:
@@ -55,6 +58,10 @@ class Rules:
             return derived(self._page, self._binding, check.derived, check)
         if check.craft:
             return self.craft.decide(check.craft)
+        if check.colours:
+            return decide_colours(self.craft.capture, listed(check.colours))
+        if check.fonts:
+            return decide_fonts(self.craft.capture, listed(check.fonts))
         if check.total:
             return sums.total(self._page, listed(check.total))
         if check.control:

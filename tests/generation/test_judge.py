@@ -15,7 +15,7 @@ from tests.generation.conftest import PAGE, agreeable, asked_in, variant, verdic
 from tests.llm.stand_in import Status, busy
 from tests.llm.streams import Answer
 from tests.llm.test_providers import WIRES
-from tests.project import CRITERIA, design
+from tests.project import CRITERIA, criterion, design
 
 JUDGE = "compatible:judge"
 
@@ -188,3 +188,13 @@ def test_tiles_cover_the_page_at_full_size(height):
     assert all(width == 1280 and 60 < tall <= 900 for width, tall in sizes)
     assert sum(tall for _, tall in sizes) - 60 * (len(sizes) - 1) == height
     assert len(sizes) <= 20
+
+
+def test_the_judge_cannot_excuse_a_stray_colour(server, project, run):
+    server.says(agreeable)
+    shared = criterion("brand", "It is on brand.", "craft", "major", '{ all = [{ colors = "#0a0" }, { fonts = "X" }] }')
+    project.write("suite/suite.toml", shared)
+    (result,) = run(project.model("m").partition("=")[2], judge="compatible:j").designs
+    assert not result.verdicts["brand"]
+    assert "#2255ff" in result.verdicts["brand"].evidence
+    assert [asked_in(request) for request in server.requests] == [["C03"]]

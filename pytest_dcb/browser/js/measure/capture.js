@@ -61,6 +61,12 @@ function packBox(box, order) {
   return [box.parent, packRect(box.whole), paint];
 }
 
+// The first shade is the gradient's mean, and the others are its stops.
+function packStops(box, index) {
+  const background = box.graded ? box : box.context.clippedFill;
+  return background?.graded ? [[index, background.shades.slice(1).map(packColour).filter(Boolean)]] : [];
+}
+
 function packText(text) {
   const { box, clip, opacity, overlay } = text.context;
   const lines = text.kept ?? text.lines;
@@ -96,6 +102,8 @@ function measure() {
     canvas: packColour(canvasColour),
     boxes: boxes.map((box) => packBox(box, order)),
     texts: legible.map(packText),
+    fonts: Object.groupBy(legible.keys(), (n) => legible[n].style.fontFamily.toWellFormed()),
+    gradients: Object.fromEntries(boxes.flatMap(packStops)),
     controls: controls.flatMap(packControl),
     cut_off: cutOff,
     scrambled: isScrambled(legible.length),
