@@ -3,8 +3,8 @@
 A design stands in many pairs, so the pairs are not independent. The interval and the gate's test both count tasks.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import combinations, cycle, islice
 from math import sqrt
 
 import numpy as np
@@ -98,6 +98,13 @@ def variety_of(run: Run, own: Sequence[DesignResult], distances: Distances) -> E
     return Estimate(sums.mean, *_jackknife_interval(sums), len(pairs))
 
 
+def _by_briefs(pairs: list[Pair]) -> dict[Hashable, list[Pair]]:
+    grouped: dict[Hashable, list[Pair]] = {}
+    for pair in pairs:
+        grouped.setdefault(pair.unit, []).append(pair)
+    return grouped
+
+
 def variety_sides(
     run: Run, before: Sequence[DesignResult], after: Sequence[DesignResult], distances: Distances
 ) -> tuple[TaskSums, TaskSums]:
@@ -110,9 +117,14 @@ def variety_sides(
 
     Only pairs that work on both sides count, since the gate fails broken designs by name.
     """
-    earlier = {(pair.unit, pair.a.sample): pair for pair in working(variety_pairs(run, before))}
-    new = [pair for pair in working(variety_pairs(run, after)) if (pair.unit, pair.a.sample) in earlier]
-    old = [earlier[pair.unit, pair.a.sample] for pair in new]
+    earlier, present = (_by_briefs(working(variety_pairs(run, side))) for side in (before, after))
+    old, new = list[Pair](), list[Pair]()
+    for briefs, samples in present.items():
+        if old_samples := earlier.get(briefs):
+            # The side with fewer samples, such as a run beside a pooled baseline, uses its own again.
+            count = max(len(samples), len(old_samples))
+            old += islice(cycle(old_samples), count)
+            new += islice(cycle(samples), count)
     new_old = [now._replace(b=was.b) for was, now in zip(old, new, strict=True)]
     old_new = [now._replace(a=was.a) for was, now in zip(old, new, strict=True)]
     apart = np.reshape(distances.of([*old, *new, *new_old, *old_new]), (4, -1))

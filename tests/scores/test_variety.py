@@ -71,6 +71,16 @@ def test_a_suite_with_paired_briefs_is_gated_as_before():
     assert "variety" in outcomes[1].gate.blind_spots
 
 
+def test_a_pooled_baseline_counts_whole_or_by_the_run_that_is_repeated():
+    varied, half = run_of(range(4)), run_of([4, 4, 5, 5])
+    pooled = replace(
+        varied, designs=[*varied.designs, *(replace(d, sample=2) for d in half.designs)], samples=2, pooled=2
+    )
+    for run, expected in ((half, score_run(half)), (run_of(range(6, 10)), score_run(pooled))):
+        (change,) = Outcome.of(run, Gate(baseline=pooled)).gate.comparisons[0].changes
+        assert change.before == pytest.approx(expected.models["m"].variety.value)
+
+
 def test_p_is_that_of_swapping_each_briefs_designs_in_every_way():
     old, new = np.random.default_rng(0).normal(0, [[[0.1]], [[0.08]]], (2, 6, simulation.DIMENSIONS))
     distances = simulation.PointDistances()
