@@ -18,7 +18,7 @@ Rgb = tuple[int, ...]
 
 # Distances and chromas are in Oklab, where about 0.02 can just be seen.
 _SAME_COLOUR = 0.02
-_GREY_CHROMA = 0.02
+_GREY_CHROMA = 0.025
 _COOL_GREY_CHROMA, _COOL_HUES = 0.047, (245, 290)
 """Blue-leaning greys, such as slate, read as neutral at a chroma at which a green or a red does not."""
 _FAINT_CHROMA = 0.01
