@@ -1,8 +1,10 @@
 """A user's project in a scratch folder: a small suite, folders of designs, and pytest run on them."""
 
 import json
-import subprocess
-import sys
+
+import pytest
+
+from tests.forked import run_module
 
 STYLE = """<style>body{margin:0;font:16px sans-serif}h1{margin:16px}.card{border:1px solid #999;background:#f4f4f8;
 padding:16px}td{padding:12px;border-bottom:1px solid #999}button{background:#25f;color:#fff;padding:8px}</style>"""
@@ -73,16 +75,21 @@ class Project:
         suite = ["--dcb-suite=suite"] if self.briefs else []
         return [*suite, f"--dcb-store={self.store}", "--dcb-json=out.json", "-p", "no:hypothesispytest", *arguments]
 
-    def run(self, *arguments):
-        """pytest in a process of its own. The result's `json` is what --dcb-json wrote, if anything."""
+    def pytest(self, *arguments):
+        """pytest in a process of its own, with just these arguments."""
+        done = run_module("pytest", [f"--basetemp={self.path}.tmp", *arguments], self.path)
+        print(done.stdout, done.stderr)
+        return pytest.RunResult(done.returncode, done.stdout.splitlines(), done.stderr.splitlines(), 0)
+
+    def run(self, *arguments, new_interpreter=False):
+        """pytest on the project. The result's `json` is what --dcb-json wrote, if anything."""
         output = self.path / "out.json"
         output.unlink(missing_ok=True)
-        result = self.pytester.runpytest_subprocess(*self.arguments(*arguments), timeout=180)
+        result = (self.pytester.runpytest_subprocess if new_interpreter else self.pytest)(*self.arguments(*arguments))
         result.json = json.loads(output.read_text("utf-8")) if output.exists() else None
         result.text = "\n".join(result.outlines + result.errlines)
         return result
 
     def command(self, *arguments):
         """The pytest-dcb command."""
-        line = [sys.executable, "-m", "pytest_dcb", *map(str, arguments)]
-        return subprocess.run(line, capture_output=True, text=True, cwd=self.path, timeout=180, check=False)
+        return run_module("pytest_dcb", arguments, self.path)

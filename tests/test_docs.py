@@ -70,7 +70,7 @@ def test_a_pages_commands_run_in_order(page, project, server, monkeypatch):  # n
             done = project.command(*arguments)
             assert done.returncode == 0, (arguments, done.stderr)
             continue
-        result = project.pytester.runpytest_subprocess(*arguments)
+        result = project.pytest(*arguments)
         # The designs have faults, so their criteria may fail, but nothing else.
         others = [line for line in result.outlines if re.match(r"ERROR |FAILED (?!dcb::test_criterion)", line)]
         assert result.ret in (0, 1), arguments

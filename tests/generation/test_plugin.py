@@ -41,7 +41,7 @@ def test_two_runs_at_once_pay_once_and_a_rerun_pays_and_imports_nothing(server, 
     monkeypatch.delenv("OPENAI_API_KEY")
     heavy = "{'httpx', 'genai_prices', 'playwright', 'tenacity'}"
     project.write("conftest.py", f"import sys\ndef pytest_unconfigure(): print('HEAVY', {heavy} & sys.modules.keys())")
-    result = project.run(*PAID)
+    result = project.run(*PAID, new_interpreter=True)
     result.assert_outcomes(passed=8)
     assert "HEAVY set()" in result.text
     assert len(server.requests) == 4

@@ -1,0 +1,20 @@
+"""What the server of tests/forked.py imports once."""
+
+import gc
+from importlib import import_module
+
+from pytest_dcb.cli import COMMANDS
+
+for name in (
+    "pytest",
+    "scipy.optimize",
+    "genai_prices.data",
+    "tenacity",
+    "pytest_dcb.browser.chromium",
+    "pytest_dcb.llm.transport",
+    "pytest_dcb.plugin.controller",
+    "pytest_dcb.report.html",
+    *(f"pytest_dcb.cli.{command.replace('-', '_')}" for command in COMMANDS),
+):
+    import_module(name)
+gc.freeze()
