@@ -31,6 +31,19 @@ def design(layout="cards", price="$85", button="Export"):
     return f"<!doctype html>{STYLE}{LAYOUTS[layout].replace('{head}', head)}"
 
 
+META_VIEWPORT = '<meta name=viewport content="width=device-width, initial-scale=1">'
+
+
+def phone_design(rows=8):
+    bar = "<header style='background:#123;color:#fff;padding:16px'>Fernhollow</header>"
+    head = "<h1>Your visits</h1><p style='margin:16px'>Consultation $85 <button>Export</button></p>"
+    cards = "".join(
+        f"<div class=card style='margin:16px'><b>Visit {n}</b><p>In room {n}</p></div>" for n in range(rows)
+    )
+    tabs = "<nav style='position:fixed;inset:auto 0 0;background:#fff;padding:16px'><a href=#a>Home</a></nav>"
+    return f"<!doctype html>{META_VIEWPORT}{STYLE}{bar}{head}{cards}{tabs}"
+
+
 def criterion(id, text, category, priority, check=None):
     rule = f"check = {check}\n" if check else ""
     return f'[[criteria]]\nid = "{id}"\ntext = "{text}"\ncategory = "{category}"\npriority = "{priority}"\n{rule}\n'

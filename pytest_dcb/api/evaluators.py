@@ -11,6 +11,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from msgspec.structs import replace
+
 from pytest_dcb import evaluation
 from pytest_dcb.api import scoring
 from pytest_dcb.api.inputs import CriterionInput, DesignInput, brief_from, listed_designs
@@ -19,6 +21,7 @@ from pytest_dcb.api.result import Result
 from pytest_dcb.browser.profile import DEFAULT_PAGE_SECONDS, BrowserOptions
 from pytest_dcb.concurrency import BackgroundLoop
 from pytest_dcb.errors import UsageError
+from pytest_dcb.evaluation.display import parse_display
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.messages import Usage
 from pytest_dcb.llm.prices import require_price
@@ -82,8 +85,12 @@ class _BaseEvaluator:
         """The generation prompt for one of the suite's briefs, as an agent gets it."""
         return generation_prompt(brief_from(self._suite, brief, None), prompting=self._suite.prompting)
 
-    def _brief(self, brief: str, criteria: Criteria) -> Brief:
-        found = brief_from(self._suite, brief, criteria)
+    def _brief(self, brief: str, criteria: Criteria, viewport: str | None, locale: str | None) -> Brief:
+        found, display = brief_from(self._suite, brief, criteria), parse_display(viewport, locale)
+        if viewport:
+            found = replace(found, viewport=display.viewport)
+        if locale:
+            found = replace(found, locale=display.locale)
         if found.own_criteria and not any(map(self._core.can_decide, found.own_criteria)):
             raise UsageError("none of these criteria has a `check`, so none would be decided. Add one, or a judge.")
         return found
@@ -109,18 +116,16 @@ class _BaseEvaluator:
                 raise UsageError("this evaluator was closed during the call.") from None
             raise
 
-    def _score(
-        self, design: DesignInput, brief: str, criteria: Criteria, rivals: Iterable[DesignInput]
-    ) -> Future[Result]:
-        return self._submit(scoring.score, design, self._brief(brief, criteria), listed_designs(rivals, "rivals"))
+    def _score(self, design: DesignInput, brief: Brief, rivals: Iterable[DesignInput]) -> Future[Result]:
+        return self._submit(scoring.score, design, brief, listed_designs(rivals, "rivals"))
 
     def _pick(
-        self, candidates: Iterable[DesignInput], brief: str, k: int, criteria: Criteria, rivals: Iterable[DesignInput]
+        self, candidates: Iterable[DesignInput], brief: Brief, k: int, rivals: Iterable[DesignInput]
     ) -> Future[list[Result]]:
         if k < 1:
             raise UsageError(f"`k` is {k}. Give a number of 1 or more.")
         given, others = listed_designs(candidates, "candidates"), listed_designs(rivals, "rivals")
-        return self._submit(scoring.pick, given, self._brief(brief, criteria), k, others)
+        return self._submit(scoring.pick, given, brief, k, others)
 
     def _close(self) -> None:
         with self._lock:
@@ -150,14 +155,26 @@ class Evaluator(_BaseEvaluator):
         self._close()
 
     def score(
-        self, design: DesignInput, brief: str, *, criteria: Criteria = None, rivals: Iterable[DesignInput] = ()
+        self,
+        design: DesignInput,
+        brief: str,
+        *,
+        criteria: Criteria = None,
+        rivals: Iterable[DesignInput] = (),
+        viewport: str | None = None,
+        locale: str | None = None,
     ) -> Result:
-        """`brief` is an id of the suite, or a prompt if `criteria` are given. Originality is measured from `rivals`."""
-        return _wait_for(self._score(design, brief, criteria, rivals))
+        """`brief` is an id of the suite, or a prompt if `criteria` are given. Originality is measured from `rivals`.
 
-    def compare(self, a: DesignInput, b: DesignInput) -> PairScore:
+        `viewport`, such as "390x844", and `locale`, such as "de-DE", take the place of the brief's.
+        """
+        return _wait_for(self._score(design, self._brief(brief, criteria, viewport, locale), rivals))
+
+    def compare(
+        self, a: DesignInput, b: DesignInput, *, viewport: str | None = None, locale: str | None = None
+    ) -> PairScore:
         """How alike two designs are. Raises `BrokenDesignError` or `IncompleteError` if one cannot be shown."""
-        return _wait_for(self._submit(scoring.compare_designs, a, b))
+        return _wait_for(self._submit(scoring.compare_designs, a, b, parse_display(viewport, locale)))
 
     def pick(
         self,
@@ -167,9 +184,11 @@ class Evaluator(_BaseEvaluator):
         *,
         criteria: Criteria = None,
         rivals: Iterable[DesignInput] = (),
+        viewport: str | None = None,
+        locale: str | None = None,
     ) -> list[Result]:
         """The best `k` working candidates that also differ from each other, the best first."""
-        return _wait_for(self._pick(candidates, brief, k, criteria, rivals))
+        return _wait_for(self._pick(candidates, self._brief(brief, criteria, viewport, locale), k, rivals))
 
 
 class AsyncEvaluator(_BaseEvaluator):
@@ -185,14 +204,23 @@ class AsyncEvaluator(_BaseEvaluator):
         await asyncio.to_thread(self._close)
 
     async def score(
-        self, design: DesignInput, brief: str, *, criteria: Criteria = None, rivals: Iterable[DesignInput] = ()
+        self,
+        design: DesignInput,
+        brief: str,
+        *,
+        criteria: Criteria = None,
+        rivals: Iterable[DesignInput] = (),
+        viewport: str | None = None,
+        locale: str | None = None,
     ) -> Result:
         """See `Evaluator.score`."""
-        return await asyncio.wrap_future(self._score(design, brief, criteria, rivals))
+        return await asyncio.wrap_future(self._score(design, self._brief(brief, criteria, viewport, locale), rivals))
 
-    async def compare(self, a: DesignInput, b: DesignInput) -> PairScore:
+    async def compare(
+        self, a: DesignInput, b: DesignInput, *, viewport: str | None = None, locale: str | None = None
+    ) -> PairScore:
         """See `Evaluator.compare`."""
-        return await asyncio.wrap_future(self._submit(scoring.compare_designs, a, b))
+        return await asyncio.wrap_future(self._submit(scoring.compare_designs, a, b, parse_display(viewport, locale)))
 
     async def pick(
         self,
@@ -202,6 +230,10 @@ class AsyncEvaluator(_BaseEvaluator):
         *,
         criteria: Criteria = None,
         rivals: Iterable[DesignInput] = (),
+        viewport: str | None = None,
+        locale: str | None = None,
     ) -> list[Result]:
         """See `Evaluator.pick`."""
-        return await asyncio.wrap_future(self._pick(candidates, brief, k, criteria, rivals))
+        return await asyncio.wrap_future(
+            self._pick(candidates, self._brief(brief, criteria, viewport, locale), k, rivals)
+        )

@@ -1,6 +1,8 @@
 """The API's result for a pair of designs."""
 
 from pytest_dcb import similarity
+from pytest_dcb.browser.display import size_of
+from pytest_dcb.errors import UsageError
 from pytest_dcb.similarity.bands import band_for
 
 
@@ -12,7 +14,12 @@ class PairScore(similarity.PairScore):
 
 
 def compare(a: similarity.Signature, b: similarity.Signature) -> PairScore:
-    """How alike two designs are, from their signatures."""
+    """How alike two designs are, from their signatures. Raises `UsageError` if their viewports differ."""
+    if a.viewport != b.viewport:
+        raise UsageError(
+            f"designs shown at {size_of(a.viewport)} and at {size_of(b.viewport)} cannot be compared. "
+            "Score both at one viewport."
+        )
     score = PairScore(*similarity.compare(a, b))
     score.band = band_for(score.similarity, a)
     return score

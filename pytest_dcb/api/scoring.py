@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pytest_dcb.api.inputs import DesignInput, design_from
 from pytest_dcb.api.pairs import PairScore, compare
 from pytest_dcb.api.result import Result, result_of, reward_of
+from pytest_dcb.browser.display import Display
 from pytest_dcb.concurrency import map_ordered
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
 from pytest_dcb.evaluation import Evaluation, Evaluator
@@ -15,13 +16,15 @@ from pytest_dcb.similarity.bands import BANDS
 from pytest_dcb.suite import Brief
 
 
-async def _evaluate(evaluator: Evaluator, given: DesignInput, brief: Brief | None) -> Evaluation:
+async def _evaluate(
+    evaluator: Evaluator, given: DesignInput, brief: Brief | None, display: Display | None = None
+) -> Evaluation:
     criteria = brief.criteria if brief else []
     try:
         design = design_from(given)
     except (BrokenDesignError, IncompleteError) as fault:
         return evaluator.failure(fault, criteria)
-    return await evaluator.evaluate(design, brief, criteria)
+    return await evaluator.evaluate(design, brief, criteria, display=display)
 
 
 async def _rival_signatures(evaluator: Evaluator, rivals: Sequence[DesignInput], brief: Brief) -> list[Signature]:
@@ -46,8 +49,8 @@ async def score(evaluator: Evaluator, design: DesignInput, brief: Brief, rivals:
     return result_of(design, evaluation, brief, signatures)
 
 
-async def compare_designs(evaluator: Evaluator, a: DesignInput, b: DesignInput) -> PairScore:
-    evaluations = await map_ordered(lambda given: _evaluate(evaluator, given, None), [a, b])
+async def compare_designs(evaluator: Evaluator, a: DesignInput, b: DesignInput, display: Display) -> PairScore:
+    evaluations = await map_ordered(lambda given: _evaluate(evaluator, given, None, display), [a, b])
     signatures = []
     for place, evaluation in zip(("first", "second"), evaluations, strict=True):
         if evaluation.signature is None:

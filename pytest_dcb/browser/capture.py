@@ -8,9 +8,8 @@ from typing import Literal
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
+from pytest_dcb.browser.display import DESKTOP, Viewport
 from pytest_dcb.store import key_of
-
-VIEWPORT_WIDTH, VIEWPORT_HEIGHT = 1280, 720
 
 Rect = tuple[float, float, float, float]
 """x, y, width, height."""
@@ -110,8 +109,8 @@ class Blocked(Struct, array_like=True, frozen=True, order=True):
 class Capture(Struct):
     """All that was measured on one page. Rules and the similarity scorer read this, never the HTML."""
 
-    width: float = VIEWPORT_WIDTH
-    height: float = VIEWPORT_HEIGHT
+    width: float = DESKTOP[0]
+    height: float = DESKTOP[1]
     canvas: Colour = (255, 255, 255, 255)
     """The colour behind everything."""
     boxes: list[Box] = []
@@ -134,7 +133,9 @@ class Capture(Struct):
     collisions: list[Collision] = []
     empty_charts: list[Rect] = []
     """Drawings and canvases of a chart's size that show no mark."""
-    viewport: tuple[int, int] = (VIEWPORT_WIDTH, VIEWPORT_HEIGHT)
+    viewport: Viewport = DESKTOP
+    zoom: float = 1
+    """Under 1 where a phone shrinks the page to fit. All lengths are those on the screen, after the zoom."""
     fonts: dict[str, list[int]] | UnsetType = UNSET
     """For each `font-family`, the indexes of its texts."""
     gradients: dict[int, list[Colour]] | UnsetType = UNSET
@@ -143,7 +144,7 @@ class Capture(Struct):
     @property
     def digest(self) -> str:
         """Saved runs hold it, so it leaves out the fields that earlier releases lacked."""
-        return key_of(replace(self, fonts=UNSET, gradients=UNSET))
+        return key_of(replace(self, fonts=UNSET, gradients=UNSET, zoom=UNSET))
 
     @property
     def text(self) -> str:

@@ -12,8 +12,10 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from msgspec.structs import replace
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
+from pytest_dcb.browser.display import DEFAULT_DISPLAY, Display
 from pytest_dcb.browser.network import Router
 from pytest_dcb.browser.profile import RenderProfile
 from pytest_dcb.browser.tab import ScriptError, Tab
@@ -64,7 +66,7 @@ class Chromium:
             with suppress(Exception):
                 await (await driver).stop()
 
-    async def use(self, work: Callable[[Tab], Awaitable[T]]) -> T:
+    async def use(self, work: Callable[[Tab], Awaitable[T]], display: Display = DEFAULT_DISPLAY) -> T:
         """Do some work on one page, within the time limit.
 
         The page is blamed only for failing in a new tab: by using up the limit in processor time, or by idling or
@@ -72,14 +74,15 @@ class Chromium:
         """
         async with self._slots:
             try:
-                return await self._attempt(work, self._idle.pop() if self._idle else None, self._page_seconds / 3)
+                return await self._attempt(work, await self._tab_for(display), self._page_seconds / 3)
             except (TimeoutError, Error, ScriptError) as error:
                 logger.info("trying a page again in a new tab, after %s", type(error).__name__)
                 # A crash of the browser takes every tab with it, so only trying them one by one finds the culprit.
                 turn = self._after_a_crash if isinstance(error, Error) else nullcontext()
             try:
                 async with turn:
-                    return await self._attempt(partial(self._watched, work), None, self._page_seconds * PATIENCE)
+                    tab = await self._new_tab(display)
+                    return await self._attempt(partial(self._watched, work), tab, self._page_seconds * PATIENCE)
             except TimeoutError:
                 raise IncompleteError(_MACHINE_FAULT) from None
             except (Error, ScriptError) as error:
@@ -113,19 +116,28 @@ class Chromium:
                 failure = error.message
         raise FatalError(f"{self._executable} does not start: {failure}\nGet one with: pytest-dcb install-browser")
 
-    async def _new_tab(self) -> Tab:
-        browser = await self.browser()
+    async def _tab_for(self, display: Display) -> Tab:
+        """An idle tab with that display, or else a new one."""
+        for tab in reversed(self._idle):
+            if tab.display == display:
+                self._idle.remove(tab)
+                return tab
+        if len(self._idle) >= 2 * default_tabs():
+            await self._idle.pop(0).close()
+        return await self._new_tab(display)
+
+    async def _new_tab(self, display: Display) -> Tab:
+        browser, profile = await self.browser(), replace(self._profile, display=display)
         try:
-            return await Tab.open(browser, self._profile)
+            return await Tab.open(browser, profile)
         except Exception:
             # When Playwright's driver dies, its browser still claims to be connected.
             async with self._starting:
                 if self._browser is browser:
                     await self._stop()
-        return await Tab.open(await self.browser(), self._profile)
+        return await Tab.open(await self.browser(), profile)
 
-    async def _attempt(self, work: Callable[[Tab], Awaitable[T]], tab: Tab | None, seconds: float) -> T:
-        tab = tab or await self._new_tab()
+    async def _attempt(self, work: Callable[[Tab], Awaitable[T]], tab: Tab, seconds: float) -> T:
         try:
             async with asyncio.timeout(seconds):
                 result = await work(tab)
@@ -165,6 +177,6 @@ class Chromium:
 
         prompt = max(self._page_seconds / 10, _PROMPT_SECONDS)
         with suppress(TimeoutError, Error, ScriptError):
-            if await self._attempt(time_plain_page, None, self._page_seconds) < prompt:
+            if await self._attempt(time_plain_page, await self._new_tab(DEFAULT_DISPLAY), self._page_seconds) < prompt:
                 return
         raise IncompleteError(_MACHINE_FAULT)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
+from pytest_dcb.browser.display import DEFAULT_DISPLAY, Display
 from pytest_dcb.store import key_of
 
 DEFAULT_PAGE_SECONDS = 15.0
@@ -27,12 +27,13 @@ _FLAGS = (
     "--disable-gpu",
     "--disable-software-rasterizer",
     # Lets a screenshot reach below the viewport: the usual way shrinks the window, which disturbs the page.
-    # The other settings give the desktop its mouse.
+    # The other settings give the desktop its mouse. In a phone's tab, emulating touch overrides them.
     "--blink-settings=mainFrameClipsContent=false,"
     "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     "--font-render-hinting=none",
     # A canvas is then drawn when its pixels are needed, and not after every step of an animation.
-    "--enable-blink-features=Canvas2dDeferredFlush",
+    # The second feature lets one browser draw date and number fields in several locales: see js/settle/fields.js.
+    "--enable-blink-features=Canvas2dDeferredFlush,LangAttributeAwareFormControlUI",
     # Keeping the frame and the process from one page to the next saves a third of a navigation.
     # Without streaming, scripts are compiled in the order in which they arrive.
     "--disable-features=RenderDocument,BackForwardCache,PaintHolding,ProactivelySwapBrowsingInstance,"
@@ -60,8 +61,7 @@ class RenderProfile(Struct, frozen=True):
     fonts: str
     """A digest of the installed fonts, and of the rules that choose among them."""
     allowed_hosts: tuple[str, ...] = ()
-    viewport: tuple[int, int] = (VIEWPORT_WIDTH, VIEWPORT_HEIGHT)
-    locale: str = "en-US"
+    display: Display = DEFAULT_DISPLAY
     time_zone: str = "UTC"
     flags: tuple[str, ...] = _FLAGS
 

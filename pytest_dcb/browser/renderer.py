@@ -14,6 +14,7 @@ from weakref import WeakValueDictionary
 
 from pytest_dcb.browser.blocked import ruinous_loss
 from pytest_dcb.browser.capture import Capture
+from pytest_dcb.browser.display import DEFAULT_DISPLAY, Display, is_phone
 from pytest_dcb.browser.executable import find_chromium, version_of
 from pytest_dcb.browser.network import AllowedHosts, Router
 from pytest_dcb.browser.profile import BrowserOptions, RenderProfile, installed_fonts
@@ -53,7 +54,7 @@ class Identity(NamedTuple):
     capture_key: str
     """Covers all that determines a capture: the page, the files that it loads, the render profile and our code."""
     content_key: str
-    """Covers the page and its files alone. Paid results are stored under it, and so outlive a browser update."""
+    """Covers the page, its files and the display. Paid results are stored under it, and outlive a browser update."""
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,7 @@ class Renderer:
 
     @cached_property
     def profile(self) -> RenderProfile:
-        """Raises `UsageError` if there is no browser."""
+        """With the default display. Raises `UsageError` if there is no browser."""
         version = version_of(self._executable, self.store)
         return RenderProfile(version, installed_fonts(), tuple(sorted(self._allowed.hosts)))
 
@@ -122,51 +123,57 @@ class Renderer:
     def router(self, design: Design) -> Router:
         return Router(design, self._allowed)
 
-    def identify(self, design: Design) -> Identity:
+    def identify(self, design: Design, display: Display = DEFAULT_DISPLAY) -> Identity:
         """Uses the list of files that the page asked for when it was last loaded, so it needs no browser."""
-        names = self.store.get("needs", self._page_key(design), list[str]) or []
-        return self._identity(design, {name: design.file(name) for name in names})
+        names = self.store.get("needs", self._page_key(design, display), list[str]) or []
+        return self._identity(design, display, {name: design.file(name) for name in names})
 
-    async def render(self, design: Design, *, screenshot: bool = False, half: bool = False) -> Rendering:
+    async def render(
+        self, design: Design, display: Display = DEFAULT_DISPLAY, *, screenshot: bool = False, half: bool = False
+    ) -> Rendering:
         """Load the page, unless the store has it. Raises `BrokenDesignError` if it hangs or crashes."""
         async with self._loading.setdefault(design.html_digest, asyncio.Lock()):
-            identity = self.identify(design)
+            identity = self.identify(design, display)
             key = identity.capture_key
             picture = stored_screenshot(self.store, key, half=half) if screenshot else None
             if (picture or not screenshot) and (capture := self.store.get("captures", key, Capture)):
                 logger.debug("cache hit: capture of %s", design.path or design.digest)
                 return Rendering(key, capture, picture, identity)
-            return await self._load(design, screenshot, half)
+            return await self._load(design, display, screenshot, half)
 
-    def _page_key(self, design: Design) -> str:
-        return key_of(design.html_digest, design.route, self._environment_key)
+    def _page_key(self, design: Design, display: Display) -> str:
+        return key_of(design.html_digest, design.route, display, self._environment_key)
 
-    def _identity(self, design: Design, requested: Mapping[str, bytes | None]) -> Identity:
+    def _identity(self, design: Design, display: Display, requested: Mapping[str, bytes | None]) -> Identity:
         digests = {name: file_digest(content) for name, content in requested.items()}
         found = {name: digest for name, digest in digests.items() if digest}
-        content = [design.html_digest, found, self.profile.allowed_hosts]
+        content: list[object] = [design.html_digest, found, self.profile.allowed_hosts]
         if design.route != "/":
             content.append(design.route)
-        return Identity(design.including(requested), key_of(self._page_key(design), digests), key_of(*content))
+        if display != DEFAULT_DISPLAY:
+            content.append(display)
+        return Identity(design.including(requested), key_of(self._page_key(design, display), digests), key_of(*content))
 
-    async def _load(self, design: Design, screenshot: bool, half: bool) -> Rendering:
+    async def _load(self, design: Design, display: Display, screenshot: bool, half: bool) -> Rendering:
         router, start = self.router(design), time.monotonic()
+        # A phone's picture is small already.
+        scale = 0.5 if half and not is_phone(display.viewport) else 1
 
         async def work(tab: Tab) -> tuple[Capture, bytes | None]:
             nonlocal router
             await tab.load(router := self.router(design))
             capture = await tab.measure()
             wanted = screenshot and not capture.excess
-            return capture, await tab.screenshot(capture, 0.5 if half else 1) if wanted else None
+            return capture, await tab.screenshot(capture, scale) if wanted else None
 
         try:
-            capture, picture = await self.chromium.use(work)
+            capture, picture = await self.chromium.use(work, display)
         finally:
             # Also for a page that hangs, whose files are still part of the design.
             if router.files:
-                self.store.put("needs", self._page_key(design), sorted(router.files))
+                self.store.put("needs", self._page_key(design, display), sorted(router.files))
         logger.info("loaded %s in %.2f s", design.path or design.digest, time.monotonic() - start)
-        identity = self._identity(design, router.files)
+        identity = self._identity(design, display, router.files)
         # An outage passes, so what it did to the page is not stored where the next run looks.
         key = key_of(identity.capture_key, capture) if router.allowed_host_failed else identity.capture_key
         if picture:

@@ -16,7 +16,7 @@ def joined(folder: str, names: str) -> str:
 
 
 _SETTLE_FILES = (
-    "fixed clock pending requests messages services workers observers animations lettering listeners read views"
+    "fixed clock pending requests messages services workers observers animations lettering listeners fields read views"
 )
 SETTLE = f"((PROBE_URL) => {{\n{joined('settle', _SETTLE_FILES)}\n}})({json.dumps(PROBE_URL)})"
 """Runs before the page's own scripts, in their world, and defines `__dcbSettle` and `__dcbNextView`."""
@@ -30,3 +30,6 @@ MEASURE = f"((LIMITS) => {{\n{joined('measure', _MEASURE_FILES)}\nreturn toJson(
 """Runs in a world of its own, where the page's globals and patched prototypes do not exist."""
 MEASURE_VIEW = MEASURE.removesuffix(f"({_LIMITS})") + f"({{ ...{_LIMITS}, asScrolled: true }})"
 """Measures the page as it is scrolled now, from the top left of the screen, and leaves it unchanged."""
+
+FIX_ZOOM = f"({joined('phone', 'zoom')})"
+"""A function of the screen's width."""

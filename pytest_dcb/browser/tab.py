@@ -12,10 +12,12 @@ from playwright.async_api import Error
 
 from pytest_dcb.browser.blocked import ORIGIN
 from pytest_dcb.browser.capture import Capture
+from pytest_dcb.browser.display import is_phone
 from pytest_dcb.browser.network import PROBE_URL, Router
 from pytest_dcb.browser.profile import RenderProfile
-from pytest_dcb.browser.scripts import MEASURE, MEASURE_VIEW, SETTLE
+from pytest_dcb.browser.scripts import FIX_ZOOM, MEASURE, MEASURE_VIEW, SETTLE
 from pytest_dcb.browser.views import View, add_views
+from pytest_dcb.browser.zoom import zoomed
 from pytest_dcb.design import Design
 
 if TYPE_CHECKING:
@@ -25,6 +27,9 @@ MAX_SCREENSHOT_HEIGHT = 12_000
 _MAX_ERRORS = 10
 _REST_OF_LIST = "the end of a very long or endless page"
 _STORAGE = "cookies,indexeddb,cache_storage,file_systems,service_workers,storage_buckets"
+_PHONE_AGENT = (
+    "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{} Mobile Safari/537.36"
+)
 
 
 class ScriptError(Exception):
@@ -42,7 +47,9 @@ class Tab:
     def __init__(
         self, page: async_api.Page, session: async_api.CDPSession, frame_id: str, profile: RenderProfile
     ) -> None:
-        self._viewport = profile.viewport
+        self.display, self._viewport = profile.display, profile.display.viewport
+        self._is_phone = is_phone(self._viewport)
+        self._zoom = 1.0
         self._page, self._session, self._frame_id = page, session, frame_id
         self._router = Router(Design(""))
         self._errors: list[str] = []
@@ -56,9 +63,12 @@ class Tab:
 
     @classmethod
     async def open(cls, browser: async_api.Browser, profile: RenderProfile, settle_script: str = SETTLE) -> Tab:
+        phone = is_phone(profile.display.viewport)
         context = await browser.new_context(
             no_viewport=True,
-            locale=profile.locale,
+            has_touch=phone,
+            user_agent=_PHONE_AGENT.format(browser.version) if phone else None,
+            locale=profile.display.locale,
             timezone_id=profile.time_zone,
             service_workers="block",
             accept_downloads=False,
@@ -110,6 +120,8 @@ class Tab:
             settled = await self._evaluate("__dcbSettle()")
         self._is_loading = False
         await asyncio.gather(*self._answering)
+        if self._is_phone:
+            self._zoom = self._width / await self.run(f"{FIX_ZOOM}({self._width})")
         return settled or {}
 
     async def count_processor_time(self) -> None:
@@ -135,9 +147,8 @@ class Tab:
         screen_width, height = self._viewport
         size = {"width": width, "height": height, "screenWidth": screen_width, "screenHeight": height}
         # The layout is full size whatever the scale, and drawing a speck costs far less than drawing the page.
-        await self._session.send(
-            "Emulation.setDeviceMetricsOverride", {**size, "deviceScaleFactor": 1, "mobile": False, "scale": 0.02}
-        )
+        device = {"deviceScaleFactor": 1, "mobile": self._is_phone, "scale": 0.02}
+        await self._session.send("Emulation.setDeviceMetricsOverride", size | device)
 
     async def run(self, script: str) -> Any:
         """Evaluate a script where the page's globals cannot reach it."""
@@ -148,16 +159,16 @@ class Tab:
         """Unrolls the page's scroll areas, and leaves them so."""
         capture = msgspec.json.decode(await self.run(MEASURE), type=Capture)
         capture.errors, capture.blocked = list(self._errors), sorted(self._router.blocked)
-        capture.viewport = self._viewport
+        capture.viewport, capture.zoom = self._viewport, self._zoom
         if not capture.excess:
             capture.unread += self._unread
             add_views(capture, self._views)
-        return capture
+        return capture if self._zoom == 1 else zoomed(capture, self._zoom)
 
     async def screenshot(self, capture: Capture, scale: float = 1) -> bytes:
         """A JPEG of the measured page, `scale` pixels to a CSS pixel, cut at `MAX_SCREENSHOT_HEIGHT`."""
-        height = min(capture.height, MAX_SCREENSHOT_HEIGHT)
-        clip = {"x": 0, "y": 0, "width": self._width, "height": height, "scale": scale}
+        width, height = round(self._width / self._zoom), min(capture.height, MAX_SCREENSHOT_HEIGHT) / self._zoom
+        clip = {"x": 0, "y": 0, "width": width, "height": height, "scale": scale * self._zoom}
         rendering = await self._session.send(
             "Page.captureScreenshot", {"format": "jpeg", "quality": 80, "optimizeForSpeed": True, "clip": clip}
         )

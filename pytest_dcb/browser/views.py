@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, Box, Capture, Rect, Text
+from pytest_dcb.browser.capture import Box, Capture, Rect, Text
 
 
 class View(NamedTuple):
@@ -63,7 +63,7 @@ def add_views(capture: Capture, views: list[View]) -> None:
             if name not in known_controls and view.shows(view.capture.boxes[control.box].rect):
                 known_controls.add(name)
                 capture.controls.append(replace(control, box=control.box + first))
-        top += VIEWPORT_HEIGHT
+        top += round(capture.viewport[1] / capture.zoom)
 
 
 def _lowered(rect: Rect, by: float) -> Rect:

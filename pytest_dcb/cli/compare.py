@@ -13,6 +13,7 @@ from pytest_dcb.design import read_design
 from pytest_dcb.engine.progress import Progress
 from pytest_dcb.errors import BrokenDesignError, IncompleteError, UsageError
 from pytest_dcb.evaluation import Evaluation
+from pytest_dcb.evaluation.display import parse_display
 from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_text
 from pytest_dcb.report.snapshot import described
 from pytest_dcb.similarity import Signature, compare_many, explain
@@ -28,15 +29,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("pages", nargs="+", metavar="PAGE", help="HTML files; two get an explanation")
     parser.add_argument("--json", action="store_true", help="print the square matrices, in argument order")
     parser.add_argument("--encoder", help="as --dcb-encoder")
+    parser.add_argument("--viewport", metavar="WxH", help="the screen's size, such as 390x844 (default: 1280x720)")
+    parser.add_argument("--locale", help="the browser's, such as de-DE (default: en-US)")
     add_browser_options(parser)
 
 
 async def _signatures(args: argparse.Namespace) -> list[Signature]:
-    progress = Progress(len(args.pages), "pages")
+    display, progress = parse_display(args.viewport, args.locale), Progress(len(args.pages), "pages")
 
     async def evaluate(name: str) -> Evaluation:
         try:
-            evaluation = await evaluator.evaluate(read_design(Path(name)))
+            evaluation = await evaluator.evaluate(read_design(Path(name)), display=display)
         except (BrokenDesignError, IncompleteError) as fault:
             evaluation = evaluator.failure(fault, [])
         progress.done += 1

@@ -5,7 +5,7 @@ import logging
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib import import_module
 from typing import Literal, Self
 
@@ -13,10 +13,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pytest_dcb.browser.blocked import minor_losses
+from pytest_dcb.browser.display import Display
 from pytest_dcb.browser.profile import BrowserOptions
 from pytest_dcb.browser.renderer import Identity, Renderer, Rendering, has_screenshot
 from pytest_dcb.design import Design
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError, UsageError
+from pytest_dcb.evaluation.display import display_of
 from pytest_dcb.evaluation.result import Evaluation
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.endpoint import Endpoint
@@ -91,29 +93,41 @@ class Evaluator:
         return self.judge is not None or criterion.rule is not None
 
     async def lookup(
-        self, design: Design, brief: Brief | None = None, criteria: Sequence[Criterion] = ()
+        self,
+        design: Design,
+        brief: Brief | None = None,
+        criteria: Sequence[Criterion] = (),
+        *,
+        display: Display | None = None,
     ) -> Evaluation:
         """Evaluate as far as is free. The result's `pending` is the paid request that the rest waits for.
 
         `criteria` are those of the brief to decide. With a brief, a page that is no design for it is broken,
-        whatever the criteria. Raises only `FatalError`: other faults are in the result.
+        whatever the criteria. `display` is for a page with no brief to say how it is shown.
+        Raises only `FatalError`: other faults are in the result.
         """
+        display = display or display_of(brief)
         try:
-            return await self._lookup(design, brief, criteria)
+            return await self._lookup(design, brief, criteria, display)
         except (BrokenDesignError, IncompleteError) as fault:
-            return self.failure(fault, criteria, self.renderer.identify(design).design)
+            return self.failure(fault, criteria, self.renderer.identify(design, display).design)
 
     async def evaluate(
-        self, design: Design, brief: Brief | None = None, criteria: Sequence[Criterion] = ()
+        self,
+        design: Design,
+        brief: Brief | None = None,
+        criteria: Sequence[Criterion] = (),
+        *,
+        display: Display | None = None,
     ) -> Evaluation:
         """As `lookup`, and pays for what is pending."""
         try:
-            return await execute(lambda: self.lookup(design, brief, criteria))
+            return await execute(lambda: self.lookup(design, brief, criteria, display=display))
         except FatalError:
             raise
         except (BrokenDesignError, IncompleteError) as fault:
             # The verdicts that did arrive are kept.
-            evaluation = await self.lookup(design, brief, criteria)
+            evaluation = await self.lookup(design, brief, criteria, display=display)
             if evaluation.pending:
                 evaluation.reason, evaluation.pending = str(fault), None
             return evaluation
@@ -133,10 +147,10 @@ class Evaluator:
     def skipped(self, criteria: Sequence[Criterion]) -> list[str]:
         return [criterion.id for criterion in criteria if not self.can_decide(criterion)]
 
-    async def load_problems(self, design: Design) -> list[str]:
+    async def load_problems(self, design: Design, brief: Brief | None = None) -> list[str]:
         """What a model is asked to repair: the errors that its page throws, and the assets that are blocked."""
         try:
-            capture = (await self._render(design, judged=self.judge is not None)).capture
+            capture = (await self._render(design, display_of(brief), judged=self.judge is not None)).capture
         except BrokenDesignError:
             # The method sends back only what throws. A page that hangs is scored as broken.
             return []
@@ -146,25 +160,27 @@ class Evaluator:
         ]
         return [*(f"It threw {error}" for error in capture.errors), *blocked]
 
-    async def take_screenshot(self, design: Design, *, half: bool) -> str:
+    async def take_screenshot(self, design: Design, display: Display, *, half: bool) -> str:
         """The key of the design's screenshot in the store, or "" if the page cannot be shown."""
         with suppress(BrokenDesignError, IncompleteError):
-            rendering = await self.renderer.render(design, screenshot=True, half=half)
+            rendering = await self.renderer.render(design, display, screenshot=True, half=half)
             rendering.require_scorable()
             return rendering.key
         return ""
 
-    async def _render(self, design: Design, *, judged: bool) -> Rendering:
+    async def _render(self, design: Design, display: Display, *, judged: bool) -> Rendering:
         """Takes any screenshot that a later step needs now, to save a second load."""
         full = judged or self.scorer.needs_screenshot or self.screenshots == "full"
-        return await self.renderer.render(design, screenshot=full or self.screenshots == "half", half=not full)
+        return await self.renderer.render(design, display, screenshot=full or self.screenshots == "half", half=not full)
 
-    async def _lookup(self, design: Design, brief: Brief | None, criteria: Sequence[Criterion]) -> Evaluation:
-        identity, judged = self.renderer.identify(design), bool(self.judge and brief and criteria)
+    async def _lookup(
+        self, design: Design, brief: Brief | None, criteria: Sequence[Criterion], display: Display
+    ) -> Evaluation:
+        identity, judged = self.renderer.identify(design, display), bool(self.judge and brief and criteria)
         if not (analysis := self._stored_analysis(identity.capture_key, brief)):
             # Once Playwright's import is done, or the two would take turns and delay the browser.
             asyncio.get_running_loop().call_soon(_import_solver_in_background)
-            rendering = await self._render(design, judged=judged)
+            rendering = await self._render(design, display, judged=judged)
             rendering.require_scorable()
             identity = rendering.identity or identity
             analysis = self._stored_analysis(rendering.key, brief) or self._apply_rules(rendering, brief)
@@ -242,7 +258,8 @@ class Evaluator:
         asked = [c for c in criteria if (self._judge_all or not by_rule.get(c.id)) and not (c.rule and c.rule.final)]
         if not asked:
             return
-        judgement = judge.lookup(identity.content_key, brief, asked, lambda: self._render(identity.design, judged=True))
+        render = partial(self._render, identity.design, display_of(brief), judged=True)
+        judgement = judge.lookup(identity.content_key, brief, asked, render)
         for criterion in judgement.unanswered:
             evaluation.verdicts.pop(criterion.id, None)
         for id, verdict in judgement.verdicts.items():

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pytest_dcb.browser.display import size_of
 from pytest_dcb.errors import UsageError
 from pytest_dcb.report.snapshot import Snapshot, described
 from pytest_dcb.similarity import Explanation, Signature, explain
@@ -55,6 +56,11 @@ def changes_between(old: Snapshot, new: Snapshot) -> Changes:
             f"To check the design against it, add --dcb-encoder={before.scorer.partition('@')[0]} "
             "(or the map's file, if you trained one). "
             "To change scorer, run with --snapshot-update on designs that you trust."
+        )
+    if before.viewport != after.viewport:
+        raise UsageError(
+            f"The snapshot was taken at {size_of(before.viewport)}, and the brief's viewport is now "
+            f"{size_of(after.viewport)}. If that is wanted, run with --snapshot-update."
         )
     found = explain(before, after)
     flipped = [id for id, met in new.met.items() if old.met.get(id, met) != met]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pytest_dcb.similarity.signature import DIMENSIONS, VIEWPORT_AREA, Floats, Signature
+from pytest_dcb.similarity.signature import DIMENSIONS, SCREEN_AREA, Floats, Signature
 
 
 def by_encoder(codes: NDArray[np.int8]) -> Floats:
@@ -23,7 +23,7 @@ def cosines_by_encoder(a: Floats, b: Floats) -> Floats:
 def blend(each: Floats, areas_a: Floats, areas_b: Floats, calibration: tuple[float, float]) -> Floats:
     """Two encoders' cosines as one: the second, put on the first's scale, counts for more in large segments."""
     (first, second), (slope, offset) = each, calibration
-    squared = (np.minimum(areas_a[..., :, None], areas_b[..., None, :]) / VIEWPORT_AREA) ** 2
+    squared = (np.minimum(areas_a[..., :, None], areas_b[..., None, :]) / SCREEN_AREA) ** 2
     blended = np.clip(first + squared / (1 + squared) * (slope * second + offset - first), -1, 1)
     # The calibration can leave a segment short of 1 with its own copy.
     return np.where((first == 1) & (second == 1), 1, blended)

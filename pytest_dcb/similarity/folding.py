@@ -2,7 +2,6 @@
 
 import math
 
-from pytest_dcb.browser.capture import VIEWPORT_HEIGHT
 from pytest_dcb.similarity.marks import Kind, Node
 
 _LIST_ROWS, _LIST_HEIGHT = 4, 420
@@ -12,17 +11,17 @@ _NEIGHBOURS = 40
 _GAP = 24
 
 
-def fold_page(page: Node) -> None:
+def fold_page(page: Node, screen_height: int) -> None:
     """Set `offset`, `extent`, `squeeze`, `alike` and `rank` on every node."""
     _fold(page)
-    spare = VIEWPORT_HEIGHT - page.extent
+    spare = screen_height - page.extent
     if spare > 0 and page.children:
         # A short page still fills the screen, and what was centred in it stays so.
         above = min(child.top for child in page.children)
         below = page.bottom - max(child.bottom for child in page.children)
         for child in page.children:
             child.offset += spare * above / (above + below) * min(above / 120, 1) if above > 0 and below > 0 else 0
-        _stretch(page, VIEWPORT_HEIGHT)
+        _stretch(page, screen_height)
 
 
 def _stretch(node: Node, extent: float) -> None:

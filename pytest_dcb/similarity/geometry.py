@@ -6,7 +6,6 @@ machine.
 
 import numpy as np
 
-from pytest_dcb.browser.capture import VIEWPORT_WIDTH
 from pytest_dcb.browser.renderer import Rendering
 from pytest_dcb.similarity.marks import Kind
 from pytest_dcb.similarity.segments import Layout
@@ -68,6 +67,7 @@ class _Nodes:
     """The layout's nodes as columns, with what each one is in soft terms that do not jump at a threshold."""
 
     def __init__(self, layout: Layout) -> None:
+        self.page_width = layout.page_width
         table = np.array(layout.nodes, np.float64)
         self.edges, (kind, size, parent, self.share, alike, across, height) = table[:, :4], table[:, 4:].T
         self.parent, self.across = parent.astype(int), across
@@ -151,7 +151,7 @@ def _frame(nodes: _Nodes, starts: Indices) -> Floats:
     """Its own shape, its place across the page, and its number of parts."""
     counted = _soft_bins(np.log2(np.maximum(nodes.parts[starts], 1)), 1, 3.6, 7)
     across = nodes.across[starts, None]
-    middle = (nodes.edges[starts, 0] + nodes.edges[starts, 2]) / 2 / VIEWPORT_WIDTH
+    middle = (nodes.edges[starts, 0] + nodes.edges[starts, 2]) / 2 / nodes.page_width
     height = _soft_bins(np.log2(nodes.sizes[starts, 1]), 4.5, 12, 7)
     shape = [nodes.width_class[starts], height, _soft_bins(middle, 0.1, 0.9, 5), nodes.is_kind[starts, Kind.PANEL]]
     return np.column_stack([counted * across, counted * (1 - across), *shape, starts == 0])

@@ -3,7 +3,6 @@
 from collections import Counter
 from operator import attrgetter
 
-from pytest_dcb.browser.capture import VIEWPORT_HEIGHT
 from pytest_dcb.similarity.marks import READING_ORDER, Kind, Node
 
 _OVERLAP = 2.5
@@ -17,10 +16,10 @@ _MAX_DEPTH = 24
 _LEFT, _TOP = attrgetter("left"), attrgetter("top")
 
 
-def group_page(page: Node) -> None:
+def group_page(page: Node, screen_height: int) -> None:
     """Rearrange the children of the page, and of each panel in it, into a tree of groups."""
     flowing = [mark for mark in page.children if not mark.fixed]
-    overlays = [mark for mark in page.children if mark.fixed and _floats(mark, flowing, page)]
+    overlays = [mark for mark in page.children if mark.fixed and _floats(mark, flowing, page, screen_height)]
     page.children = [mark for mark in page.children if mark not in overlays]
     _divide(page, 0)
     for overlay in overlays:
@@ -29,11 +28,11 @@ def group_page(page: Node) -> None:
     page.loose += overlays
 
 
-def _floats(mark: Node, flowing: list[Node], page: Node) -> bool:
+def _floats(mark: Node, flowing: list[Node], page: Node, screen_height: int) -> bool:
     """Whether something fixed lies over the page. A fixed top bar or sidebar has room made for it, and does not."""
     if not flowing or (mark.top < 100 and mark.height < 140) or (mark.left < 40 and mark.height > 500 > mark.width):
         return False
-    if mark.top > VIEWPORT_HEIGHT / 2 and page.bottom > VIEWPORT_HEIGHT:
+    if mark.top > screen_height / 2 and page.bottom > screen_height:
         return True
     return any(
         min(mark.right, other.right) - max(mark.left, other.left) > _GUTTER

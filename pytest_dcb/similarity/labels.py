@@ -2,26 +2,26 @@
 
 from collections import Counter
 
-from pytest_dcb.browser.capture import VIEWPORT_WIDTH
 from pytest_dcb.similarity.marks import Kind, Node
 
 
 def label_of(node: Node, page: Node) -> str:
     parts = [child for child in node.children if child.kind is not Kind.RULE] or node.children
     if node is page:
-        return "page with a sidebar" if any(map(_is_sidebar, parts)) else "page"
+        return "page with a sidebar" if any(_is_sidebar(part, page) for part in parts) else "page"
     if node.overlay:
         return "floating bar" if node.height < 120 else "overlay"
-    if _is_sidebar(node):
+    if _is_sidebar(node, page):
         return "sidebar"
-    if node.top < 40 and node.height < 110 and node.width > VIEWPORT_WIDTH / 2:
+    if node.top < 40 and node.height < 110 and node.width > page.width / 2:
         return "top bar"
-    return _row_label(node, parts) if node.across else _stack_label(node, parts)
+    return _row_label(node, parts) if node.across else _stack_label(node, parts, page)
 
 
-def _is_sidebar(node: Node) -> bool:
-    at_side = node.left < 40 or node.right > VIEWPORT_WIDTH - 8
-    return at_side and node.top < 120 and node.width < 340 and node.height > 400 and bool(node.children)
+def _is_sidebar(node: Node, page: Node) -> bool:
+    at_side = node.left < 40 or node.right > page.width - 8
+    is_narrow = node.width < min(340, page.width / 2)
+    return at_side and is_narrow and node.top < 120 and node.height > 400 and bool(node.children)
 
 
 def _cards(node: Node) -> int:
@@ -44,7 +44,7 @@ def _row_label(node: Node, parts: list[Node]) -> str:
     return f"{len(columns)} columns" if len(columns) > 2 else "card" if node.kind is Kind.PANEL else "row of items"
 
 
-def _stack_label(node: Node, parts: list[Node]) -> str:
+def _stack_label(node: Node, parts: list[Node], page: Node) -> str:
     kinds = Counter(part.kind for part in parts)
     repeated = max(parts, key=lambda part: part.alike * (part.height + 24) * (part.alike > 1))
     if repeated.alike * (repeated.height + 24) > node.height / 3 and repeated.kind is not Kind.TEXT:
@@ -59,6 +59,6 @@ def _stack_label(node: Node, parts: list[Node]) -> str:
         return "form"
     if kinds[Kind.TEXT] == len(parts) and node.kind is Kind.GROUP:
         return "block of text"
-    noun = "section" if node.width > 0.7 * VIEWPORT_WIDTH else "card" if node.kind is Kind.PANEL else "column"
+    noun = "section" if node.width > 0.7 * page.width else "card" if node.kind is Kind.PANEL else "column"
     pictured = any(part.kind is Kind.MEDIA and part.height > node.height / 4 for part in parts)
     return f"{noun} with a picture" if pictured else noun

@@ -8,7 +8,6 @@ from operator import attrgetter
 import numpy as np
 from numpy.typing import NDArray
 
-from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
 from pytest_dcb.similarity.surfaces import Rgb, Scene, Surface, TextLine, edge_rows, holds
 
 _THIN = 3.5
@@ -84,18 +83,18 @@ def body_size(scene: Scene) -> float:
 
 def page_of(scene: Scene) -> Node:
     """The page as a panel, with every mark among the children of the smallest panel around it."""
-    page = Node(0, 0, VIEWPORT_WIDTH, scene.surfaces[0].edges[3], Kind.PANEL)
+    page = Node(0, 0, scene.viewport[0], scene.surfaces[0].edges[3], Kind.PANEL)
     boxes: list[Node] = []
     rules: list[Node] = []
     for surface in scene.surfaces[1:]:
-        if not _is_backdrop(surface, page):
+        if not _is_backdrop(surface, page, scene.viewport[1]):
             for mark in _marks_of(surface):
                 (rules if mark.kind is Kind.RULE else boxes).append(mark)
     texts = _joined_lines(scene.lines)
     boxes = _without_decoration(_joined(boxes), texts)
     _nest(page, boxes, sorted(texts + _joined(rules), key=READING_ORDER))
     for box in boxes:
-        box.kind = _kind_of(box)
+        box.kind = _kind_of(box, page)
         if box.kind is Kind.MEDIA:
             box.loose = box.children
         if box.kind in (Kind.ICON, Kind.MEDIA):
@@ -103,7 +102,7 @@ def page_of(scene: Scene) -> Node:
     return page
 
 
-def _is_backdrop(surface: Surface, page: Node) -> bool:
+def _is_backdrop(surface: Surface, page: Node, screen_height: int) -> bool:
     """A layer behind or over the whole page, or a glow."""
     left, top, right, bottom = surface.edges
     paint = surface.paint
@@ -111,7 +110,7 @@ def _is_backdrop(surface: Surface, page: Node) -> bool:
     if (
         right - left >= 0.97 * page.right
         and top <= 2
-        and bottom >= 0.97 * (VIEWPORT_HEIGHT if paint.fixed else page.bottom)
+        and bottom >= 0.97 * (screen_height if paint.fixed else page.bottom)
     ):
         return paint.kind != "media" or paint.fixed
     faint = paint.fill is not None and paint.fill[3] < 128 and not surface.border and not paint.shadow
@@ -204,15 +203,11 @@ def _nest(page: Node, boxes: list[Node], others: list[Node]) -> None:
             holder.children.append(mark)
 
 
-def _kind_of(box: Node) -> Kind:
+def _kind_of(box: Node, page: Node) -> Kind:
     short, long = sorted((box.width, box.height))
     if long <= _ICON_SIDE and long < 1.4 * short:
         return Kind.ICON
-    if (
-        box.kind is Kind.MEDIA
-        and box.width < 0.97 * VIEWPORT_WIDTH
-        and not any(child.children for child in box.children)
-    ):
+    if box.kind is Kind.MEDIA and box.width < 0.97 * page.width and not any(child.children for child in box.children):
         # Words on a chart or a map do not make it a panel.
         return Kind.MEDIA
     if not any(child.kind is Kind.TEXT for child in box.children):

@@ -5,7 +5,6 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
-from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
 from pytest_dcb.similarity.colour import DEFAULT_PALETTE
 from pytest_dcb.similarity.signature import Palette, Role
 from pytest_dcb.similarity.surfaces import Rgb, Scene, Surface, distance, over
@@ -52,25 +51,26 @@ def _winner(votes: Votes) -> Rgb | None:
     return max(votes, key=lambda colour: (round(votes[colour], 3), colour), default=None)
 
 
-def _seen_area(surface: Surface) -> float:
+def _seen_area(surface: Surface, screen_height: int) -> float:
     """The first screen counts in full, and what follows for less and less."""
     left, top, right, bottom = surface.edges
-    return (right - left) * (math.atan(bottom / VIEWPORT_HEIGHT) - math.atan(top / VIEWPORT_HEIGHT))
+    return (right - left) * (math.atan(bottom / screen_height) - math.atan(top / screen_height))
 
 
 def _background_and_surface(scene: Scene) -> tuple[Rgb, Rgb | None]:
     """The background is what shows most of the layers that span the page; the surface, of the panels on them."""
-    showing = {surface: _seen_area(surface) for surface in scene.surfaces}
+    screen_width, screen_height = scene.viewport
+    showing = {surface: _seen_area(surface, screen_height) for surface in scene.surfaces}
     for surface in scene.surfaces:
         if surface.under:
-            showing[surface.under] -= _seen_area(surface)
+            showing[surface.under] -= _seen_area(surface, screen_height)
     grounds, panels = [], []
     for surface, area in showing.items():
         (width, height), paint = _size(surface), surface.paint
         if paint and (paint.kind == "media" or (paint.fixed and not (paint.fill and paint.fill[3] > 200))):
             if surface.under and paint.kind != "media":
-                grounds.append((surface.under.colour, area if width >= VIEWPORT_WIDTH else 0))
-        elif not paint or (width >= 0.7 * VIEWPORT_WIDTH and surface.edges[2] >= VIEWPORT_WIDTH - 2 and height > 200):
+                grounds.append((surface.under.colour, area if width >= screen_width else 0))
+        elif not paint or (width >= 0.7 * screen_width and surface.edges[2] >= screen_width - 2 and height > 200):
             grounds.append((surface.colour, area))
         elif width >= 100 and height >= 44 and (surface.filled or paint.sides == 15 or paint.shadow):
             # A card outvotes a dark sidebar or a vivid banner of its size.

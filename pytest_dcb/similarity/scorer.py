@@ -60,7 +60,7 @@ class Scorer:
     async def sign(self, rendering: Rendering) -> Signature:
         scene = scene_of(rendering.capture)
         signature = self.signature_of(await _read_scene(scene, rendering, self.encoders))
-        return replace(signature, parts=parts_of(rendering.capture, scene))
+        return replace(signature, parts=parts_of(rendering.capture, scene), viewport=scene.viewport)
 
     def signature_of(self, reading: PageFeatures) -> Signature:
         palette, segments, features, whole = reading

@@ -5,12 +5,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pytest_dcb.browser.capture import VIEWPORT_HEIGHT
 from pytest_dcb.similarity.folding import fold_page
 from pytest_dcb.similarity.grouping import group_page
 from pytest_dcb.similarity.labels import label_of
 from pytest_dcb.similarity.marks import Kind, Node, body_size, page_of
-from pytest_dcb.similarity.signature import Place, Segment, balanced, raw_weights
+from pytest_dcb.similarity.signature import SCREEN_AREA, Place, Segment, balanced, raw_weights
 from pytest_dcb.similarity.surfaces import Scene
 
 MIN_AREA = 6000
@@ -47,6 +46,7 @@ class Layout:
     spans: list[tuple[int, int]]
     """For each segment, its node and the end of those that it holds."""
     body_size: float
+    page_width: float
 
 
 @dataclass(slots=True)
@@ -62,9 +62,11 @@ def layout_of(scene: Scene, page: Node | None = None) -> Layout:
     """`page` is the scene's marks, if they are at hand. They are grouped in place."""
     page = page or page_of(scene)
     if not page.children:
-        return Layout([], [], [], 14)
-    group_page(page)
-    fold_page(page)
+        return Layout([], [], [], 14, page.width)
+    screen_width, screen_height = scene.viewport
+    area_scale = SCREEN_AREA / (screen_width * screen_height)
+    group_page(page, screen_height)
+    fold_page(page, screen_height)
     nodes: list[Placed] = []
     found: list[_Found] = []
 
@@ -90,8 +92,8 @@ def layout_of(scene: Scene, page: Node | None = None) -> Layout:
             return
         entry = None
         if parent < 0 or (wanted and _is_segment(node)):
-            place: Place = "overlay" if over else "first" if top < VIEWPORT_HEIGHT else "below"
-            found.append(entry := _Found(node, index, max(round(node.width * node.extent), 1), place))
+            place: Place = "overlay" if over else "first" if top < screen_height else "below"
+            found.append(entry := _Found(node, index, max(round(node.width * node.extent * area_scale), 1), place))
         for child in node.children + node.loose:
             kept = wanted and (node.across or child.rank < _REPEATS_KEPT)
             visit(child, index, top + child.offset * scale, scale * child.squeeze, kept, over or child.overlay)
@@ -100,7 +102,8 @@ def layout_of(scene: Scene, page: Node | None = None) -> Layout:
 
     visit(page, -1, 0, 1, True, False)
     found = sorted(sorted(found, key=lambda entry: -entry.area)[:MAX_SEGMENTS], key=lambda entry: entry.start)
-    return Layout(_segments(found, page), nodes, [(entry.start, entry.end) for entry in found], body_size(scene))
+    spans = [(entry.start, entry.end) for entry in found]
+    return Layout(_segments(found, page), nodes, spans, body_size(scene), page.width)
 
 
 def _is_segment(node: Node) -> bool:

@@ -6,13 +6,14 @@ import numpy as np
 from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
-from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
+from pytest_dcb.browser.display import DESKTOP
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]
 
 DIMENSIONS = 64
-VIEWPORT_AREA = VIEWPORT_WIDTH * VIEWPORT_HEIGHT
+SCREEN_AREA = DESKTOP[0] * DESKTOP[1]
+"""The area of a segment that fills the screen, whatever the viewport."""
 MAX_TOTAL_WEIGHT = 5.4
 
 Place = Literal["first", "below", "overlay"]
@@ -34,7 +35,7 @@ class Segment(Struct, array_like=True, frozen=True):
     """How many segments are around it."""
     label: str
     area: Annotated[int, Meta(gt=0)]
-    """The pixels that it is weighed by, in which a list counts the same however long it is."""
+    """What it is weighed by, on the scale of `SCREEN_AREA`. A list counts the same however long it is."""
     place: Place
     """Whether it starts in the first viewport, starts below it, or lies over the page."""
     weight: float = 0.0
@@ -67,6 +68,8 @@ class Signature(Struct, frozen=True):
     """What habits are counted from. None in a signature that 0.2.0 saved."""
     overview: Overview | None = None
     """None where the layout score is that of the matched segments alone."""
+    viewport: tuple[Annotated[int, Meta(gt=0)], Annotated[int, Meta(gt=0)]] = DESKTOP
+    """S means little between pages that were shown at different viewports."""
 
     def __post_init__(self) -> None:
         if len(self.vectors) != len(self.segments) * self._columns:
@@ -100,7 +103,7 @@ def raw_weights(segments: list[Segment]) -> Floats:
     """Each segment's area times its prominence, in two rows: those that start in the first screen, and the rest."""
     rows = np.zeros((2, len(segments)))
     for index, segment in enumerate(segments):
-        rows[int(segment.place == "below"), index] = min(segment.area / VIEWPORT_AREA, 1) * PROMINENCE[segment.place]
+        rows[int(segment.place == "below"), index] = min(segment.area / SCREEN_AREA, 1) * PROMINENCE[segment.place]
     return rows
 
 

@@ -165,7 +165,7 @@ class Judge:
                 if not (asked := _judgement(record, criteria).unanswered):
                     return
                 page = rendering.capture, rendering.screenshot or b""
-                request = await asyncio.to_thread(judge_request, *page, brief.prompt, asked)
+                request = await asyncio.to_thread(judge_request, *page, brief.prompt, asked, brief.locale)
                 try:
                     await self._client.ask(self._endpoint, request, partial(keep, asked, request.prompt))
                 except FatalError:

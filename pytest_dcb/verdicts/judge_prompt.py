@@ -3,11 +3,13 @@
 import io
 import json
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any, Literal
 
 from msgspec import Struct, defstruct
 
 from pytest_dcb.browser.capture import Capture
+from pytest_dcb.browser.display import DESKTOP, is_phone, size_of
 from pytest_dcb.llm.messages import Request
 from pytest_dcb.llm.structured import strict_schema
 from pytest_dcb.suite import Criterion
@@ -76,7 +78,20 @@ def _as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def judge_request(capture: Capture, screenshot: bytes, brief: str, criteria: list[Criterion]) -> Request:
+def _how_shown(capture: Capture, locale: str | None) -> Iterator[str]:
+    """Nothing for the default desktop."""
+    if capture.viewport != DESKTOP:
+        device = "a phone, with a touch screen" if is_phone(capture.viewport) else "a screen"
+        yield f"The page is shown on {device} of {size_of(capture.viewport)} px."
+    if capture.zoom < 1:
+        yield f"It is laid out for a wider screen, so the phone shrinks it to {capture.zoom:.0%}."
+    if locale:
+        yield f"Its reader's locale is {_as_json(locale)}: read numbers, money and dates as they are written there."
+
+
+def judge_request(
+    capture: Capture, screenshot: bytes, brief: str, criteria: list[Criterion], locale: str | None = None
+) -> Request:
     (tiles, height), text, controls = tiles_of(screenshot), capture.text, _controls_of(capture)
     cuts = {
         "screenshots": capture.height > height + 1,
@@ -91,6 +106,7 @@ def judge_request(capture: Capture, screenshot: bytes, brief: str, criteria: lis
     sections = [
         f"The page, as data:\n{_as_json(page)}",
         *(f"The page is long, and goes on beyond the {part} given here." for part, cut in cuts.items() if cut),
+        *_how_shown(capture, locale),
         f"The brief:\n{_as_json(brief)}",
         "The criteria:\n" + "\n".join(map(_as_json, asked)),
     ]

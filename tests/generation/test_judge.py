@@ -198,3 +198,21 @@ def test_the_judge_cannot_excuse_a_stray_colour(server, project, run):
     assert not result.verdicts["brand"]
     assert "#2255ff" in result.verdicts["brand"].evidence
     assert [asked_in(request) for request in server.requests] == [["C03"]]
+
+
+def test_a_verdict_is_for_one_viewport_and_locale(server, run, project, wrong_price):
+    server.says(agreeable)
+    for display in ("", 'viewport = "1280x720"', 'viewport = "390x844"', 'locale = "de-DE"', 'viewport = "390x844"'):
+        project.write("suite/suite.toml", display)
+        assert run(wrong_price, judge=JUDGE).complete
+    desktop, phone, german = (request.text for request in server.requests)
+    assert "is shown on" not in desktop
+    assert "on a phone, with a touch screen of 390x844" in phone
+    assert "de-DE" in german
+
+
+def test_a_page_is_repaired_for_what_it_throws_on_its_briefs_screen(server, run, project):
+    project.write("suite/suite.toml", 'viewport = "390x844"')
+    server.says(Answer(PAGE + "<script>if (screen.width < 400) openDrawer()</script>"), Answer(PAGE))
+    assert run("openai:m").complete
+    assert "openDrawer is not defined" in server.requests[1].text

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 from markupsafe import Markup
 
-from pytest_dcb.evaluation import Evaluator
+from pytest_dcb.evaluation import Evaluator, display_of
 from pytest_dcb.report.blocks import Block
 from pytest_dcb.report.changes import flip_lines, gate_blocks
 from pytest_dcb.report.html.environment import TEMPLATES
@@ -53,7 +53,8 @@ def write_report(outcome: Outcome, insights: Insights, path: Path, evaluator: Ev
     run, page_data = outcome.run, PageData(outcome, insights.habits)
     runs = [run, outcome.baseline] if outcome.baseline else [run]
     keys, obstacle = find_screenshots(page_data.designs, runs, evaluator)
-    album = PictureSet.of(page_data.designs, keys, evaluator.store, path)
+    viewports = [display_of(run.brief[design.brief]).viewport for design in page_data.designs]
+    album = PictureSet.of(page_data.designs, viewports, keys, evaluator.store, path)
     data = {**page_data.as_json(album.of_design), "pictures": [picture._asdict() for picture in album.pictures]}
     style, script = _joined(_STYLES), _joined(_SCRIPTS)
     page = TEMPLATES.get_template("report.html").render(

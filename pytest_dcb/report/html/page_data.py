@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from pytest_dcb.evaluation import display_of
 from pytest_dcb.report.blocks import printable
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.run import DesignResult, Run
@@ -55,7 +56,14 @@ class PageData:
 
     def as_json(self, pictures: list[int | None]) -> Json:
         briefs = [
-            {"id": brief.id, "task": brief.task, "archetype": brief.archetype, "prompt": brief.prompt}
+            {
+                "id": brief.id,
+                "task": brief.task,
+                "archetype": brief.archetype,
+                "prompt": brief.prompt,
+                "viewport": display_of(brief).viewport,
+                "locale": brief.locale,
+            }
             for brief in self._run.briefs
         ]
         found = {

@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from PIL import Image
 
-from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH
+from pytest_dcb.browser.display import Viewport
 from pytest_dcb.browser.renderer import stored_screenshot
 from pytest_dcb.report.html.environment import TEMPLATES
 from pytest_dcb.report.html.screenshots import KEY
@@ -33,6 +33,13 @@ class _Grade(NamedTuple):
 _AS_TAKEN, _USUAL = _Grade(1, 0), _Grade(2, 70)
 _GRADES = (_AS_TAKEN, _USUAL, _Grade(2, 40), _Grade(3, 40))
 _SAMPLED = 12
+_NARROWEST_PX = 400
+"""A phone's picture is not shrunk."""
+
+
+class _Screenshot(NamedTuple):
+    key: str
+    page_width: int
 
 
 class _Encoded(NamedTuple):
@@ -48,36 +55,40 @@ class Picture(NamedTuple):
     wireframe: bool = False
 
 
-def _encode(store: Store, grade: _Grade, key: str) -> _Encoded:
-    taken = stored_screenshot(store, key, half=True) or b""
+def _encode(store: Store, grade: _Grade, screenshot: _Screenshot) -> _Encoded:
+    width, taken = screenshot.page_width, stored_screenshot(store, screenshot.key, half=True) or b""
     with Image.open(BytesIO(taken), formats=["JPEG"]) as image:
-        height = image.height * VIEWPORT_WIDTH // image.width
+        height = image.height * width // image.width
         if grade == _AS_TAKEN:
             return _Encoded(taken, "jpeg", height)
-        size = VIEWPORT_WIDTH // grade.shrink, max(height // grade.shrink, 1)
+        small_width = max(width // grade.shrink, min(width, _NARROWEST_PX))
+        size = small_width, max(height * small_width // width, 1)
         image.draft("RGB", size)
         image.thumbnail((size[0], height), Image.Resampling.BILINEAR)
         image.save(small := BytesIO(), "WEBP", quality=grade.quality, method=0)
     return _Encoded(small.getvalue(), "webp", height)
 
 
-def _encode_all(store: Store, keys: list[str]) -> tuple[list[_Encoded], bool]:
+def _encode_all(store: Store, screenshots: list[_Screenshot]) -> tuple[list[_Encoded], bool]:
     """Encode at the best quality that fits in the page, and say whether any does. A sample is tried first."""
-    sample = keys[:: len(keys) // _SAMPLED + 1]
+    sample = screenshots[:: len(screenshots) // _SAMPLED + 1]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for grade in _GRADES:
             encode = partial(_encode, store, grade)
-            if sum(len(one.data) for one in pool.map(encode, sample)) * len(keys) <= MAX_INLINE_BYTES * len(sample):
-                encoded = list(pool.map(encode, keys))
+            if sum(len(one.data) for one in pool.map(encode, sample)) * len(screenshots) <= MAX_INLINE_BYTES * len(
+                sample
+            ):
+                encoded = list(pool.map(encode, screenshots))
                 if sum(len(one.data) for one in encoded) <= MAX_INLINE_BYTES:
                     return encoded, True
-        return list(pool.map(partial(_encode, store, _USUAL), keys)), False
+        return list(pool.map(partial(_encode, store, _USUAL), screenshots)), False
 
 
 def _wireframe(signature: Signature) -> _Encoded:
-    height = max([VIEWPORT_HEIGHT, *(segment.rect[1] + segment.rect[3] for segment in signature.segments)])
+    width, screen_height = signature.viewport
+    height = max([screen_height, *(segment.rect[1] + segment.rect[3] for segment in signature.segments)])
     drawing = TEMPLATES.get_template("wireframe.svg").render(
-        width=VIEWPORT_WIDTH, height=height, segments=signature.segments, palette=DEFAULT_PALETTE | signature.palette
+        width=width, height=height, segments=signature.segments, palette=DEFAULT_PALETTE | signature.palette
     )
     return _Encoded(drawing.encode(), "svg+xml", height)
 
@@ -102,9 +113,12 @@ class PictureSet:
     """Where the pictures are, if they do not fit in the page."""
 
     @classmethod
-    def of(cls, designs: list[DesignResult], keys: list[str], store: Store, report: Path) -> "PictureSet":
+    def of(
+        cls, designs: list[DesignResult], viewports: list[Viewport], keys: list[str], store: Store, report: Path
+    ) -> "PictureSet":
         number = {key: index for index, key in enumerate(dict.fromkeys(filter(None, keys)))}
-        encoded, inline = _encode_all(store, list(number))
+        widths = {key: width for key, (width, _) in zip(keys, viewports, strict=True)}
+        encoded, inline = _encode_all(store, [_Screenshot(key, widths[key]) for key in number])
         folder = report.with_name(f"{report.stem}-pictures")
         pictures = [
             Picture(_inline(one) if inline else _file_in(folder, key, one), one.height)

@@ -2,13 +2,13 @@
 
 import re
 from contextlib import closing
-from functools import partial
 
+from pytest_dcb.browser.display import Display
 from pytest_dcb.browser.renderer import MAX_FULL_SIZE_DESIGNS, stored_screenshot
 from pytest_dcb.concurrency import BackgroundLoop, map_ordered
 from pytest_dcb.design import Design
 from pytest_dcb.errors import DcbError
-from pytest_dcb.evaluation import Evaluator
+from pytest_dcb.evaluation import Evaluator, display_of
 from pytest_dcb.run import DesignResult, Run
 
 KEY = re.compile(r"[0-9a-f]{32}")
@@ -23,9 +23,9 @@ def _design_of(result: DesignResult, runs: list[Run]) -> Design | None:
     return kept
 
 
-async def _retake(designs: list[Design], evaluator: Evaluator, half: bool) -> list[str]:
+async def _retake(pages: list[tuple[Design, Display]], evaluator: Evaluator, half: bool) -> list[str]:
     async with evaluator:
-        return await map_ordered(partial(evaluator.take_screenshot, half=half), designs)
+        return await map_ordered(lambda page: evaluator.take_screenshot(*page, half=half), pages)
 
 
 def find_screenshots(results: list[DesignResult], runs: list[Run], evaluator: Evaluator) -> tuple[list[str], str]:
@@ -34,7 +34,7 @@ def find_screenshots(results: list[DesignResult], runs: list[Run], evaluator: Ev
     keys = [key if KEY.fullmatch(key) and stored_screenshot(evaluator.store, key, half=True) else "" for key in keys]
     try:
         lost = {
-            index: design
+            index: (design, display_of(runs[0].brief[result.brief]))
             for index, result in enumerate(results)
             if result.signature and not keys[index] and (design := _design_of(result, runs))
         }

@@ -2,21 +2,20 @@
 
 from operator import attrgetter
 
-from pytest_dcb.browser.capture import VIEWPORT_WIDTH
 from pytest_dcb.similarity.parts.drawing import Area, Drawing, Phrase, around, clusters
 
 _TILE_HEIGHT = 170
 """A box up to this high with a large figure in it is a summary figure, and a higher one is a card."""
 
 
-def _on_a_card(phrase: Phrase) -> bool:
+def _on_a_card(phrase: Phrase, page: Drawing) -> bool:
     left, top, right, bottom = phrase.on.edges
-    return bottom - top > _TILE_HEIGHT and right - left < 0.35 * VIEWPORT_WIDTH
+    return bottom - top > _TILE_HEIGHT and right - left < 0.35 * page.screen_width
 
 
 def summary_figures(page: Drawing) -> Area | None:
     """Three or more large figures side by side, with their captions."""
-    large = [p for p in page.phrases if p.size >= max(18, 1.25 * page.body_size) and not _on_a_card(p)]
+    large = [p for p in page.phrases if p.size >= max(18, 1.25 * page.body_size) and not _on_a_card(p, page)]
     for row in clusters(large, attrgetter("middle"), 14):
         for alike in clusters(row, attrgetter("size"), 12):
             if len(figures := [phrase for phrase in alike if phrase.is_figure]) >= 3:
@@ -71,13 +70,13 @@ def chart(page: Drawing) -> Area | None:
 
 def large_picture(page: Drawing) -> Area | None:
     pictures = [shape for shape in page.shapes if shape.is_picture and min(shape.width, shape.height) >= 140]
-    large = [shape for shape in pictures if shape.width * shape.height >= 80_000]
+    large = [shape for shape in pictures if shape.width * shape.height >= min(80_000, page.screen_width**2 / 3)]
     # A picture as large as the screen is a backdrop if it is fixed there or is a box's background.
     shown = [
         shape
         for shape in large
         if (paint := shape.surface.paint)
-        and not (shape.width >= VIEWPORT_WIDTH and (paint.fixed or paint.kind != "media"))
+        and not (shape.width >= page.screen_width and (paint.fixed or paint.kind != "media"))
     ]
     return next((shape for shape in shown if not _has_axis(shape, page)), None)
 

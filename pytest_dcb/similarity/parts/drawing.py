@@ -65,6 +65,8 @@ class Drawing:
     shapes: list[Shape]
     controls: list[tuple[Area, Control]]
     body_size: float
+    screen_width: int
+    screen_height: int
 
     def phrases_in(self, area: Area) -> list[Phrase]:
         return [p for p in self.phrases if area.top <= p.middle <= area.bottom and area.left <= p.centre <= area.right]
@@ -108,4 +110,5 @@ def drawing_of(capture: Capture, scene: Scene) -> Drawing:
     surfaces = sorted(scene.surfaces[1:], key=lambda surface: surface.edges[1])[:_MOST_READ]
     rects = [(capture.boxes[control.box].rect, control) for control in capture.controls[:_MOST_READ]]
     controls = [(Area(x, y, x + width, y + height), control) for (x, y, width, height), control in rects]
-    return Drawing(rows, [p for row in rows for p in row], list(map(Shape, surfaces)), controls, body_size(scene))
+    phrases = [phrase for row in rows for phrase in row]
+    return Drawing(rows, phrases, list(map(Shape, surfaces)), controls, body_size(scene), *scene.viewport)

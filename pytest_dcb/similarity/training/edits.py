@@ -14,7 +14,8 @@ import numpy as np
 from msgspec import Struct
 from PIL import Image
 
-from pytest_dcb.browser.capture import VIEWPORT_WIDTH, Capture
+from pytest_dcb.browser.capture import Capture
+from pytest_dcb.browser.display import DESKTOP
 from pytest_dcb.browser.renderer import Renderer, Rendering
 from pytest_dcb.design import Design
 from pytest_dcb.store import key_of
@@ -98,7 +99,7 @@ async def _edit(renderer: Renderer, page: Design, edits: list[Edit], screenshots
     await tab.run(_EDITOR)
     results, before = [], b""
     for edit in edits:
-        await tab.resize(_WIDTHS[edit.seed % len(_WIDTHS)] if "viewport" in edit.steps else VIEWPORT_WIDTH)
+        await tab.resize(_WIDTHS[edit.seed % len(_WIDTHS)] if "viewport" in edit.steps else DESKTOP[0])
         must_show = _MUST_SHOW.get(edit.steps)
         if must_show is not None and not edit.rung:
             before = await _unedited_screenshot(tab)

@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH, Capture, Rect
+from pytest_dcb.browser.capture import Capture, Rect
+from pytest_dcb.browser.display import is_phone
 from pytest_dcb.verdicts.craft.fault import Fault, quoted
 
-MAX_WIDTH = 1320
+ALLOWED_SPILL = 1 / 32
+"""Of the screen's width: 40 px on the default desktop, and 12 px on a phone."""
 RUINOUS_COLLISIONS, RUINOUS_SHARE = 10, 0.25
 """A page is unusable with this many collisions, if they also come to this share of its texts."""
-RUINOUS_SPILL = 0.3
-"""Of its texts, the share that lies beyond the right edge of the screen."""
+RUINOUS_SPILL_PX, RUINOUS_SPILL = 640, 0.3
+"""A page is unusable if it is this much wider than the screen, with this share of its texts beyond the edge."""
 
 _HEADER_PX = 90
 _PROBLEMS = {
@@ -32,20 +34,21 @@ def _collisions(capture: Capture) -> Iterator[Fault]:
             )
 
 
-def _is_laid_out_sideways(capture: Capture) -> bool:
+def _is_laid_out_sideways(capture: Capture, limit: float) -> bool:
     """Whether it is meant to be read to the right: a row of tall panels on a page that hardly scrolls down."""
-    if capture.width < 1.5 * VIEWPORT_WIDTH or capture.height > 1.25 * VIEWPORT_HEIGHT:
+    screen_width, screen_height = capture.viewport
+    if is_phone(capture.viewport) or capture.width < 1.5 * screen_width or capture.height > 1.25 * screen_height:
         return False
     # A page that was only stretched has the controls of its header off the screen.
     rects = (capture.boxes[control.box].rect for control in capture.controls)
-    if any(_right(rect) > MAX_WIDTH and rect[1] < _HEADER_PX for rect in rects):
+    if any(_right(rect) > limit and rect[1] < _HEADER_PX for rect in rects):
         return False
     starts: dict[int, set[float]] = defaultdict(set)
     for box in capture.boxes:
         x, _, width, height = box.rect
-        if height >= VIEWPORT_HEIGHT / 5 and 100 <= width <= VIEWPORT_WIDTH:
+        if height >= screen_height / 5 and 100 <= width <= screen_width:
             starts[box.parent].add(x)
-    return any(len(xs) >= 3 and min(xs) < VIEWPORT_WIDTH / 2 and max(xs) >= VIEWPORT_WIDTH for xs in starts.values())
+    return any(len(xs) >= 3 and min(xs) < screen_width / 2 and max(xs) >= screen_width for xs in starts.values())
 
 
 def _right(rect: Rect) -> float:
@@ -53,17 +56,19 @@ def _right(rect: Rect) -> float:
 
 
 def _spill(capture: Capture) -> Iterator[Fault]:
-    if capture.width <= MAX_WIDTH or _is_laid_out_sideways(capture):
+    screen_width = capture.viewport[0]
+    limit = screen_width * (1 + ALLOWED_SPILL)
+    if capture.width <= limit or _is_laid_out_sideways(capture, limit):
         return
     boxes = capture.boxes
     outermost = [
         box.rect
         for box in boxes
-        if _right(box.rect) > MAX_WIDTH and (box.parent < 0 or _right(boxes[box.parent].rect) <= MAX_WIDTH)
+        if _right(box.rect) > limit and (box.parent < 0 or _right(boxes[box.parent].rect) <= limit)
     ]
-    beyond = [run.rect for run in capture.texts if run.lines and _right(run.rect) > MAX_WIDTH]
-    problem = f"the page spills sideways: it is {capture.width:.0f} px wide on a screen of {VIEWPORT_WIDTH}"
-    ruinous = capture.width >= 1.5 * VIEWPORT_WIDTH and len(beyond) > RUINOUS_SPILL * len(capture.texts)
+    beyond = [run.rect for run in capture.texts if run.lines and _right(run.rect) > limit]
+    problem = f"the page spills sideways: it is {capture.width:.0f} px wide on a screen of {screen_width}"
+    ruinous = capture.width >= screen_width + RUINOUS_SPILL_PX and len(beyond) > RUINOUS_SPILL * len(capture.texts)
     yield Fault(problem, outermost or beyond, ruinous)
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, Capture, Rect, Text
+from pytest_dcb.browser.capture import Capture, Rect, Text
 from pytest_dcb.verdicts.craft.fault import Fault, quoted
 from pytest_dcb.verdicts.craft.lines import runs_by_box
 
@@ -13,11 +13,12 @@ RUINOUS_SHARE, RUINOUS_SCALED_SHARE = 1 / 3, 0.85
 """Of the letters, past the first limits. The second counts text that is scaled down, which a user can often zoom."""
 RUINOUS_CUT_OFF = 8
 STRIP_PX, STRIP_SHARE = 200, 0.9
-"""A page is squeezed if a strip this wide, far narrower than any phone, holds this share of its letters."""
+"""A page is squeezed if a strip this wide, or a quarter of a narrow screen, holds this share of its letters."""
 
 _FEWEST_LETTERS = 20
 _MOST_LETTERS_OF_A_RUN = 120
 _THUMBNAIL_PX = 260
+_META_VIEWPORT = '<meta name="viewport" content="width=device-width">'
 _SYMBOLS = re.compile(r"[\W_]+")
 _VALUE = re.compile(r"\W{0,3}\d[\d.,:'’/-]*\w{0,3}\W{0,2}")
 
@@ -34,7 +35,8 @@ def _holds_middle(outer: Rect, inner: Rect) -> bool:
 
 def _not_for_reading(capture: Capture) -> set[int]:
     """The ids of the runs in a strip of thumbnails, or in a faint backdrop that other text is set on."""
-    _, size, contrast = LIMITS[0]
+    _, smallest, contrast = LIMITS[0]
+    size = smallest * min(capture.zoom, 1)
     if all(run.size >= size and run.contrast >= contrast for run in capture.texts):
         return set()
     largest = {run.text: run.size for run in sorted(capture.texts, key=lambda run: run.size) if " " in run.text}
@@ -66,8 +68,12 @@ def _hard_to_read(capture: Capture) -> Iterator[Fault]:
         if any(run.contrast < contrast for run in hard):
             kinds.append(f"faint (under {contrast}:1)")
         problem = f"{count / total:.0%} of its text is {' or '.join(kinds)}: {quoted(run.text for run in hard)}"
-        unscaled = sum(_letters(run) for run in hard if not run.scaled_down or run.contrast < contrast)
-        ruinous = unscaled > RUINOUS_SHARE * total or count > RUINOUS_SCALED_SHARE * total
+        if capture.zoom < 1:
+            problem += f". A phone shrinks the page to {capture.zoom:.0%}, as it lacks {_META_VIEWPORT}"
+        # What only the phone's zoom makes tiny can be read by zooming in.
+        lost = [run for run in hard if run.size < size * min(capture.zoom, 1) or run.contrast < contrast]
+        unscaled = sum(_letters(run) for run in lost if not run.scaled_down or run.contrast < contrast)
+        ruinous = unscaled > RUINOUS_SHARE * total or sum(map(_letters, lost)) > RUINOUS_SCALED_SHARE * total
         yield Fault(problem, [run.rect for run in hard], ruinous and allowed < RUINOUS_SHARE)
         return
 
@@ -92,15 +98,16 @@ def _cut_off_values(capture: Capture) -> Iterator[Fault]:
 def _squeezed(capture: Capture) -> Iterator[Fault]:
     """A strip that fits on one screen, such as a small card or a menu, is no fault."""
     runs = [run for run in capture.texts if run.lines and _letters(run)]
-    narrow = [run for run in runs if run.rect[2] <= STRIP_PX]
+    strip = min(STRIP_PX, capture.viewport[0] // 4)
+    narrow = [run for run in runs if run.rect[2] <= strip]
     total = sum(map(_letters, runs))
     if sum(map(_letters, narrow)) < STRIP_SHARE * total:
         return
     for left in sorted({round(run.rect[0]) for run in narrow}):
-        inside = [run for run in narrow if left - 1 <= run.rect[0] <= left + STRIP_PX - run.rect[2]]
+        inside = [run for run in narrow if left - 1 <= run.rect[0] <= left + strip - run.rect[2]]
         count = sum(map(_letters, inside))
-        if count >= STRIP_SHARE * total and sum(run.rect[3] for run in inside) > VIEWPORT_HEIGHT:
-            problem = f"{count / total:.0%} of its text is squeezed into a strip at most {STRIP_PX} px wide"
+        if count >= STRIP_SHARE * total and sum(run.rect[3] for run in inside) > capture.viewport[1]:
+            problem = f"{count / total:.0%} of its text is squeezed into a strip at most {strip} px wide"
             yield Fault(problem, [run.rect for run in inside])
             return
 

@@ -1,13 +1,13 @@
 """Recognises what stands in place of a design: an error, a redirect, a spinner, or a page of dead controls."""
 
+import math
 import re
 
-from pytest_dcb.browser.capture import VIEWPORT_HEIGHT, VIEWPORT_WIDTH, Capture, Paint
+from pytest_dcb.browser.capture import Capture, Paint
 from pytest_dcb.verdicts.craft.lines import Line, lines_of
 
 DEAD_SHARE = 0.8
 
-_SCREEN = VIEWPORT_WIDTH * VIEWPORT_HEIGHT
 _ACTIONS = ("button", "link", "clickable")
 _FEWEST_DEAD = 5
 _SHORT_PAGE_WORDS, _STUB_WORDS = 80, 30
@@ -58,16 +58,16 @@ def _saying(pattern: re.Pattern[str], lines: list[Line]) -> str:
     return next((f'"{line.text[:80]}"' for line in lines if pattern.search(line.text)), "")
 
 
-def _is_sheet(paint: Paint | None) -> bool:
+def _is_sheet(paint: Paint | None, capture: Capture) -> bool:
     """Whether it is fixed over most of the screen and dims what is behind it."""
     if paint is None or paint.fill is None:
         return False
-    return paint.fixed and paint.fill[3] >= 64 and paint.rect[2] * paint.rect[3] >= 0.8 * _SCREEN
+    return paint.fixed and paint.fill[3] >= 64 and paint.rect[2] * paint.rect[3] >= 0.8 * math.prod(capture.viewport)
 
 
 def _overlay_lines(capture: Capture) -> list[Line]:
     """What is written on the last such sheet, or in the dialog that follows it."""
-    sheets = [index for index, box in enumerate(capture.boxes) if _is_sheet(box.paint)]
+    sheets = [index for index, box in enumerate(capture.boxes) if _is_sheet(box.paint, capture)]
     return lines_of(run for run in capture.texts if sheets and run.fixed and run.box >= sheets[-1])
 
 
@@ -110,7 +110,9 @@ def dead_controls_reason(capture: Capture) -> str:
     live = [control for control in controls if not control.dead]
     if not live:
         return f"all {len(controls)} of its controls are dead: disabled or out of reach" if len(controls) > 1 else ""
-    if any(control.role not in _ACTIONS for control in live) or any(_is_sheet(box.paint) for box in capture.boxes):
+    if any(control.role not in _ACTIONS for control in live) or any(
+        _is_sheet(box.paint, capture) for box in capture.boxes
+    ):
         return ""
     dead = {c.text for c in controls if c.dead and c.role in ("button", "link") and not re.search(r"\d", c.text)}
     working = sum(control.role != "link" for control in live)

@@ -49,6 +49,7 @@ function roleOf(element, tag, cursor, outer) {
 function fieldText(element, tag) {
   if (tag === "select") return [...(element.multiple || element.size > 1 ? element.options : element.selectedOptions)].map((option) => option.label).join(", ");
   if (tag === "input" && UNREADABLE_INPUTS.test(element.type)) return element.type === "file" ? "Choose File" : "";
+  if (element.type === "number" && element.value) return element.value.replace(".", (1.5).toLocaleString(navigator.language, { numberingSystem: "latn" })[1]);
   return element.value || element.placeholder || (element.type === "submit" ? "Submit" : "");
 }
 

@@ -139,6 +139,7 @@ async function settle() {
   restoreLooks(looks);
   for (let round = 0; round < 5 && finishAnimations(); round++) await nextTask().then(catchUp);
   stopEndlessAnimations();
+  localiseFields();
   publishLettering();
   publishListeners();
   await Promise.all([...document.fonts].filter((font) => font.status === "loading").map((font) => font.loaded.catch(() => {})));

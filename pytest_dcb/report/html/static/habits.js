@@ -21,10 +21,11 @@ function habitPanel(title, seen, briefs, extra) {
 }
 
 function habitsOf({ briefs, layouts, compositions, palettes }) {
-  if (layouts === null) return [el("p.empty", {}, "Habits need working designs of two briefs.")];
+  if (briefs < 2) return [el("p.empty", {}, "Habits need working designs of two briefs.")];
   const none = (what) => el("p.empty", {}, `No ${what} stands in two briefs’ designs.`);
   return [
-    el(
+    // Briefs of several viewports have no one number of layouts.
+    layouts !== null && el(
       "div.panel",
       {},
       el("p.big", { id: "layouts" }, layouts.toFixed(1), el("small", {}, ` different layouts, in effect, for ${briefs} briefs`)),
@@ -43,7 +44,7 @@ function habitsView() {
   const results = el("div");
   const { control, field } = select("Model", data.habits.map(({ model }, n) => [n, model]), update);
   function update() {
-    results.replaceChildren(...habitsOf(data.habits[control.value] ?? { layouts: null }).filter(Boolean));
+    results.replaceChildren(...habitsOf(data.habits[control.value] ?? { briefs: 0 }).filter(Boolean));
   }
   update();
   return [

@@ -102,8 +102,9 @@ function designView(index) {
     el("div.panel", {}, el("h2", {}, "Brief"), el("p.prompt", {}, design.brief.prompt)),
     related.length > 0 && el("div.panel", {}, el("h2", {}, "Compare with"), el("div.cards.two", {}, related)),
   );
+  const { archetype, task, viewport, locale } = design.brief;
   return [
-    heading(design.brief.id, `${makerOf(design)} · ${design.brief.archetype} · task ${design.brief.task}`),
+    heading(design.brief.id, [makerOf(design), archetype, `task ${task}`, viewport.join(" x "), locale].filter(Boolean).join(" · ")),
     el("div.detail", {}, el("figure", {}, design.palette && swatches(design.palette), wholePage(design, boxes)), facts),
   ];
 }

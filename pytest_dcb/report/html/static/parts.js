@@ -1,8 +1,7 @@
 // The report's data, and the helpers that all views share. The scripts are joined into one module, this one first.
 // Text reaches the page only as text nodes and attributes: the page's policy refuses innerHTML.
 const data = JSON.parse(document.getElementById("data").textContent);
-const PAGE_WIDTH = 1280;
-const FIRST_SCREEN = [0, 0, PAGE_WIDTH, 720];
+const THUMBNAIL_HEIGHT = 380;
 const PRIORITIES = ["critical", "major", "minor"];
 const ROLES = ["background", "surface", "ink", "accent", "muted", "border"];
 
@@ -51,9 +50,12 @@ function makerOf({ model, sample }) {
 }
 
 // Shows the part `view` of a design's one picture, with `boxes` outlined. All are in the page's own pixels.
-function crop(design, view = FIRST_SCREEN, boxes = []) {
-  const [x, y, width, height] = view;
+function crop(design, view = null, boxes = []) {
+  const [pageWidth, screenHeight] = design.brief.viewport;
+  const [x, y, width, height] = view ?? [0, 0, pageWidth, screenHeight];
   const frame = el("span.crop", { style: { aspectRatio: `${width} / ${height}` } });
+  // An upright screen would make a very tall thumbnail, and a blurred page.
+  if (pageWidth < screenHeight) frame.style.maxWidth = `${view ? pageWidth : (THUMBNAIL_HEIGHT * pageWidth) / screenHeight}px`;
   const placed = ([left, top, w, h]) => ({
     left: percent((left - x) / width),
     top: percent((top - y) / height),
@@ -66,7 +68,7 @@ function crop(design, view = FIRST_SCREEN, boxes = []) {
   }
   const { src, height: pageHeight, wireframe } = design.picture;
   const alt = `${design.brief.id} by ${makerOf(design)}`;
-  frame.append(el("img", { loading: "lazy", alt, src, style: placed([0, 0, PAGE_WIDTH, pageHeight]) }));
+  frame.append(el("img", { loading: "lazy", alt, src, style: placed([0, 0, pageWidth, pageHeight]) }));
   for (const { rect, label, tone = "bad" } of boxes) {
     frame.append(el(`span.box.${tone}`, { style: placed(rect) }, label && el("b", {}, label)));
   }
@@ -75,16 +77,20 @@ function crop(design, view = FIRST_SCREEN, boxes = []) {
   return frame;
 }
 
-const wholePage = (design, boxes) => crop(design, [0, 0, PAGE_WIDTH, design.picture?.height ?? 720], boxes);
+function wholePage(design, boxes) {
+  const [pageWidth, screenHeight] = design.brief.viewport;
+  return crop(design, [0, 0, pageWidth, design.picture?.height ?? screenHeight], boxes);
+}
 
 // A 16:9 view of the page with the rectangle in it.
 function around(design, [x, y, w, h], narrowest) {
-  const width = Math.min(PAGE_WIDTH, Math.max(narrowest, w + 48, ((h + 48) * 16) / 9));
+  const [pageWidth] = design.brief.viewport;
+  const width = Math.min(pageWidth, Math.max(narrowest, w + 48, ((h + 48) * 16) / 9));
   const height = (width * 9) / 16;
   const within = (value, most) => Math.max(0, Math.min(value, most));
   const bottom = Math.max(design.picture?.height ?? 0, y + h);
   const top = Math.min(y + h / 2 - height / 2, y - 24);
-  return [within(x + w / 2 - width / 2, PAGE_WIDTH - width), within(top, bottom - height), width, height];
+  return [within(x + w / 2 - width / 2, pageWidth - width), within(top, bottom - height), width, height];
 }
 
 function swatches(palette) {
