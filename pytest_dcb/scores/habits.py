@@ -127,6 +127,6 @@ def habits_of(own: Sequence[DesignResult]) -> Habits:
     signatures = [design.signature for design in designs if design.signature]
     if len(designs) < 2:
         return Habits(len(designs), None, [], [])
-    return Habits(
-        len(designs), effective_layouts(signatures), _compositions(designs, signatures), _palettes(designs, signatures)
-    )
+    # A phone's layout always differs from a desktop's, which is no credit to the model.
+    layouts = effective_layouts(signatures) if len({signature.viewport for signature in signatures}) == 1 else None
+    return Habits(len(designs), layouts, _compositions(designs, signatures), _palettes(designs, signatures))

@@ -19,6 +19,7 @@ from pytest_dcb.sources.base import DesignSpec, SourceOutput
 from pytest_dcb.sources.prompt import AS_TEXT, generation_prompt
 from pytest_dcb.sources.reuse import DesignCache
 from pytest_dcb.store import Store, key_of
+from pytest_dcb.suite import Brief
 from pytest_dcb.suite.prompting import DEFAULT_PROMPTING, Prompting
 
 logger = logging.getLogger(__name__)
@@ -50,7 +51,7 @@ class GenerationContext:
 
     store: Store
     client: Client
-    load_problems: Callable[[Design], Awaitable[list[str]]]
+    load_problems: Callable[[Design, Brief], Awaitable[list[str]]]
     """Loads a page, and says what its author should repair."""
     refresh: bool = False
     resume: bool = False

@@ -64,7 +64,7 @@ class HostedSource(GeneratedSource):
             else:
                 start, continuations, repairs = "", 0, repairs + 1
             if continuations <= MAX_CONTINUATIONS and repairs <= MAX_REPAIRS:
-                round.feedback = round.feedback or await self._feedback(parsed)
+                round.feedback = round.feedback or await self._feedback(parsed, spec)
             if not round.feedback:
                 generation.finished, generation.html = True, html
                 if not html:
@@ -86,13 +86,13 @@ class HostedSource(GeneratedSource):
 
         await self._context.client.ask(self._endpoint, request, keep)
 
-    async def _feedback(self, parsed: ParsedReply) -> str:
+    async def _feedback(self, parsed: ParsedReply, spec: DesignSpec) -> str:
         """Empty if there is nothing more to ask."""
         if parsed.state == "cut":
             return _CONTINUE if parsed.text else f"{_NOTHING_CAME} {self.hand_over}"
         if parsed.state == "malformed":
             return f"Your tool call could not be read: it needs valid JSON with one string, `html`. {self.hand_over}"
-        if parsed.state == "whole" and (problems := await self._context.load_problems(Design(parsed.text))):
+        if parsed.state == "whole" and (problems := await self._context.load_problems(Design(parsed.text), spec.brief)):
             listed = "".join(f"- {problem}\n" for problem in problems)
             return f"The page has problems when it loads:\n{listed}Repair them, and keep the design. {self.hand_over}"
         return ""

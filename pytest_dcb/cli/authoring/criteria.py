@@ -6,7 +6,8 @@ Rules are tried on captures that are built here, so no browser is needed.
 import re
 from collections.abc import Iterator
 
-from pytest_dcb.browser.capture import VIEWPORT_WIDTH, Box, Capture, Rect, Text
+from pytest_dcb.browser.capture import Box, Capture, Rect, Text
+from pytest_dcb.browser.display import DESKTOP
 from pytest_dcb.cli.authoring.findings import Finding
 from pytest_dcb.cli.authoring.weak_rules import omitted_figures, unlabelled_figures
 from pytest_dcb.suite.model import Brief, Check, Criterion, listed
@@ -37,9 +38,9 @@ def _finding(brief: Brief, kind: str, subject: str, problem: str, fix: str) -> F
 def _page_of(text: str) -> Rules:
     """A page with a paragraph for each line, and nothing else."""
     lines = text.splitlines()
-    boxes, texts = [Box(-1, (0, 0, VIEWPORT_WIDTH, len(lines) * _LINE_HEIGHT), None)], []
+    boxes, texts = [Box(-1, (0, 0, DESKTOP[0], len(lines) * _LINE_HEIGHT), None)], []
     for number, line in enumerate(filter(str.strip, lines)):
-        rect: Rect = (0, number * _LINE_HEIGHT, VIEWPORT_WIDTH, _LINE_HEIGHT)
+        rect: Rect = (0, number * _LINE_HEIGHT, DESKTOP[0], _LINE_HEIGHT)
         texts.append(Text(len(boxes), "\n", line, rect, [rect], 16, 400, (0, 0, 0, 255), False))
         boxes.append(Box(0, rect, None))
     return Rules(Capture(boxes=boxes, texts=texts))
