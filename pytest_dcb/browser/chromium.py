@@ -147,7 +147,7 @@ class Chromium:
                 # Playwright reports the death of its driver with a bare Exception.
                 raise Error(str(error)) from error
             raise
-        if tab.loads < _LOADS_A_TAB:
+        if tab.loads < _LOADS_A_TAB and not tab.takes_input:
             self._idle.append(tab)
         else:
             await tab.close()

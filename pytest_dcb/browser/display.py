@@ -11,7 +11,7 @@ DESKTOP: Viewport = (1280, 720)
 def is_phone(viewport: Viewport) -> bool:
     """Whether it is as narrow as a phone, or has the size of one on its side."""
     width, height = viewport
-    return width < 600 or (width < 1000 and height < 500)
+    return width < 600 or (width < 1024 and height < 600)
 
 
 def size_of(viewport: Viewport) -> str:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Self
 from weakref import WeakValueDictionary
 
+from pytest_dcb.browser.actions import Actions, Interaction
 from pytest_dcb.browser.blocked import ruinous_loss
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.display import DEFAULT_DISPLAY, Display, is_phone
@@ -54,7 +55,7 @@ class Identity(NamedTuple):
     capture_key: str
     """Covers all that determines a capture: the page, the files that it loads, the render profile and our code."""
     content_key: str
-    """Covers the page, its files and the display. Paid results are stored under it, and outlive a browser update."""
+    """Covers the page, its files, the display and any steps. Paid results under it outlive a browser update."""
 
 
 @dataclass(frozen=True)
@@ -84,8 +85,8 @@ class Renderer:
     """
 
     def __init__(self, store: Store, options: BrowserOptions | None = None) -> None:
-        self.store, self._options = store, options or BrowserOptions()
-        self._allowed = AllowedHosts(frozenset(host.lower() for host in self._options.allow_hosts), store)
+        self.store, self.options = store, options or BrowserOptions()
+        self._allowed = AllowedHosts(frozenset(host.lower() for host in self.options.allow_hosts), store)
         self._chromium: Chromium | None = None
         self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -99,7 +100,7 @@ class Renderer:
 
     @cached_property
     def _executable(self) -> Path:
-        return find_chromium(self._options.executable)
+        return find_chromium(self.options.executable)
 
     @cached_property
     def profile(self) -> RenderProfile:
@@ -117,34 +118,44 @@ class Renderer:
             # Playwright is slow to import, and a cached run never needs it.
             from pytest_dcb.browser.chromium import Chromium
 
-            self._chromium = Chromium(self._executable, self.profile, self._options.page_seconds)
+            self._chromium = Chromium(self._executable, self.profile, self.options.page_seconds)
         return self._chromium
 
     def router(self, design: Design) -> Router:
         return Router(design, self._allowed)
 
-    def identify(self, design: Design, display: Display = DEFAULT_DISPLAY) -> Identity:
+    def identify(
+        self, design: Design, display: Display = DEFAULT_DISPLAY, interaction: Interaction | None = None
+    ) -> Identity:
         """Uses the list of files that the page asked for when it was last loaded, so it needs no browser."""
-        names = self.store.get("needs", self._page_key(design, display), list[str]) or []
-        return self._identity(design, display, {name: design.file(name) for name in names})
+        names = self.store.get("needs", self._page_key(design, display, interaction), list[str]) or []
+        return self._identity(design, display, interaction, {name: design.file(name) for name in names})
 
     async def render(
-        self, design: Design, display: Display = DEFAULT_DISPLAY, *, screenshot: bool = False, half: bool = False
+        self,
+        design: Design,
+        display: Display = DEFAULT_DISPLAY,
+        interaction: Interaction | None = None,
+        *,
+        screenshot: bool = False,
+        half: bool = False,
     ) -> Rendering:
         """Load the page, unless the store has it. Raises `BrokenDesignError` if it hangs or crashes."""
         async with self._loading.setdefault(design.html_digest, asyncio.Lock()):
-            identity = self.identify(design, display)
+            identity = self.identify(design, display, interaction)
             key = identity.capture_key
             picture = stored_screenshot(self.store, key, half=half) if screenshot else None
             if (picture or not screenshot) and (capture := self.store.get("captures", key, Capture)):
                 logger.debug("cache hit: capture of %s", design.path or design.digest)
                 return Rendering(key, capture, picture, identity)
-            return await self._load(design, display, screenshot, half)
+            return await self.load(design, display, interaction, screenshot, half)
 
-    def _page_key(self, design: Design, display: Display) -> str:
-        return key_of(design.html_digest, design.route, display, self._environment_key)
+    def _page_key(self, design: Design, display: Display, interaction: Interaction | None) -> str:
+        return key_of(design.html_digest, design.route, display, interaction and interaction.key, self._environment_key)
 
-    def _identity(self, design: Design, display: Display, requested: Mapping[str, bytes | None]) -> Identity:
+    def _identity(
+        self, design: Design, display: Display, interaction: Interaction | None, requested: Mapping[str, bytes | None]
+    ) -> Identity:
         digests = {name: file_digest(content) for name, content in requested.items()}
         found = {name: digest for name, digest in digests.items() if digest}
         content: list[object] = [design.html_digest, found, self.profile.allowed_hosts]
@@ -152,16 +163,28 @@ class Renderer:
             content.append(design.route)
         if display != DEFAULT_DISPLAY:
             content.append(display)
-        return Identity(design.including(requested), key_of(self._page_key(design, display), digests), key_of(*content))
+        if interaction:
+            content.append(interaction.key)
+        return Identity(
+            design.including(requested), key_of(self._page_key(design, display, interaction), digests), key_of(*content)
+        )
 
-    async def _load(self, design: Design, display: Display, screenshot: bool, half: bool) -> Rendering:
+    async def load(
+        self, design: Design, display: Display, interaction: Interaction | None, screenshot: bool, half: bool = False
+    ) -> Rendering:
+        """As `render`, whatever the store has."""
         router, start = self.router(design), time.monotonic()
         # A phone's picture is small already.
         scale = 0.5 if half and not is_phone(display.viewport) else 1
 
         async def work(tab: Tab) -> tuple[Capture, bytes | None]:
             nonlocal router
-            await tab.load(router := self.router(design))
+            router = self.router(design)
+            if interaction:
+                await tab.load_for_input(router)
+                await interaction.perform(Actions(tab))
+            else:
+                await tab.load(router)
             capture = await tab.measure()
             wanted = screenshot and not capture.excess
             return capture, await tab.screenshot(capture, scale) if wanted else None
@@ -171,9 +194,9 @@ class Renderer:
         finally:
             # Also for a page that hangs, whose files are still part of the design.
             if router.files:
-                self.store.put("needs", self._page_key(design, display), sorted(router.files))
+                self.store.put("needs", self._page_key(design, display, interaction), sorted(router.files))
         logger.info("loaded %s in %.2f s", design.path or design.digest, time.monotonic() - start)
-        identity = self._identity(design, display, router.files)
+        identity = self._identity(design, display, interaction, router.files)
         # An outage passes, so what it did to the page is not stored where the next run looks.
         key = key_of(identity.capture_key, capture) if router.allowed_host_failed else identity.capture_key
         if picture:

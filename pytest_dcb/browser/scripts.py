@@ -17,9 +17,10 @@ def joined(folder: str, names: str) -> str:
 
 _SETTLE_FILES = (
     "fixed clock pending requests messages services workers observers animations lettering listeners fields read views"
+    " input"
 )
 SETTLE = f"((PROBE_URL) => {{\n{joined('settle', _SETTLE_FILES)}\n}})({json.dumps(PROBE_URL)})"
-"""Runs before the page's own scripts, in their world, and defines `__dcbSettle` and `__dcbNextView`."""
+"""Runs before the page's own scripts, in their world, and defines the `__dcb` functions that a tab calls."""
 
 _LIMITS = json.dumps({"elements": MAX_ELEMENTS, "height": MAX_HEIGHT_PX})
 _MEASURE_FILES = (
@@ -30,6 +31,10 @@ MEASURE = f"((LIMITS) => {{\n{joined('measure', _MEASURE_FILES)}\nreturn toJson(
 """Runs in a world of its own, where the page's globals and patched prototypes do not exist."""
 MEASURE_VIEW = MEASURE.removesuffix(f"({_LIMITS})") + f"({{ ...{_LIMITS}, asScrolled: true }})"
 """Measures the page as it is scrolled now, from the top left of the screen, and leaves it unchanged."""
+MEASURE_IN_PLACE = MEASURE_VIEW.replace(
+    "return toJson(measure());", f"{joined('input', 'targets')}\nreturn toJson(measureInPlace());"
+)
+"""Measures the whole page without changing it, and defines `dcbTargets` for its controls."""
 
 FIX_ZOOM = f"({joined('phone', 'zoom')})"
 """A function of the screen's width."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import base64
+import json
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -13,9 +14,10 @@ from playwright.async_api import Error
 from pytest_dcb.browser.blocked import ORIGIN
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.display import is_phone
-from pytest_dcb.browser.network import PROBE_URL, Router
+from pytest_dcb.browser.links import linked_page
+from pytest_dcb.browser.network import PROBE_URL, Response, Router
 from pytest_dcb.browser.profile import RenderProfile
-from pytest_dcb.browser.scripts import FIX_ZOOM, MEASURE, MEASURE_VIEW, SETTLE
+from pytest_dcb.browser.scripts import FIX_ZOOM, MEASURE, MEASURE_IN_PLACE, MEASURE_VIEW, SETTLE
 from pytest_dcb.browser.views import View, add_views
 from pytest_dcb.browser.zoom import zoomed
 from pytest_dcb.design import Design
@@ -30,6 +32,11 @@ _STORAGE = "cookies,indexeddb,cache_storage,file_systems,service_workers,storage
 _PHONE_AGENT = (
     "Mozilla/5.0 (Linux; Android 10; K) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/{} Mobile Safari/537.36"
 )
+_RESTORE_STORAGE = """(saved) => window === top && location.protocol === "https:" &&
+  [localStorage, sessionStorage].forEach((storage, n) => {
+    storage.clear();
+    for (const [key, value] of saved[n]) storage.setItem(key, value);
+  })"""
 
 
 class ScriptError(Exception):
@@ -50,7 +57,7 @@ class Tab:
         self.display, self._viewport = profile.display, profile.display.viewport
         self._is_phone = is_phone(self._viewport)
         self._zoom = 1.0
-        self._page, self._session, self._frame_id = page, session, frame_id
+        self.page, self._session, self._frame_id = page, session, frame_id
         self._router = Router(Design(""))
         self._errors: list[str] = []
         self._is_loading = False
@@ -59,7 +66,10 @@ class Tab:
         self._views: list[View] = []
         self._unread: list[str] = []
         self._width = 0
+        self._linked_page: bytes | None = None
         self.loads = 0
+        self.takes_input = False
+        """Such a tab is not used again, since its pointer and its history would affect the next page."""
 
     @classmethod
     async def open(cls, browser: async_api.Browser, profile: RenderProfile, settle_script: str = SETTLE) -> Tab:
@@ -83,7 +93,7 @@ class Tab:
 
     async def close(self) -> None:
         with suppress(Exception):
-            await self._page.context.close()
+            await self.page.context.close()
 
     async def load(self, router: Router) -> None:
         """Show the router's page, and let it settle."""
@@ -95,11 +105,28 @@ class Tab:
             router.allow_reload()
             await self._show(router)
 
+    async def load_for_input(self, router: Router) -> None:
+        """As `load`, for a page that is then clicked on. Its forms can be submitted."""
+        self._views, self._unread, self._width, self.takes_input = [], [], 0, True
+        await self._show(router)
+
+    async def follow(self, url: str, storage: str) -> bool:
+        """Go on to the design's page at this address, with the storage of the last. False if there is none."""
+        self._linked_page = linked_page(self._router, url)
+        if self._linked_page is None:
+            return False
+        await self.page.add_init_script(f"({_RESTORE_STORAGE})(JSON.parse({json.dumps(storage)}))")
+        # The page's own guard cancels a reload, and an address that differs only after the # is no new load.
+        await self.page.goto("about:blank")
+        self._router.allow_reload()
+        await self._go_to(url)
+        return True
+
     async def _read_views(self) -> object:
         """Measure each screen of a page whose words change as it is scrolled. Returns how views.js left the page."""
         step = None
         with suppress(ScriptError):
-            while isinstance(step := await self._evaluate("__dcbNextView()"), list):
+            while isinstance(step := await self.evaluate("__dcbNextView()"), list):
                 self._views.append(View(msgspec.json.decode(await self.run(MEASURE_VIEW), type=Capture), tuple(step)))
         if step == "unfinished":
             self._unread = [_REST_OF_LIST]
@@ -112,12 +139,15 @@ class Tab:
         self.loads += 1
         await self.resize(self._viewport[0])
         self._router, self._errors = router, []
+        return await self._go_to(ORIGIN + router.design.route)
+
+    async def _go_to(self, url: str) -> dict[str, bool]:
         self._is_loading, self._script_turn = True, asyncio.Lock()
-        await self._page.goto(ORIGIN + router.design.route, timeout=0)
+        await self.page.goto(url, timeout=0)
         settled = None
         # A page that sabotages the settling is measured as it stands.
         with suppress(ScriptError):
-            settled = await self._evaluate("__dcbSettle()")
+            settled = await self.evaluate("__dcbSettle()")
         self._is_loading = False
         await asyncio.gather(*self._answering)
         if self._is_phone:
@@ -136,7 +166,7 @@ class Tab:
         """Whether the page is still loading, yet is owed no answer and is free to run a script within that time."""
         if self._is_loading and not self._answering:
             with suppress(TimeoutError, Error):
-                await asyncio.wait_for(self._evaluate("0"), within)
+                await asyncio.wait_for(self.evaluate("0"), within)
                 return True
         return False
 
@@ -147,17 +177,23 @@ class Tab:
         screen_width, height = self._viewport
         size = {"width": width, "height": height, "screenWidth": screen_width, "screenHeight": height}
         # The layout is full size whatever the scale, and drawing a speck costs far less than drawing the page.
-        device = {"deviceScaleFactor": 1, "mobile": self._is_phone, "scale": 0.02}
+        device = {"deviceScaleFactor": 1, "mobile": self._is_phone, "scale": 1 if self.takes_input else 0.02}
         await self._session.send("Emulation.setDeviceMetricsOverride", size | device)
 
     async def run(self, script: str) -> Any:
         """Evaluate a script where the page's globals cannot reach it."""
         world = await self._session.send("Page.createIsolatedWorld", {"frameId": self._frame_id, "worldName": "dcb"})
-        return await self._evaluate(script, contextId=world["executionContextId"])
+        return await self.evaluate(script, contextId=world["executionContextId"])
 
     async def measure(self) -> Capture:
         """Unrolls the page's scroll areas, and leaves them so."""
-        capture = msgspec.json.decode(await self.run(MEASURE), type=Capture)
+        return await self._measure(MEASURE)
+
+    async def measure_in_place(self) -> Capture:
+        return await self._measure(MEASURE_IN_PLACE)
+
+    async def _measure(self, script: str) -> Capture:
+        capture = msgspec.json.decode(await self.run(script), type=Capture)
         capture.errors, capture.blocked = list(self._errors), sorted(self._router.blocked)
         capture.viewport, capture.zoom = self._viewport, self._zoom
         if not capture.excess:
@@ -174,7 +210,8 @@ class Tab:
         )
         return base64.b64decode(rendering["data"])
 
-    async def _evaluate(self, expression: str, **options: Any) -> Any:
+    async def evaluate(self, expression: str, **options: Any) -> Any:
+        """Evaluate a script beside the page's own."""
         answer = await self._session.send(
             "Runtime.evaluate", {"expression": expression, "awaitPromise": True, "returnByValue": True, **options}
         )
@@ -216,4 +253,13 @@ class Tab:
             if reply is None:
                 await route.abort()
                 return
+            if is_page and self.takes_input and reply.status == 200:
+                reply = self._for_input(reply)
             await route.fulfill(status=reply.status, headers=reply.headers, body=reply.body)
+
+    def _for_input(self, page: Response) -> Response:
+        """Without `allow-forms` no submit handler runs. The submission itself is stopped like any navigation."""
+        policy = {
+            "content-security-policy": page.headers["content-security-policy"].replace("sandbox", "sandbox allow-forms")
+        }
+        return Response(self._linked_page or page.body, page.headers | policy)

@@ -18,6 +18,7 @@ from pytest_dcb.browser.profile import BrowserOptions
 from pytest_dcb.browser.renderer import Identity, Renderer, Rendering, has_screenshot
 from pytest_dcb.design import Design
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError, UsageError
+from pytest_dcb.evaluation.after_steps import AfterSteps, by_steps, narrowed
 from pytest_dcb.evaluation.display import display_of
 from pytest_dcb.evaluation.result import Evaluation
 from pytest_dcb.llm.client import Client
@@ -27,7 +28,7 @@ from pytest_dcb.similarity import Scorer, Signature, load_scorer
 from pytest_dcb.store import Store, key_of
 from pytest_dcb.suite import Brief, Criterion
 from pytest_dcb.verdicts.craft import why_broken
-from pytest_dcb.verdicts.judge import Judge
+from pytest_dcb.verdicts.judge import Judge, Judgement
 from pytest_dcb.verdicts.rules import Rules
 from pytest_dcb.verdicts.verdict import Verdict
 
@@ -199,8 +200,13 @@ class Evaluator:
             rendering=analysis.rendering,
             losses=analysis.losses,
         )
-        if self.judge and brief:
-            self._add_judgement(self.judge, evaluation, identity, brief, criteria)
+        if brief is None:
+            return evaluation
+        if self.judge and (asked := self._for_the_judge(evaluation, [c for c in criteria if not c.steps])):
+            render = partial(self._render, identity.design, display, judged=True)
+            _add_judgement(evaluation, self.judge.lookup(identity.content_key, brief, asked, render))
+        for group in by_steps([c for c in criteria if self.can_decide(c)]):
+            await self._add_after_steps(evaluation, identity.design, brief, group)
         return evaluation
 
     def _analysis_key(self, capture_key: str, brief: Brief | None) -> str:
@@ -219,12 +225,13 @@ class Evaluator:
         analysis = _Analysis(rendering.key, capture.digest, None, {}, minor_losses(capture))
         if brief is None:
             return analysis
-        rules = Rules(capture, brief)
+        first_shown = narrowed(brief)
+        rules = Rules(capture, first_shown)
         analysis.broken = why_broken(rules.craft)
         if analysis.broken:
             self.store.put("findings", self._analysis_key(rendering.key, brief), analysis)
         else:
-            analysis.verdicts = {c.id: rules.decide(rule) for c in brief.criteria if (rule := c.rule)}
+            analysis.verdicts = {c.id: rules.decide(rule) for c in first_shown.criteria if (rule := c.rule)}
         return analysis
 
     async def _sign(self, rendering: Rendering, analysis: _Analysis, brief: Brief | None) -> None:
@@ -249,21 +256,37 @@ class Evaluator:
             "error", "the encoder was not asked", identity.design, {}, self.skipped(criteria), pending=pending
         )
 
-    def _add_judgement(
-        self, judge: Judge, evaluation: Evaluation, identity: Identity, brief: Brief, criteria: Sequence[Criterion]
+    async def _add_after_steps(
+        self, evaluation: Evaluation, design: Design, brief: Brief, criteria: list[Criterion]
     ) -> None:
-        by_rule = dict(evaluation.verdicts)
+        """For criteria that have the same steps."""
+        page = AfterSteps(self.renderer, design, brief, criteria[0].steps)
+        result = await page.result(screenshot=self.judge is not None)
+        evaluation.design = (evaluation.design or design).including(result.identity.design.assets)
+        if result.failure:
+            # No judge is asked: there is no page after the steps to show it.
+            evaluation.verdicts |= {c.id: Verdict(False, result.failure) for c in criteria}
+            return
+        evaluation.verdicts |= {c.id: result.verdicts[c.id] for c in criteria if c.rule}
+        if self.judge and (asked := self._for_the_judge(evaluation, criteria)):
+            judgement = self.judge.lookup(result.identity.content_key, brief, asked, page.render, result.taken)
+            _add_judgement(evaluation, judgement)
+
+    def _for_the_judge(self, evaluation: Evaluation, criteria: Sequence[Criterion]) -> list[Criterion]:
         # A rule's no gets a second look, since the design may be right in a way that the rule does not know.
         # A craft rule is a measurement, of pixels and contrast that a judge can only guess at.
-        asked = [c for c in criteria if (self._judge_all or not by_rule.get(c.id)) and not (c.rule and c.rule.final)]
-        if not asked:
-            return
-        render = partial(self._render, identity.design, display_of(brief), judged=True)
-        judgement = judge.lookup(identity.content_key, brief, asked, render)
-        for criterion in judgement.unanswered:
-            evaluation.verdicts.pop(criterion.id, None)
-        for id, verdict in judgement.verdicts.items():
-            evaluation.verdicts[id] = replace(verdict, rule_said=by_rule[id].met) if id in by_rule else verdict
-        evaluation.judge_cost, evaluation.pending = judgement.cost, judgement.pending
-        if judgement.pending:
-            evaluation.status, evaluation.reason = "unjudged", "the judge was not asked"
+        by_rule = evaluation.verdicts
+        return [c for c in criteria if (self._judge_all or not by_rule.get(c.id)) and not (c.rule and c.rule.final)]
+
+
+def _add_judgement(evaluation: Evaluation, judgement: Judgement) -> None:
+    by_rule = dict(evaluation.verdicts)
+    for criterion in judgement.unanswered:
+        evaluation.verdicts.pop(criterion.id, None)
+    for id, verdict in judgement.verdicts.items():
+        evaluation.verdicts[id] = replace(verdict, rule_said=by_rule[id].met) if id in by_rule else verdict
+    if judgement.cost:
+        evaluation.judge_cost = evaluation.judge_cost + judgement.cost if evaluation.judge_cost else judgement.cost
+    if pending := judgement.pending:
+        evaluation.pending = evaluation.pending.followed_by(*pending.expected) if evaluation.pending else pending
+        evaluation.status, evaluation.reason = "unjudged", "the judge was not asked"

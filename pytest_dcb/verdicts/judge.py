@@ -23,7 +23,7 @@ from pytest_dcb.llm.pending import ExpectedRequest, PendingRequest
 from pytest_dcb.llm.structured import ATTEMPTS, answer_and_prose_in
 from pytest_dcb.store import Store, key_of
 from pytest_dcb.suite import Brief, Criterion
-from pytest_dcb.verdicts.judge_prompt import JudgeVerdict, judge_request
+from pytest_dcb.verdicts.judge_prompt import JudgeVerdict, StepsTaken, judge_request
 from pytest_dcb.verdicts.verdict import Verdict
 
 logger = logging.getLogger(__name__)
@@ -127,7 +127,12 @@ class Judge:
         return ExpectedRequest(key, "verdict", self._endpoint, typical)
 
     def lookup(
-        self, content_key: str, brief: Brief, criteria: list[Criterion], render: Callable[[], Awaitable[Rendering]]
+        self,
+        content_key: str,
+        brief: Brief,
+        criteria: list[Criterion],
+        render: Callable[[], Awaitable[Rendering]],
+        taken: StepsTaken | None = None,
     ) -> Judgement:
         """The verdicts that the store has, and the request for the rest. It needs no browser and no key.
 
@@ -140,11 +145,13 @@ class Judge:
             return judgement
 
         async def send() -> None:
-            await self._ask(entry, await render(), brief, criteria)
+            await self._ask(entry, await render(), brief, criteria, taken)
 
         return replace(judgement, pending=PendingRequest(entry.key, (self.expected_request(entry.key),), send))
 
-    async def _ask(self, entry: PaidEntry, rendering: Rendering, brief: Brief, criteria: list[Criterion]) -> None:
+    async def _ask(
+        self, entry: PaidEntry, rendering: Rendering, brief: Brief, criteria: list[Criterion], taken: StepsTaken | None
+    ) -> None:
         """Raises `IncompleteError` unless every criterion gets a verdict. Those that do are stored all the same."""
         async with entry.claimed():
             record, problem = entry.read(JudgeRecord) or JudgeRecord(), ""
@@ -165,7 +172,7 @@ class Judge:
                 if not (asked := _judgement(record, criteria).unanswered):
                     return
                 page = rendering.capture, rendering.screenshot or b""
-                request = await asyncio.to_thread(judge_request, *page, brief.prompt, asked, brief.locale)
+                request = await asyncio.to_thread(judge_request, *page, brief.prompt, asked, brief.locale, taken)
                 try:
                     await self._client.ask(self._endpoint, request, partial(keep, asked, request.prompt))
                 except FatalError:

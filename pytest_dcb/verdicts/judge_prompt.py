@@ -4,7 +4,7 @@ import io
 import json
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, defstruct
 
@@ -48,6 +48,14 @@ class JudgeVerdict(Struct):
     met: bool
 
 
+class StepsTaken(NamedTuple):
+    """What was done on the page before it was captured."""
+
+    steps: list[str]
+    passing_texts: list[str]
+    """What the last step brought up for a moment, as a toast does."""
+
+
 def tiles_of(screenshot: bytes) -> tuple[list[bytes], int]:
     """JPEG tiles at full size, and the height that they cover."""
     from PIL import Image
@@ -78,7 +86,7 @@ def _as_json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _how_shown(capture: Capture, locale: str | None) -> Iterator[str]:
+def _how_shown(capture: Capture, locale: str | None, taken: StepsTaken | None) -> Iterator[str]:
     """Nothing for the default desktop."""
     if capture.viewport != DESKTOP:
         device = "a phone, with a touch screen" if is_phone(capture.viewport) else "a screen"
@@ -87,10 +95,20 @@ def _how_shown(capture: Capture, locale: str | None) -> Iterator[str]:
         yield f"It is laid out for a wider screen, so the phone shrinks it to {capture.zoom:.0%}."
     if locale:
         yield f"Its reader's locale is {_as_json(locale)}: read numbers, money and dates as they are written there."
+    if taken:
+        yield (
+            f"A user has done these steps on the page: {_as_json(taken.steps)}. "
+            "The screenshots and the data show it after them. Decide on that, in place of first paint."
+        )
 
 
 def judge_request(
-    capture: Capture, screenshot: bytes, brief: str, criteria: list[Criterion], locale: str | None = None
+    capture: Capture,
+    screenshot: bytes,
+    brief: str,
+    criteria: list[Criterion],
+    locale: str | None = None,
+    taken: StepsTaken | None = None,
 ) -> Request:
     (tiles, height), text, controls = tiles_of(screenshot), capture.text, _controls_of(capture)
     cuts = {
@@ -99,6 +117,8 @@ def judge_request(
         "controls": len(controls) > MAX_CONTROLS,
     }
     page = {"visible_text": text[:MAX_TEXT_CHARACTERS], "controls": controls[:MAX_CONTROLS]}
+    if taken and taken.passing_texts:
+        page["text_shown_for_a_moment_after_the_steps"] = taken.passing_texts
     asked = [
         {"id": criterion.id, "text": criterion.text} | ({"applies_if": when} if (when := criterion.applies_if) else {})
         for criterion in criteria
@@ -106,7 +126,7 @@ def judge_request(
     sections = [
         f"The page, as data:\n{_as_json(page)}",
         *(f"The page is long, and goes on beyond the {part} given here." for part, cut in cuts.items() if cut),
-        *_how_shown(capture, locale),
+        *_how_shown(capture, locale, taken),
         f"The brief:\n{_as_json(brief)}",
         "The criteria:\n" + "\n".join(map(_as_json, asked)),
     ]

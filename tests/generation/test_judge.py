@@ -216,3 +216,28 @@ def test_a_page_is_repaired_for_what_it_throws_on_its_briefs_screen(server, run,
     server.says(Answer(PAGE + "<script>if (screen.width < 400) openDrawer()</script>"), Answer(PAGE))
     assert run("openai:m").complete
     assert "openDrawer is not defined" in server.requests[1].text
+
+
+def test_the_judge_sees_the_page_after_the_steps_and_never_overrules_a_failed_step(server, run, project):
+    def stepped(id, words, check=None):
+        return criterion(id, "The fee appears.", "content", "major", check) + f'steps = [{{ click = "{words}" }}]\n'
+
+    project.suite(
+        criteria=CRITERIA + stepped("C04", "fee") + stepped("C05", "fee", '{ shows = "$7" }') + stepped("C06", "pay")
+    )
+    project.model("m")
+    project.write("m/t0a.html", design() + "<button onclick='this.after(`Owing ${6 * 7}`)'>Fee</button>")
+    server.says(agreeable)
+    result, again = (run("dir:m", judge=JUDGE) for _ in range(2))
+    assert said(result) == said(again)
+    assert [said(result)[id] for id in ("C04", "C05", "C06")] == [
+        (True, "judge", None),
+        (True, "judge", False),
+        (False, "rule", None),
+    ]
+    first, after = server.requests
+    assert (asked_in(first), asked_in(after)) == (["C03"], ["C04", "C05"])
+    assert "Owing 42" in after.text
+    assert "Owing 42" not in first.text
+    assert result.designs[0].judge_cost.output_tokens == 4000
+    assert run("dir:m").designs[0].skipped == ["C03", "C04", "C06"]

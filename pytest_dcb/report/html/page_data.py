@@ -89,6 +89,7 @@ class PageData:
             {
                 **{name: getattr(criterion, name) for name in ("id", "text", "category", "priority")},
                 **{name: getattr(verdict, name) for name in ("evidence", "by", "place", "places", "rule_said")},
+                "steps": bool(criterion.steps),
             }
             for criterion in self._run.brief[design.brief].criteria
             if (verdict := design.verdicts.get(criterion.id)) is not None and not verdict.met and verdict.by != "broken"

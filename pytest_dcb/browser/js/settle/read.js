@@ -137,13 +137,17 @@ async function settle() {
   if (listensToScroll || observers.size) for (const [scroller, height] of heights) endless = (await readBatches(scroller, height, looks)) || endless;
   await awaitWholeWords();
   restoreLooks(looks);
+  await finishSettling();
+  return { endless, hasViews: changingScrollers.size > 0 || followsWheel() };
+}
+
+async function finishSettling() {
   for (let round = 0; round < 5 && finishAnimations(); round++) await nextTask().then(catchUp);
   stopEndlessAnimations();
   localiseFields();
   publishLettering();
   publishListeners();
   await Promise.all([...document.fonts].filter((font) => font.status === "loading").map((font) => font.loaded.catch(() => {})));
-  return { endless, hasViews: changingScrollers.size > 0 || followsWheel() };
 }
 
 Object.defineProperty(window, "__dcbSettle", { value: settle });

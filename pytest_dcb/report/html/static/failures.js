@@ -15,7 +15,8 @@ function finding({ id, text, category, priority, evidence, by, rule_said: ruleSa
 function failureRow({ design, unmet }) {
   const place = unmet?.place;
   const picture = place ? crop(design, around(design, place, 560), [{ rect: place }]) : crop(design);
-  const source = `${design.brief.id} · ${makerOf(design)}${unmet && !place ? " · at no one place on the page" : ""}`;
+  const nowhere = unmet?.steps ? " · the picture is of the page before the steps" : " · at no one place on the page";
+  const source = `${design.brief.id} · ${makerOf(design)}${unmet && !place ? nowhere : ""}`;
   const broken = () => el("div.finding", {}, el("p.tags", {}, statusTag(design)), el("p", {}, el("b", {}, design.reason)));
   return el(
     "article.panel.failure",
