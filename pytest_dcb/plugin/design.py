@@ -6,6 +6,7 @@ from pathlib import Path
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.design import read_design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
+from pytest_dcb.evaluation.after_steps import narrowed
 from pytest_dcb.files import convert
 from pytest_dcb.run import DesignResult
 from pytest_dcb.similarity import Signature
@@ -59,8 +60,11 @@ class CheckedDesign:
 
     @cached_property
     def verdicts(self) -> dict[str, Verdict]:
-        """What the rules say of the brief's criteria, by id, whichever cases are selected and whatever a judge says."""
-        return {c.id: self._rules.decide(c.rule) for c in self.brief.criteria if c.rule}
+        """What the rules say of the brief's criteria, by id, whichever cases are selected and whatever a judge says.
+
+        Criteria with steps are left out: this is the page as first shown.
+        """
+        return {c.id: self._rules.decide(c.rule) for c in self.brief.criteria if c.rule and not c.steps}
 
     def check(self, **rule: object) -> Verdict:
         """Decide any rule of docs/rules.md: `assert dcb_design.check(control=["export", "download"])`."""
@@ -71,4 +75,4 @@ class CheckedDesign:
 
     @cached_property
     def _rules(self) -> Rules:
-        return Rules(self.capture, self.brief)
+        return Rules(self.capture, narrowed(self.brief))

@@ -164,30 +164,31 @@ class Controls:
 
     def control(self, purposes: list[str]) -> Verdict:
         """Met if any control is named by one of these words."""
-
-        def found() -> Iterator[tuple[Control, str]]:
-            for control, name, words in self._own_names:
-                if _names_a_purpose(words, purposes) and not (
-                    _is_for_something_else(control, purposes) or _is_navigation_link(control, words, purposes)
-                ):
-                    yield control, name
-            # A switch or a box with no words of its own is named by the words beside it.
-            for control, caption in self._captions(purposes):
-                # A choice that has a name does not start an action that a sentence over it speaks of.
-                is_option = control.role == "choice" and len(caption.split()) >= _TITLE_WORDS
-                is_bare = not (control.text or control.names) and len(caption.split()) < _TITLE_WORDS
-                if (control.role in _FIELDS or is_bare) and not is_option:
-                    yield control, caption
-
-        return self._verdict(found(), "control", purposes)
+        return self._verdict(self.controls_named(purposes), "control", purposes)
 
     def field(self, purposes: list[str]) -> Verdict:
         """Met if something that takes input is named by one of these words."""
+        return self._verdict(self.fields_named(purposes), "field", purposes)
 
-        def found() -> Iterator[tuple[Control, str]]:
-            for control, name, words in self._own_names:
-                if control.role in _FIELDS and _names_a_purpose(words, purposes):
-                    yield control, name
-            yield from self._captions(purposes)
+    def is_named(self, name: str, purposes: list[str]) -> bool:
+        return _names_a_purpose(phrase(name), purposes)
 
-        return self._verdict(found(), "field", purposes)
+    def controls_named(self, purposes: list[str]) -> Iterator[tuple[Control, str]]:
+        for control, name, words in self._own_names:
+            if _names_a_purpose(words, purposes) and not (
+                _is_for_something_else(control, purposes) or _is_navigation_link(control, words, purposes)
+            ):
+                yield control, name
+        # A switch or a box with no words of its own is named by the words beside it.
+        for control, caption in self._captions(purposes):
+            # A choice that has a name does not start an action that a sentence over it speaks of.
+            is_option = control.role == "choice" and len(caption.split()) >= _TITLE_WORDS
+            is_bare = not (control.text or control.names) and len(caption.split()) < _TITLE_WORDS
+            if (control.role in _FIELDS or is_bare) and not is_option:
+                yield control, caption
+
+    def fields_named(self, purposes: list[str]) -> Iterator[tuple[Control, str]]:
+        for control, name, words in self._own_names:
+            if control.role in _FIELDS and _names_a_purpose(words, purposes):
+                yield control, name
+        yield from self._captions(purposes)

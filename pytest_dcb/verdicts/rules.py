@@ -44,7 +44,7 @@ class Rules:
         self._page = PageText(capture)
         criteria = brief.criteria if brief else []
         self._binding = Binding(self._page, [criterion.rule for criterion in criteria if criterion.rule])
-        self._controls = Controls(self._page)
+        self.controls = Controls(self._page)
 
     def decide(self, check: Check) -> Verdict:
         if check.shows:
@@ -65,9 +65,9 @@ class Rules:
         if check.total:
             return sums.total(self._page, listed(check.total))
         if check.control:
-            return self._controls.control(listed(check.control))
+            return self.controls.control(listed(check.control))
         if check.field:
-            return self._controls.field(listed(check.field))
+            return self.controls.field(listed(check.field))
         return (_one_of if check.any else _each)([self.decide(inner) for inner in check.any or check.all or []])
 
     def _shows_any(self, check: Check) -> Verdict:
