@@ -28,6 +28,7 @@ class _Findings(Struct):
     failure: str = ""
     verdicts: dict[str, Verdict] = {}
     passing_texts: list[str] = []
+    rendering: str = ""
 
 
 class StepsResult(NamedTuple):
@@ -36,6 +37,8 @@ class StepsResult(NamedTuple):
     """Why the steps could not be done. Every criterion that has them is then unmet."""
     verdicts: dict[str, Verdict]
     taken: StepsTaken
+    rendering: str
+    """A digest of what the page showed after the steps."""
 
 
 def by_steps(criteria: Sequence[Criterion]) -> list[list[Criterion]]:
@@ -74,7 +77,7 @@ class AfterSteps:
             store.put("findings", self._key(key), findings)
             identity = self._identity()
         taken = StepsTaken(self._described, findings.passing_texts)
-        return StepsResult(identity, findings.failure, findings.verdicts, taken)
+        return StepsResult(identity, findings.failure, findings.verdicts, taken, findings.rendering)
 
     async def render(self) -> Rendering:
         """With a screenshot, for the judge."""
@@ -102,7 +105,7 @@ class AfterSteps:
         passing = dict.fromkeys(
             run.text[:300] for page in runner.moments for run in page.texts if run.text not in lasting
         )
-        return _Findings("", verdicts, list(passing)[:_PASSING_TEXTS])
+        return _Findings("", verdicts, list(passing)[:_PASSING_TEXTS], key_of(capture, list(passing)))
 
     def _decide(self, rule: Check, rules: Rules) -> Verdict:
         """The verdict has no place, since the report's picture is of the page before the steps."""

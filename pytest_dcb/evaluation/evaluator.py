@@ -260,9 +260,11 @@ class Evaluator:
         self, evaluation: Evaluation, design: Design, brief: Brief, criteria: list[Criterion]
     ) -> None:
         """For criteria that have the same steps."""
-        page = AfterSteps(self.renderer, design, brief, criteria[0].steps)
+        page = AfterSteps(self.renderer, evaluation.design or design, brief, criteria[0].steps)
         result = await page.result(screenshot=self.judge is not None)
-        evaluation.design = (evaluation.design or design).including(result.identity.design.assets)
+        evaluation.design = result.identity.design
+        # The gate ignores a judge's change of mind on the same rendering, so that must cover this state too.
+        evaluation.rendering = key_of(evaluation.rendering, result.rendering)
         if result.failure:
             # No judge is asked: there is no page after the steps to show it.
             evaluation.verdicts |= {c.id: Verdict(False, result.failure) for c in criteria}

@@ -241,3 +241,5 @@ def test_the_judge_sees_the_page_after_the_steps_and_never_overrules_a_failed_st
     assert "Owing 42" not in first.text
     assert result.designs[0].judge_cost.output_tokens == 4000
     assert run("dir:m").designs[0].skipped == ["C03", "C04", "C06"]
+    project.write("m/t0a.html", design() + "<button onclick='this.after(`Oops`)'>Fee</button>")
+    assert run("dir:m", judge=JUDGE).designs[0].rendering != result.designs[0].rendering
