@@ -117,4 +117,4 @@ class AfterSteps:
             )
             if not before and any(moments):
                 verdict, when = next(filter(None, moments)), "for a moment after"
-        return Verdict(verdict.met, f"{when} {', then '.join(self._described)}: {verdict.evidence}")
+        return Verdict(verdict.met, f"{when} {self._described[-1]}: {verdict.evidence}")
