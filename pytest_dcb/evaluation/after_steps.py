@@ -105,7 +105,7 @@ class AfterSteps:
         passing = dict.fromkeys(
             run.text[:300] for page in runner.moments for run in page.texts if run.text not in lasting
         )
-        return _Findings("", verdicts, list(passing)[:_PASSING_TEXTS], key_of(capture, list(passing)))
+        return _Findings("", verdicts, list(passing)[:_PASSING_TEXTS], key_of(capture.digest, list(passing)))
 
     def _decide(self, rule: Check, rules: Rules) -> Verdict:
         """The verdict has no place, since the report's picture is of the page before the steps."""

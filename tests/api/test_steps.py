@@ -106,7 +106,8 @@ def test_the_same_steps_share_one_fresh_load_which_is_stored(evaluator, caplog):
 
 
 def test_a_toast_counts_and_what_the_step_takes_away_does_not(evaluator):
-    body = """<p id=old>Draft copy</p><button onclick="setTimeout(() => { old.remove(); say('Changes stored');
+    body = """<p id=old style="background:linear-gradient(#fff, #eee)">Draft copy</p>
+    <button onclick="setTimeout(() => { old.remove(); say('Changes stored');
     setTimeout(() => out.replaceChildren(), 1800) }, 1200)">Save</button>"""
     checks = [{"shows": "Changes stored"}, {"shows": "Draft copy"}, {"lacks": "Draft copy"}]
     toast, old, gone = verdicts(evaluator, page(body), *(after("save", **check) for check in checks))
