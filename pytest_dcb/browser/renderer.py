@@ -198,7 +198,7 @@ class Renderer:
         logger.info("loaded %s in %.2f s", design.path or design.digest, time.monotonic() - start)
         identity = self._identity(design, display, interaction, router.files)
         # An outage passes, so what it did to the page is not stored where the next run looks.
-        key = key_of(identity.capture_key, capture) if router.allowed_host_failed else identity.capture_key
+        key = key_of(identity.capture_key, capture.digest) if router.allowed_host_failed else identity.capture_key
         if picture:
             self.store.put("screenshots", _screenshot_keys(key, half)[-1], picture)
         self.store.put("captures", key, capture)
