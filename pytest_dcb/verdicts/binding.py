@@ -3,6 +3,7 @@
 A design may word a label its own way, so a figure is never misplaced just because none of its labels is near.
 """
 
+import re
 from bisect import bisect
 from decimal import Decimal
 from functools import cached_property
@@ -10,13 +11,14 @@ from statistics import median
 from typing import NamedTuple
 
 from pytest_dcb.suite.model import Check, listed
+from pytest_dcb.verdicts.locales import Locale
 from pytest_dcb.verdicts.mentions import Mention
 from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
 from pytest_dcb.verdicts.proximity import is_captioned
 from pytest_dcb.verdicts.ties import CAPTION, PROSE_WORDS, SAME_CARD, Ties
 from pytest_dcb.verdicts.values import parts_of
 from pytest_dcb.verdicts.verdict import Verdict
-from pytest_dcb.verdicts.words import Span, phrase
+from pytest_dcb.verdicts.words import UNSPACED, Span
 
 # The weights were tuned on the example designs, with `benchmarks.rule_accuracy failures` and `moved`.
 _SYNONYM, _HINT = 0.35, 0.3
@@ -30,23 +32,31 @@ _DERIVED_BENEFIT = 0.8
 _IN_PROSE = 0.5
 _SMALL_PRINT_PX, _SMALL_PRINT_SHARE = 12, 0.8
 _FILLER = frozenset("a an and at by for in of on or over per than the this to with".split())
+_NO_WORD = re.compile(rf"[\d+#{UNSPACED}]")
 
 
-def leading_figure(value: str) -> Mention | None:
+def leading_figure(value: str, locale: Locale) -> Mention | None:
     """The figure that a value begins with. A code such as INV-2041 has none."""
-    first = parts_of(value)[0]
+    first = parts_of(value, locale)[0]
     return first if isinstance(first, Mention) else None
 
 
-def is_name(label: str) -> bool:
-    """A label with a capital, such as Cardiology or 418 Juniper, is a name, which no design words differently."""
+def is_name(label: str, locale: Locale) -> bool:
+    """A label with a capital, such as Cardiology or 418 Juniper, is a name, which no design words differently.
+
+    German gives every noun a capital, so there a name has two words or more, each with one.
+    """
+    if locale.language == "de":
+        return " " in label and all(word[0].isupper() or word[0].isdigit() for word in label.split())
     return label.lstrip("0123456789 ")[:1].isupper()
 
 
-def hints_of(check: Check) -> list[str]:
+def hints_of(check: Check, locale: Locale) -> list[str]:
     """Single words that suggest a derived value: those of its labels, and its `about`."""
-    words = [word for label in listed(check.by) for word in phrase(label).tokens if word.isalpha()]
-    return list(dict.fromkeys([word for word in words if word not in _FILLER] + listed(check.about)))
+    filler = _FILLER.union(locale.words("small"))
+    tokens = [token for label in listed(check.by) for token in locale.phrase(label).tokens]
+    words = [token for token in tokens if not _NO_WORD.match(token) and token not in filler]
+    return list(dict.fromkeys(words + listed(check.about)))
 
 
 class _Subject(NamedTuple):
@@ -76,10 +86,10 @@ class Binding:
         self._claims: dict[tuple[str, str], dict[Decimal, _Claim]] = {}
 
     def _subject(self, value: str, check: Check) -> _Subject | None:
-        if not (check.by and (figure := leading_figure(value))):
+        if not (check.by and (figure := leading_figure(value, self._page.locale))):
             return None
         first, *synonyms = listed(check.by)
-        hints = hints_of(check) if check.derived else []
+        hints = hints_of(check, self._page.locale) if check.derived else []
         labels = {first: 1.0} | dict.fromkeys(synonyms, _SYNONYM)
         labels |= {hint: _HINT for hint in hints if hint not in labels}
         return _Subject(figure, self._page.places(value)[:MAX_PLACES], labels)
@@ -108,7 +118,7 @@ class Binding:
         return self._best_claims[key]
 
     def _find_claim(self, label: str, kind: str, places: list[Span]) -> _Claim | None:
-        ties, named, best = self._ties_of(kind), is_name(label), None
+        ties, named, best = self._ties_of(kind), is_name(label, self._page.locale), None
         for spot in self._spots_near(label, places):
             for place in places:
                 if (tie := ties.between(place, spot, named)) > (best.tie if best else 0):
@@ -136,7 +146,7 @@ class Binding:
                 # A word in a sentence is weaker evidence against a figure than a caption is.
                 weight = _IN_PROSE if self._page.words.count(self._page.line_around(spot)) > PROSE_WORDS else 1
                 for figure in ties.around(spot):
-                    tie = ties.between(figure.span, spot, is_name(label)) * weight
+                    tie = ties.between(figure.span, spot, is_name(label, self._page.locale)) * weight
                     if tie > (claims[figure.value].tie if figure.value in claims else 0):
                         claims[figure.value] = _Claim(tie, figure.span, spot)
         return self._claims[label, kind]

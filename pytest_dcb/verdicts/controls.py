@@ -6,10 +6,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from pytest_dcb.browser.capture import Control
+from pytest_dcb.verdicts.locales import Locale
 from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
 from pytest_dcb.verdicts.proximity import gaps, on_one_line
 from pytest_dcb.verdicts.verdict import Verdict
-from pytest_dcb.verdicts.words import Span, Words, fold, phrase
+from pytest_dcb.verdicts.wording import PARTICIPLES, PLURALS
+from pytest_dcb.verdicts.words import Span, Words, fold, length_of
 
 _FIELDS = ("input", "select", "choice", "slider")
 # More words than this on something clickable are a row's or a card's content, not the name of an action.
@@ -17,60 +19,84 @@ _NAME_WORDS = 12
 _TITLE_WORDS = 5
 _CAPTION_WORDS = 40
 _SECTION_WORDS = 120
-_NOT_OFFERED = re.compile(r"\b(?:no|if|without|awaiting|needs?) \Z")
-_SYMBOLS = str.maketrans(
-    {"+": " add ", "🔍": " search ", "🔎": " search ", "⌕": " search ", "🗑": " delete ", "✎": " edit ", "✏": " edit "}
-    | dict.fromkeys("×✕✖", " remove close ")
-    | dict.fromkeys("♡♥❤☆★", " favourite save ")
+_NOT_OFFERED = r"\b(?:no|if|without|awaiting|needs?@denial) \Z"
+# Japanese puts it after the word: 承認済み is "approved", and 返信なし "no reply".
+_STATUS_FOLLOWS = re.compile("済|なし|不可|待ち|完了")
+# What each symbol says in English, and its topic in `wording.py`.
+_SYMBOLS = (
+    {"+": ("add", "add"), "＋": ("add", "add"), "🗑": ("delete", "delete")}
+    | dict.fromkeys("🔍🔎⌕", ("search", "search"))
+    | dict.fromkeys("✎✏", ("edit", "edit"))
+    | dict.fromkeys("×✕✖", ("remove close", "close"))
+    | dict.fromkeys("♡♥❤☆★", ("favourite save", ""))
 )
 # Fields that name many things while doing one: how each is known, and the purposes that it does serve.
 _SINGLE_PURPOSE = [
-    (_FIELDS, re.compile(r"^\W*(search|find)\b"), "search find lookup keyword query filter"),
-    (("select",), re.compile(r"^(filter|sort|all)\b|\bstatus\b"), "filter sort order rank status state type category"),
-    (("choice",), re.compile(r"^select \w"), "select choose pick"),
-    (("choice",), re.compile(r"^i (confirm|have|understand)\b"), "agree accept acknowledge declare consent certify"),
+    (_FIELDS, r"^\W*(search|find@search)\b", "search find lookup keyword query filter"),
+    (("select",), r"^(filter|sort|all)\b|\bstatus\b", "filter sort order rank status state type category"),
+    (("choice",), r"^select \w", "select choose pick"),
+    (("choice",), r"^i (confirm|have|understand)\b", "agree accept acknowledge declare consent certify"),
 ]
 
 
-def _is_for_something_else(control: Control, purposes: list[str]) -> bool:
+def _in_words(symbols: str, locale: Locale) -> str:
+    words = {symbol: " ".join(["", said, *locale.words(topic), ""]) for symbol, (said, topic) in _SYMBOLS.items()}
+    return symbols.translate(str.maketrans(words))
+
+
+def _is_for_something_else(control: Control, purposes: list[str], locale: Locale) -> bool:
     """A search box that hints at "notes" adds no note, and a status filter with "Released" releases nothing."""
+    asked = locale.phrase(" ".join(purposes))
+    # In another language, only a search box is known by its words.
+    if locale.language == "en":
+        kinds = _SINGLE_PURPOSE
+    elif any(asked.find(locale.phrase(word), inflected=True) for word in locale.words("search")):
+        kinds = []
+    else:
+        kinds = _SINGLE_PURPOSE[:1]
     return any(
         control.role in roles
-        and any(sign.search(fold(name)) for name in (control.text, *control.names))
-        and set(served.split()).isdisjoint(phrase(" ".join(purposes)).tokens)
-        for roles, sign, served in _SINGLE_PURPOSE
+        and any(locale.pattern(sign).search(fold(name)) for name in (control.text, *control.names))
+        and set(served.split()).isdisjoint(asked.tokens)
+        for roles, sign, served in kinds
     )
 
 
 def _action_in(text: str) -> list[str]:
     """A whole row or card can be one control. It names its action first or last, if at all."""
     words = text.split()
-    return [text] if len(words) <= _NAME_WORDS else [" ".join(words[:5]), " ".join(words[-3:])]
+    if length_of(text) <= _NAME_WORDS:
+        return [text]
+    # A script without spaces has too few of them to cut at.
+    return [" ".join(words[:5]), " ".join(words[-3:])] if len(words) > _NAME_WORDS else [text[:14], text[-10:]]
 
 
-def _is_navigation_link(control: Control, name: Words, purposes: list[str]) -> bool:
+def _is_navigation_link(control: Control, name: Words, purposes: list[str], locale: Locale) -> bool:
     """A link to "Reports" or "Approvals" leads to another screen, and offers no way to report or approve."""
-    is_plural = control.role == "link" and len(name.tokens) <= 2 and re.search(r"[^s]s[\W\d]*$", name.text)
+    plural = PLURALS.get(locale.language, r"[^s]s[\W\d]*$")
+    is_plural = control.role == "link" and len(name.tokens) <= 2 and re.search(plural, name.text)
     is_one_word = sum(token.isalpha() for token in name.tokens) == 1
-    return bool(is_plural and is_one_word) and not any(name.find(phrase(purpose)) for purpose in purposes)
+    return bool(is_plural and is_one_word) and not any(name.find(locale.phrase(purpose)) for purpose in purposes)
 
 
 def _may_contain(name: Words, purpose: Words) -> bool:
     """A quick test that rules out most pairs before the search."""
-    return purpose.stems.text in name.stems.text or purpose.exact.text in name.exact.text
+    return name.language != "en" or purpose.stems.text in name.stems.text or purpose.exact.text in name.exact.text
 
 
-def _names_a_purpose(name: Words, purposes: list[str]) -> bool:
+def _names_a_purpose(name: Words, purposes: list[str], locale: Locale) -> bool:
     """Whether the name says one of the purposes. A past participle is a status, so "Approved" is not "approve".
 
     Nor do "No reply yet" and "Reason, if rejecting" offer to reply or reject.
     """
+    participle = locale.pattern(PARTICIPLES.get(locale.language, "ed$"))
     return any(
-        name.text[start:end].endswith("ed") == fold(purpose).endswith("ed")
-        and not _NOT_OFFERED.search(name.text, 0, start)
+        bool(participle.search(name.text[start:end])) == bool(participle.search(fold(purpose)))
+        and not locale.pattern(_NOT_OFFERED).search(name.text, 0, start)
+        and not _STATUS_FOLLOWS.match(name.text, end)
         for purpose in purposes
-        if _may_contain(name, phrase(purpose))
-        for start, end in name.find(phrase(purpose), inflected=True)
+        if _may_contain(name, locale.phrase(purpose))
+        for start, end in name.find(locale.phrase(purpose), inflected=True)
     )
 
 
@@ -78,19 +104,19 @@ class Controls:
     """Finds one page's controls by their own names, or by the labels next to them."""
 
     def __init__(self, page: PageText) -> None:
-        self._page = page
+        self._page, self._locale = page, page.locale
         self._all = page.capture.controls
 
     @cached_property
     def _own_names(self) -> list[tuple[Control, str, Words]]:
         named = []
         for control in self._all:
-            printed = control.text.translate(_SYMBOLS) if len(control.text) <= 2 else control.text
+            printed = _in_words(control.text, self._locale) if len(control.text) <= 2 else control.text
             own = [printed] if control.role in _FIELDS else _action_in(printed)
             if control.role == "input" and re.match(r"\d{4}-\d\d-\d\d", printed):
                 own.append("date")
             for name in filter(None, [*own, *control.names, *control.options]):
-                named.append((control, name, Words(fold(name))))
+                named.append((control, name, self._locale.phrase(name)))
         return named
 
     @cached_property
@@ -111,15 +137,15 @@ class Controls:
             span
             for span in page.places_of_labels(purposes)
             if page.words.count(page.line_around(span)) <= 16
-            and _names_a_purpose(phrase(page.text[slice(*span)]), purposes)
-            and not _NOT_OFFERED.search(page.text, page.line_around(span)[0], span[0])
+            and _names_a_purpose(self._locale.phrase(page.text[slice(*span)]), purposes, self._locale)
+            and not self._locale.pattern(_NOT_OFFERED).search(page.text, page.line_around(span)[0], span[0])
         ]
         # Words printed on one control are not the label of another.
         labels = [label for label in labels if not self._is_on_a_control(page.run_at(label).box)][:MAX_PLACES]
         for control in self._pickers:
-            if _is_for_something_else(control, purposes):
+            if _is_for_something_else(control, purposes, self._locale):
                 continue
-            if control.group and _names_a_purpose(phrase(control.group), purposes):
+            if control.group and _names_a_purpose(self._locale.phrase(control.group), purposes, self._locale):
                 yield control, control.group
             holders = [page.extents[box] for box in page.ancestors(control.box)]
             for label in labels:
@@ -148,7 +174,7 @@ class Controls:
 
     @cached_property
     def _worded_boxes(self) -> set[int]:
-        return {control.box for control in self._all if control.role != "clickable" or control.text.count(" ") < 3}
+        return {control.box for control in self._all if control.role != "clickable" or length_of(control.text) <= 3}
 
     def _is_on_a_control(self, box: int) -> bool:
         return not self._worded_boxes.isdisjoint(self._page.ancestors(box))
@@ -164,31 +190,31 @@ class Controls:
 
     def control(self, purposes: list[str]) -> Verdict:
         """Met if any control is named by one of these words."""
-        return self._verdict(self.controls_named(purposes), "control", purposes)
+
+        def found() -> Iterator[tuple[Control, str]]:
+            for control, name, words in self._own_names:
+                if _names_a_purpose(words, purposes, self._locale) and not (
+                    _is_for_something_else(control, purposes, self._locale)
+                    or _is_navigation_link(control, words, purposes, self._locale)
+                ):
+                    yield control, name
+            # A switch or a box with no words of its own is named by the words beside it.
+            for control, caption in self._captions(purposes):
+                # A choice that has a name does not start an action that a sentence over it speaks of.
+                is_option = control.role == "choice" and length_of(caption) >= _TITLE_WORDS
+                is_bare = not (control.text or control.names) and length_of(caption) < _TITLE_WORDS
+                if (control.role in _FIELDS or is_bare) and not is_option:
+                    yield control, caption
+
+        return self._verdict(found(), "control", purposes)
 
     def field(self, purposes: list[str]) -> Verdict:
         """Met if something that takes input is named by one of these words."""
-        return self._verdict(self.fields_named(purposes), "field", purposes)
 
-    def is_named(self, name: str, purposes: list[str]) -> bool:
-        return _names_a_purpose(phrase(name), purposes)
+        def found() -> Iterator[tuple[Control, str]]:
+            for control, name, words in self._own_names:
+                if control.role in _FIELDS and _names_a_purpose(words, purposes, self._locale):
+                    yield control, name
+            yield from self._captions(purposes)
 
-    def controls_named(self, purposes: list[str]) -> Iterator[tuple[Control, str]]:
-        for control, name, words in self._own_names:
-            if _names_a_purpose(words, purposes) and not (
-                _is_for_something_else(control, purposes) or _is_navigation_link(control, words, purposes)
-            ):
-                yield control, name
-        # A switch or a box with no words of its own is named by the words beside it.
-        for control, caption in self._captions(purposes):
-            # A choice that has a name does not start an action that a sentence over it speaks of.
-            is_option = control.role == "choice" and len(caption.split()) >= _TITLE_WORDS
-            is_bare = not (control.text or control.names) and len(caption.split()) < _TITLE_WORDS
-            if (control.role in _FIELDS or is_bare) and not is_option:
-                yield control, caption
-
-    def fields_named(self, purposes: list[str]) -> Iterator[tuple[Control, str]]:
-        for control, name, words in self._own_names:
-            if control.role in _FIELDS and _names_a_purpose(words, purposes):
-                yield control, name
-        yield from self._captions(purposes)
+        return self._verdict(found(), "field", purposes)

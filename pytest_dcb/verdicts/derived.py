@@ -11,7 +11,7 @@ from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
 from pytest_dcb.verdicts.proximity import clause_around, is_captioned
 from pytest_dcb.verdicts.values import figure_of
 from pytest_dcb.verdicts.verdict import Verdict
-from pytest_dcb.verdicts.words import Span, fold, phrase, stem
+from pytest_dcb.verdicts.words import LETTERS, UNSPACED, Span, fold, stem
 
 # A wrong figure within this factor counts as an attempt at the value: beside a whole label, or one word of it.
 _MISS, _NEAR_MISS = Decimal(4) / 3, Decimal("1.25")
@@ -21,8 +21,9 @@ _CAPTION_WORDS, _LABEL_WORDS = 20, 8
 # Below this, some two numbers nearby add up to a figure by chance.
 _COINCIDENCE = 100
 # Under a label of the first kind a minus sign reverses the meaning, and one of the second stands for a minus sign.
-_GAIN = frozenset(map(stem, "profit gain growth increase rise surplus income earnings margin".split()))
-_LOSS = frozenset(map(stem, "loss lost deficit down decrease fall fell drop decline reduction short shortfall".split()))
+_GAIN = "profit gain growth increase rise surplus income earnings margin".split()
+_LOSS = "loss lost deficit down decrease fall fell drop decline reduction short shortfall".split()
+_OWN_NOUN = re.compile(rf" (of the\b|[{LETTERS}]{{3,}})|([{UNSPACED}])")
 
 
 def _rounds(figure: Mention, wanted: Mention) -> bool:
@@ -57,8 +58,10 @@ def _is_worked_out(page: PageText, figure: Mention) -> bool:
 
 def _counts_something_else(page: PageText, figure: Mention, words: list[str]) -> bool:
     """A number with a noun of its own, as in "14 minutes", or a part, as in "5 of the remaining lessons"."""
-    after = re.match(r" (of the\b|[a-z]{3,})", page.text[figure.span[1] : figure.span[1] + 30])
-    return figure.kind == "number" and after is not None and stem(after[1]) not in map(stem, words)
+    after, language = _OWN_NOUN.match(page.text, figure.span[1]), page.locale.language
+    if figure.kind != "number" or after is None:
+        return False
+    return stem(after[1] or after[2], language) not in {stem(word, language) for word in words}
 
 
 def _claimed_near_misses(
@@ -84,11 +87,15 @@ def _has_opposite_sign(page: PageText, label: Span, figure: Mention, wanted: Men
     if not (figure.value == wanted.value or _rounds(figure, wanted)):
         return False
     said = f"{page.text[slice(*clause_around(page, label))]} {page.text[slice(*clause_around(page, figure.span))]}"
-    words = set(map(stem, phrase(said).tokens))
+    words, locale = page.locale.phrase(said), page.locale
+
+    def says(names: list[str]) -> bool:
+        return any(words.find(locale.phrase(name), inflected=True) for name in names)
+
     if wanted.negative:
         is_marked = re.search(r"[(▼↓▾] ?\Z", page.text[max(0, figure.span[0] - 2) : figure.span[0]])
-        return not is_marked and words.isdisjoint(_LOSS)
-    return not page.has_sign(figure, wanted) or not words.isdisjoint(_GAIN)
+        return not is_marked and not says(_LOSS + locale.words("loss"))
+    return not page.has_sign(figure, wanted) or says(_GAIN + locale.words("gain"))
 
 
 def derived(page: PageText, binding: Binding, value: str, check: Check) -> Verdict:
@@ -96,8 +103,8 @@ def derived(page: PageText, binding: Binding, value: str, check: Check) -> Verdi
     if (placed := binding.verdict(value, check)) is not None and not placed.met:
         return placed
     labels = listed(check.by)
-    shown, wanted = page.places(value), figure_of(value)
-    known = {figure.value for figure in map(figure_of, listed(check.besides)) if figure}
+    shown, wanted = page.places(value), figure_of(value, page.locale)
+    known = {figure.value for other in listed(check.besides) if (figure := figure_of(other, page.locale))}
 
     def figures_around(words: list[str]) -> list[tuple[Span, Mention]]:
         return [
@@ -111,7 +118,7 @@ def derived(page: PageText, binding: Binding, value: str, check: Check) -> Verdi
     # Designers word a label freely, so one of its words is enough for a figure that is nearly the right one.
     close = [
         (word, figure)
-        for names, factor in ((labels, _MISS), (hints_of(check), _NEAR_MISS))
+        for names, factor in ((labels, _MISS), (hints_of(check, page.locale), _NEAR_MISS))
         for word, figure in figures_around(names)
         if wanted
         and wanted.value / factor <= figure.value <= wanted.value * factor
@@ -142,7 +149,7 @@ def derived(page: PageText, binding: Binding, value: str, check: Check) -> Verdi
     suspects += (
         [] if shown or not wanted else _claimed_near_misses(page, binding.stand_ins(value, check), wanted, known)
     )
-    own_words = phrase(" ".join([value, *labels, *listed(check.about)])).tokens
+    own_words = page.locale.phrase(" ".join([value, *labels, *listed(check.about)])).tokens
     for label, figure in suspects:
         if _counts_something_else(page, figure, own_words):
             continue

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from functools import cached_property
 
 from pytest_dcb.browser.capture import Capture, Rect, Text
+from pytest_dcb.verdicts.locales import ENGLISH, Locale
 from pytest_dcb.verdicts.mentions import Mention
 from pytest_dcb.verdicts.values import Values
 from pytest_dcb.verdicts.words import Span, fold
@@ -14,11 +15,11 @@ MAX_PLACES = 40
 _NEARBY_CHARACTERS = 160
 
 
-def _joint(before: Text, run: Text) -> str:
+def _joint(before: Text, run: Text, locale: Locale) -> str:
     """The separator between two runs of text. Small digits after large ones are cents, as in $49⁹⁹, or a footnote."""
     if not run.joint and before.text[-1:].isdigit() and run.text[:1].isdigit() and run.size < 0.85 * before.size:
-        return "." if re.match(r"\d\d\b", run.text) else " "
-    if run.joint == " " and before.text[-1:].isdigit() and re.match(r"\.\d\d\b", run.text):
+        return ("," if locale.has_decimal_comma else ".") if re.match(r"\d\d\b", run.text) else " "
+    if run.joint == " " and before.text[-1:].isdigit() and re.match(r"[.,]\d\d\b", run.text):
         return ""
     return run.joint
 
@@ -26,17 +27,18 @@ def _joint(before: Text, run: Text) -> str:
 class PageText(Values):
     """A page's visible text, normalised. A span is a pair of offsets into it, and a run is one captured `Text`."""
 
-    def __init__(self, capture: Capture) -> None:
+    def __init__(self, capture: Capture, locale: Locale = ENGLISH) -> None:
         self.capture = capture
         self.runs = capture.texts
         self.run_spans: list[Span] = []
         pieces, end = [], 0
         for index, run in enumerate(self.runs):
-            joint, words = _joint(self.runs[index - 1], run) if index else "", fold(run.text).replace("  ", " ")
+            joint = _joint(self.runs[index - 1], run, locale) if index else ""
+            words = fold(run.text).replace("  ", " ")
             pieces += [joint, words]
             self.run_spans.append((end + len(joint), end := end + len(joint) + len(words)))
         self._starts = [start for start, _ in self.run_spans]
-        super().__init__("".join(pieces))
+        super().__init__("".join(pieces), locale)
         self._found: dict[str, list[Span]] = {}
         self._labels: dict[str, list[Span]] = {}
         self._holders: dict[Span, list[Span]] = {}

@@ -8,9 +8,11 @@ import re
 
 from pytest_dcb.browser.capture import Rect, Text
 from pytest_dcb.verdicts.page_text import PageText
-from pytest_dcb.verdicts.words import Span
+from pytest_dcb.verdicts.words import LETTERS, UNSPACED, Span
 
-_CLAUSE_BREAK = re.compile(r"[,;.] | [·|•] |\n| and ")
+_CLAUSE_BREAK = r"[,;.] | [·|•] |[\n、。]| (?:and@and) "
+_WORD = re.compile(rf"[^\W\d]{{2}}|[{LETTERS}]{{2}}")
+_LABEL = re.compile(rf"[{LETTERS}]{{3}}|[{UNSPACED}]{{2}}")
 _CARD_WORDS = 70
 _SECTION_WORDS = 250
 _CLOSE_PX = 64
@@ -36,8 +38,9 @@ def _inside(span: Span, extent: Span) -> bool:
 
 def clause_around(page: PageText, span: Span) -> Span:
     start, end = page.line_around(span)
-    starts = [match.end() for match in _CLAUSE_BREAK.finditer(page.text, start, span[0])]
-    following = _CLAUSE_BREAK.search(page.text, span[1], end)
+    breaks = page.locale.pattern(_CLAUSE_BREAK)
+    starts = [match.end() for match in breaks.finditer(page.text, start, span[0])]
+    following = breaks.search(page.text, span[1], end)
     return max(starts, default=start), following.start() if following else end
 
 
@@ -52,7 +55,7 @@ def _shifts(a: Rect, b: Rect) -> list[float]:
 
 def _in_different_clauses(page: PageText, value: Span, label: Span, others: list[Span]) -> bool:
     own, labelled = clause_around(page, value), clause_around(page, label)
-    has_own_label = re.search(r"[a-z]{3}", page.text[own[0] : value[0]])
+    has_own_label = _LABEL.search(page.text[own[0] : value[0]])
     return own != labelled and bool(has_own_label) and any(_inside(other, labelled) for other in others)
 
 
@@ -80,7 +83,7 @@ def _in_different_records(page: PageText, value: Span, label: Span, others: list
             moved_alike = abs(run.rect[1] - label_run.rect[1] - down) <= 10 and any(
                 abs(shift - step) <= 6 for shift in _shifts(label_run.rect, run.rect) for step in across
             )
-            if moved_alike and run is not label_run and _alike(run, label_run) and re.search(r"[^\W\d]{2}", run.text):
+            if moved_alike and run is not label_run and _alike(run, label_run) and _WORD.search(run.text):
                 return True
     return False
 
@@ -134,6 +137,6 @@ def has_words_by_it(page: PageText, value: Span) -> bool:
     """Whether any words at all could say what the value is."""
     rect = page.place(value)
     return any(
-        (max(gaps(rect, run.rect)) <= _CLOSE_PX or on_one_line(rect, run.rect)) and re.search(r"[^\W\d]{2}", run.text)
+        (max(gaps(rect, run.rect)) <= _CLOSE_PX or on_one_line(rect, run.rect)) and _WORD.search(run.text)
         for run in page.runs
     )

@@ -10,6 +10,7 @@ from pytest_dcb.verdicts.controls import Controls
 from pytest_dcb.verdicts.craft import Craft
 from pytest_dcb.verdicts.derived import derived
 from pytest_dcb.verdicts.design_system import decide_colours, decide_fonts
+from pytest_dcb.verdicts.locales import locale_of
 from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
 from pytest_dcb.verdicts.proximity import has_words_by_it, stands_by
 from pytest_dcb.verdicts.values import figure_of
@@ -40,8 +41,9 @@ class Rules:
     """
 
     def __init__(self, capture: Capture, brief: Brief | None = None) -> None:
-        self.craft = Craft(capture, brief.prompt if brief else "")
-        self._page = PageText(capture)
+        locale = locale_of(brief.locale if brief else None)
+        self.craft = Craft(capture, brief.prompt if brief else "", locale)
+        self._page = PageText(capture, locale)
         criteria = brief.criteria if brief else []
         self._binding = Binding(self._page, [criterion.rule for criterion in criteria if criterion.rule])
         self.controls = Controls(self._page)
@@ -96,10 +98,10 @@ class Rules:
         if (verdict := self._binding.verdict(value, check)) is not None:
             return verdict
         # A list of synonyms says that the wording is the designer's. A name, or a label with no synonym, is not.
-        is_free = leading_figure(value) and len(labels) > 1 and not is_name(labels[0])
+        is_free = leading_figure(value, page.locale) and len(labels) > 1 and not is_name(labels[0], page.locale)
         if is_free and any(has_words_by_it(page, place) for place in places[:MAX_PLACES]):
             return shown
-        figure = figure_of(value)
+        figure = figure_of(value, page.locale)
         others = [
             mention.span
             for mention in page.mentions

@@ -1,17 +1,16 @@
 """The `total` rule: a total must equal the sum of the amounts above it."""
 
-import re
 from decimal import Decimal
 from itertools import pairwise
 
-from pytest_dcb.verdicts.mentions import CURRENCIES, Mention
+from pytest_dcb.verdicts.mention import Mention, is_money
 from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
 from pytest_dcb.verdicts.proximity import gaps, is_captioned, on_one_line
 from pytest_dcb.verdicts.signs import DEDUCTION
 from pytest_dcb.verdicts.verdict import Verdict
 
 _MAX_ROWS = 200
-_DEDUCTION = re.compile(rf"{DEDUCTION}|\(\W?\d")
+_DEDUCTION = rf"{DEDUCTION}|\(\W?\d"
 
 
 def _rows_above(page: PageText, total: Mention, amounts: list[Mention]) -> list[Mention]:
@@ -38,14 +37,14 @@ def _signs(page: PageText, row: Mention) -> tuple[int, ...]:
         return (-1,) if row.sign else (1, -1)
     place = page.place(row.span)
     beside = (span for run, span in zip(page.runs, page.run_spans, strict=True) if gaps(run.rect, place)[1] < 4)
-    return (1, -1) if any(_DEDUCTION.search(page.text, *span) for span in beside) else (1,)
+    return (1, -1) if any(page.locale.pattern(_DEDUCTION).search(page.text, *span) for span in beside) else (1,)
 
 
 def _may_start_the_sum(page: PageText, rows: list[Mention]) -> list[bool]:
     """For each row, whether the sum may begin there: at the top, at a subtotal, or after a new style or spacing."""
     runs = [page.run_at(row.span) for row in rows]
     steps = [below.rect[1] - above.rect[1] for above, below in pairwise(runs)]
-    subtotals = [page.place(label) for label in page.find_label(["subtotal", "total"])]
+    subtotals = [page.place(label) for label in page.find_label(["subtotal", "total", *page.locale.words("subtotal")])]
     return [True] + [
         step > 1.6 * min(steps)
         or (above.size, above.weight) != (below.size, below.weight)
@@ -68,7 +67,7 @@ def _adds_up(page: PageText, rows: list[Mention], total: Decimal) -> bool:
 
 def total(page: PageText, labels: list[str]) -> Verdict:
     """Unmet if an amount with one of these labels ends a column that does not add up to it."""
-    amounts = [mention for mention in page.mentions if mention.kind in CURRENCIES and not mention.guess]
+    amounts = [mention for mention in page.mentions if is_money(mention.kind) and not mention.guess]
     agreed = Verdict(True, f"no amount under {' or '.join(labels)} closes a column of amounts")
     for label in page.find_label(labels)[:MAX_PLACES]:
         if page.words.count(page.line_around(label)) > page.words.count(label) + 5:

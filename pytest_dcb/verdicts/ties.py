@@ -24,8 +24,10 @@ PROSE_WORDS = 12
 """A longer line is a sentence, not a caption."""
 
 # What joins two figures that share their labels: "378 of 420", "9:15 to 10:30".
-_PAIRED = re.compile(r"\s?(?:/|-|to|→|of|out of|of the)\s?")
-_RANGE = re.compile(r"\d ?(?:-|to )")
+_PAIRED = r"\s?(?:[-/~〜→]|to|of|out of|of the@to@of)\s?"
+_RANGE = r"\d ?(?:[-~〜]|to @to)"
+_PART_OF = r" (?:of@of) "
+_SENTENCE_END = re.compile(r"\. |。")
 _CODE_OR_YEAR = re.compile(r"(?<=[a-z]-)|(?<=#)|20\d\d(?![\d,.]\d)")
 _CAPTION_WORDS, _BOX_WORDS, _CARD_WORDS = 6, 25, 70
 _ROW_WORDS, _RECORD_WORDS = 40, 120
@@ -65,11 +67,12 @@ class Ties:
         """Whether it is in a count such as "420 of 378"."""
         start, end = self._pair(value)
         pair = [figure for figure in self.around(value, 2) if start <= figure.span[0] < end and figure.kind == "number"]
-        return len(pair) == 2 and pair[0].value > pair[1].value and " of " in self._page.text[start:end]
+        is_count = self._page.locale.pattern(_PART_OF).search(self._page.text, start, end)
+        return len(pair) == 2 and pair[0].value > pair[1].value and bool(is_count)
 
     def is_in_range(self, value: Span) -> bool:
         """Whether it is one end of a range such as "2 to 6"."""
-        return bool(_RANGE.search(self._page.text, *self._pair(value)))
+        return bool(self._page.locale.pattern(_RANGE).search(self._page.text, *self._pair(value)))
 
     def between(self, value: Span, label: Span, is_name: bool) -> float:
         """The tie. A name, unlike other labels, covers every figure in the row or card that it heads."""
@@ -96,11 +99,11 @@ class Ties:
     def _pair(self, value: Span) -> Span:
         """The value, with the figure that it is paired with if there is one."""
         if value not in self._pairs:
-            start, end = value
+            (start, end), paired = value, self._page.locale.pattern(_PAIRED)
             for other in self.around(value, 2):
-                if _PAIRED.fullmatch(self._page.text, other.span[1], value[0]):
+                if paired.fullmatch(self._page.text, other.span[1], value[0]):
                     start = other.span[0]
-                elif _PAIRED.fullmatch(self._page.text, value[1], other.span[0]):
+                elif paired.fullmatch(self._page.text, value[1], other.span[0]):
                     end = other.span[1]
             self._pairs[value] = start, end
         return self._pairs[value]
@@ -124,7 +127,7 @@ class Ties:
     def _on_one_line(self, value: Span, label: Span) -> float:
         page, pair, clause = self._page, self._pair(value), self._spot(label).clause
         between = (min(pair[1], label[1]), max(pair[0], label[0]))
-        if ". " in page.text[slice(*between)]:
+        if _SENTENCE_END.search(page.text, *between):
             return PROSE
         if self._rivals(between, value, label):
             return LOOSE

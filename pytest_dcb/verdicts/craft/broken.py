@@ -7,7 +7,7 @@ from pytest_dcb.verdicts.craft.stubs import dead_controls_reason, stub_reason
 
 def why_broken(craft: Craft) -> str:
     """The reason why the page is no design for its brief, or cannot be used. Empty for a design, however poor."""
-    capture, echo = craft.capture, Echo(craft.capture, craft.lines, craft.brief)
+    capture, echo = craft.capture, Echo(craft.capture, craft.lines, craft.brief, craft.locale)
     reason = stub_reason(capture, craft.lines, craft.brief) or echo.absence_reason() or echo.pasted_reason()
     if reason := reason or dead_controls_reason(capture):
         return reason

@@ -1,13 +1,16 @@
 """Compares a page's words with its brief's, to find one that shows almost nothing of it, or nothing but it."""
 
 import re
-from functools import lru_cache
+from decimal import Decimal
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.verdicts.craft.lines import Line
-from pytest_dcb.verdicts.words import Words, fold, stem
+from pytest_dcb.verdicts.locales import ENGLISH, Locale
+from pytest_dcb.verdicts.mentions import mentions_in
+from pytest_dcb.verdicts.words import UNSPACED, Words, fold, stem
 
 _FUNCTION_WORDS = frozenset(
     """a an the and or but of to in on at by for from with without as is are was were be been has have had it
@@ -25,7 +28,7 @@ _INSTRUCTION_WORDS = frozenset(
 )
 _ENGLISH = frozenset("the and of with your you for is are this that from our".split())
 _LABEL = re.compile(r"(?m)^\W*(?:Goal|Domain|Brand|Content|Title|Prompt|Name|Features):")
-_SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|[\n。]+")
+_SENTENCE_END = re.compile(r"(?<=[.!?;।؟])\s+|[\n。]+")
 _QUOTED = re.compile(
     r'"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」|(?<!\w)[\'‘][^\n]{12,}?[\'’](?!\w)|```.*?```|^>[^\n]*', re.S | re.M
 )
@@ -33,8 +36,12 @@ _COPY_FOLLOWS = re.compile(
     r"(?i)\b(?:copy|te[xs]t[eo]?|wording|words|headline|heading|tagline|body|paragraphs?|message|poem|notice|letter|reads?|says?)"
     r"\b[^.:\n]{0,40}:|\bverbatim\b|\bword for word\b|\b(?:this|these|following|exact) (?:copy|text|wording|words)\b"
     r"|\w \w+:[ \t]*\n\s*(?=[^\W\d])"
+    r"|(?:本文|文章|文言|コピー|पाठ|संदेश|نص)[^.。:：\n]{0,40}[:：]|wörtlich|mot pour mot|そのまま"
 )
+# With no spaces to go by, a word is about two Chinese characters, a run of one kind of kana, or four Thai letters.
+_UNSPACED_WORD = re.compile(rf"([\u3400-\u9fff]{{1,2}}|[ぁ-ゖ]+|[ァ-ヺー]+|[\uac00-\ud7a3]+|[{UNSPACED}]{{1,4}})")
 _FIGURE = re.compile(r"(?<![A-Za-z\d#])\d[\d,.]*\d(?![A-Za-z\d]| ?(?:px|ms)\b)")
+_NATIVE = re.compile(r"[^\D0-9]+|[٫٬，．]")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}|(?<=^Brand: )\w+", re.M)
 
 _SENTENCE_WORDS = 6
@@ -46,21 +53,48 @@ _ECHO, _CLOSE_ECHO = 0.5, 0.75
 
 
 def _tokens(text: str) -> list[str]:
-    return Words(fold(text)).tokens
+    # The split leaves the unspaced words at the odd places.
+    pieces = _UNSPACED_WORD.split(fold(text))
+    return [token for place, piece in enumerate(pieces) for token in ([piece] if place % 2 else Words(piece).tokens)]
 
 
-def _content(tokens: list[str]) -> set[str]:
-    return {stem(token) for token in tokens if token not in _FUNCTION_WORDS}
+@cache
+def _function_words(locale: Locale) -> frozenset[str]:
+    return _FUNCTION_WORDS.union(locale.words("small"))
+
+
+def _is_function_word(token: str, locale: Locale) -> bool:
+    """Japanese writes its particles and endings in hiragana."""
+    return token in _function_words(locale) or "ぁ" <= token[0] <= "ゖ"
+
+
+def _content(tokens: list[str], locale: Locale) -> set[str]:
+    return {stem(token, locale.language) for token in tokens if not _is_function_word(token, locale)}
+
+
+def _in_ascii(match: re.Match[str]) -> str:
+    return fold(match[0])
 
 
 def _figures(text: str) -> set[str]:
     """Digits alone, since each language groups them in its own way."""
-    joined = re.sub(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}\b)", "", text)
+    joined = re.sub(
+        r"(?<=\d)[ \u00a0\u202f'’](?=\d{3}\b)", "", text if text.isascii() else _NATIVE.sub(_in_ascii, text)
+    )
     return {re.sub(r"[.,]00$|\D", "", figure) for figure in _FIGURE.findall(joined)}
 
 
 def _is_english(tokens: list[str]) -> bool:
     return sum(token in _ENGLISH for token in tokens) >= max(2, 0.03 * len(tokens))
+
+
+def locale_of_prose(text: str, locale: Locale) -> Locale:
+    """The locale in which to read a brief's own figures: one in English may ask for a German page."""
+    return ENGLISH if locale.language != "en" and _is_english(_tokens(text)) else locale
+
+
+def _values(text: str, locale: Locale) -> set[Decimal]:
+    return {mention.value for mention in mentions_in(fold(text), locale) if not mention.guess and mention.value > 9}
 
 
 class _Brief(NamedTuple):
@@ -77,22 +111,23 @@ class _Brief(NamedTuple):
 
 
 @lru_cache(maxsize=256)
-def _read_brief(brief: str) -> _Brief:
+def _read_brief(brief: str, locale: Locale) -> _Brief:
     text = _LABEL.sub("", brief)
     prose = _QUOTED.sub(" ", text)
     if cue := _COPY_FOLLOWS.search(prose):
         prose = prose[: cue.end()]
     tokens, prose_tokens = _tokens(text), _tokens(prose)
-    sentences = [_content(words) for words in map(_tokens, _SENTENCE_END.split(prose)) if len(words) >= _SENTENCE_WORDS]
+    said = map(_tokens, _SENTENCE_END.split(prose))
+    sentences = [_content(words, locale) for words in said if len(words) >= _SENTENCE_WORDS]
     return _Brief(
-        keywords={word for word in _content(tokens) - _INSTRUCTION_WORDS if not word.isdigit()},
+        keywords={word for word in _content(tokens, locale) - _INSTRUCTION_WORDS if not word.isdigit()},
         figures=_figures(brief),
-        names=_content(_tokens(" ".join(_NAME.findall(brief)))),
+        names=_content(_tokens(" ".join(_NAME.findall(brief))), locale),
         is_english=_is_english(tokens),
         prose=prose_tokens,
-        prose_words=_content(prose_tokens),
+        prose_words=_content(prose_tokens, locale),
         sentences=[words for words in sentences if len(words) >= 3],
-        copy=_content(tokens) - _content(prose_tokens),
+        copy=_content(tokens, locale) - _content(prose_tokens, locale),
     )
 
 
@@ -104,29 +139,34 @@ def _share(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
 
 
-def _length(tokens: list[str]) -> float:
-    """In words. A figure is none, and a character of a script without spaces is half of one."""
-    return sum(0.5 if len(token) == 1 and not token.isascii() else 1 for token in tokens if not token.isdigit())
+def _length(tokens: list[str]) -> int:
+    """In words. A figure is none."""
+    return sum(not token.isdigit() for token in tokens)
 
 
 class Echo:
     """A page's words beside its brief's."""
 
-    def __init__(self, capture: Capture, lines: list[Line], brief: str) -> None:
-        self._capture, self._brief = capture, _read_brief(brief)
+    def __init__(self, capture: Capture, lines: list[Line], brief: str, locale: Locale) -> None:
+        self._capture, self._prompt, self._locale = capture, brief, locale
+        self._brief = _read_brief(brief, locale)
         self._lines = {line.text: _tokens(line.text) for line in lines}
         self._tokens = [token for line in self._lines.values() for token in line]
-        self._content = _content(self._tokens)
+        self._content = _content(self._tokens, locale)
 
     def absence_reason(self) -> str:
         """Empty unless the page shows almost nothing of its brief. A short or vague brief leaves the page free."""
         brief, capture = self._brief, self._capture
-        names = _content(_tokens(" ".join({name for control in capture.controls for name in control.names})))
+        names = _content(
+            _tokens(" ".join({name for control in capture.controls for name in control.names})), self._locale
+        )
         hits = len(brief.keywords & (self._content | names))
         if hits >= min(12, 0.3 * len(brief.keywords)):
             return ""
-        # Figures and names are the same in any language.
-        if (
+        if self._may_be_translated():
+            if reason := self._missing_values():
+                return reason
+        elif (
             sum(len(figure) > 2 for figure in brief.figures) >= 2
             and (facts := len(brief.figures) + len(brief.names)) >= 6
         ):
@@ -137,6 +177,24 @@ class Echo:
         if (is_unrelated and len(self._tokens) <= 60 and len(capture.controls) <= 2) or self._is_bare():
             return f"the page shows almost nothing of its brief: {hits} of its {len(brief.keywords)} key words"
         return ""
+
+    def _may_be_translated(self) -> bool:
+        """Whether the brief asks for another language than English, or the page is mostly in another script."""
+        return self._locale.language != "en" or 2 * sum(token >= "\u0370" for token in self._tokens) > _length(
+            self._tokens
+        )
+
+    def _missing_values(self) -> str:
+        """Only values are the same in any language. Months are translated, and names may be in another script."""
+        brief, text = self._brief, self._capture.text
+        stated = _values(self._prompt, locale_of_prose(self._prompt, self._locale))
+        if len(stated) < 4 or sum(len(figure) > 2 for figure in brief.figures) < 2:
+            return ""
+        values = max(len(stated & _values(text, self._locale)), len(brief.figures & _figures(text)))
+        shown = values + len(brief.names & self._content)
+        if shown >= max(2, 0.25 * len(stated)) or self._has_form():
+            return ""
+        return f"the page shows almost nothing of its brief: {values} of its {len(stated)} figures"
 
     def _has_form(self) -> bool:
         """Whether it may be the first step of a flow, which shows the brand and asks before it tells."""
@@ -172,7 +230,7 @@ class Echo:
         ):
             return f"the page is its brief reworded in place of an interface: it retells {retold:.0%} of it"
         # Labels drop the small words that join a sentence, and scraps of the brief keep them.
-        joining = _share(sum(token in _FUNCTION_WORDS for token in self._tokens), _length(self._tokens))
+        joining = _share(sum(_is_function_word(token, self._locale) for token in self._tokens), _length(self._tokens))
         if own < 0.1 and joining >= 0.3 and len(self._content & known) >= 0.7 * len(known):
             return f"the page is its brief cut up in place of an interface: {own:.0%} of its words are its own"
         return ""
@@ -183,7 +241,7 @@ class Echo:
         labels = {control.text for control in self._capture.controls if len(control.text) < 50}
         echoes, echoed, interface, values = [], 0.0, 0, 0
         for text, line in self._lines.items():
-            words = _content(line)
+            words = _content(line, self._locale)
             if _length(line) >= _SENTENCE_WORDS - 1 and len(words & known) >= _ECHO * len(words):
                 echoes.append(words)
                 echoed += _length(line)

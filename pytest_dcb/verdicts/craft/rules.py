@@ -9,6 +9,7 @@ from pytest_dcb.verdicts.craft.finished import finish_faults
 from pytest_dcb.verdicts.craft.intact import layout_faults
 from pytest_dcb.verdicts.craft.legible import legibility_faults
 from pytest_dcb.verdicts.craft.lines import Line, lines_of
+from pytest_dcb.verdicts.locales import ENGLISH, Locale
 from pytest_dcb.verdicts.verdict import Verdict
 
 MAX_PLACES = 20
@@ -23,8 +24,8 @@ _IF_MET = {
 class Craft:
     """The craft of one captured page. `brief` is its prompt: what that asks for is no fault."""
 
-    def __init__(self, capture: Capture, brief: str = "") -> None:
-        self.capture, self.brief = capture, brief
+    def __init__(self, capture: Capture, brief: str = "", locale: Locale = ENGLISH) -> None:
+        self.capture, self.brief, self.locale = capture, brief, locale
 
     @cached_property
     def lines(self) -> list[Line]:

@@ -5,6 +5,7 @@ import re
 
 from pytest_dcb.browser.capture import Capture, Paint
 from pytest_dcb.verdicts.craft.lines import Line, lines_of
+from pytest_dcb.verdicts.words import length_of
 
 DEAD_SHARE = 0.8
 
@@ -28,7 +29,10 @@ _ERROR_PAGE = re.compile(
     r"| not) (?:be )?load"
 )
 _STATUS_CODE = re.compile(r"^\W*(?:40[0134]|50[0234])\W*$")
-_APOLOGY = re.compile(r"(?i)sorry|oops|try again|reload|find|found|exist|wrong|error|server|\bhome\b|fehler|erreur")
+_APOLOGY = re.compile(
+    r"(?i)sorry|oops|try again|reload|find|found|exist|wrong|error|server|\bhome\b|fehler|erreur"
+    r"|nicht gefunden|introuvable|見つかりません|エラー|नहीं मिला|त्रुटि|غير موجود|خطأ"
+)
 _REDIRECT = re.compile(
     r"(?i)\bredirect(?:ing|ed)\b|\b(?:page|document|site) (?:has )?moved|\bmoved (?:permanently|here)|\btaking you to\b"
 )
@@ -44,14 +48,20 @@ _ASKS_FOR_CRASH = re.compile(
 _ABOUT_ERRORS = re.compile(
     r"(?i)(?<![\d$€£,.])\b(?:40[0134]|50[0234])\b(?![,.]\d)|error|fehler|erreur|not.found|outage|maintenance|offline"
     r"|denied|unavailable|empty state|fail|status page|incident|\bexist|missing page|broken link|dead link"
+    r"|nicht gefunden|wartung|introuvable|panne|見つか|エラー|障害|नहीं मिल|त्रुटि|غير موجود|خطأ"
 )
 _ASKS_FOR_REDIRECT = re.compile(r"(?i)redirect|interstitial|\bmoved\b|hand-?off")
-_ASKS_FOR_LOADING = re.compile(r"(?i)\bload(?:ing|er)|preloader|spinner|splash|skeleton")
-_ABOUT_WAITING = re.compile(r"(?i)\bwait|progress|processing|queue|\bsoon\b|construction|launch|teaser|holding page")
+_ASKS_FOR_LOADING = re.compile(
+    r"(?i)\bload(?:ing|er)|preloader|spinner|splash|skeleton|\blade|chargement|読み込み|ローディング|लोड|تحميل"
+)
+_ABOUT_WAITING = re.compile(
+    r"(?i)\bwait|progress|processing|queue|\bsoon\b|construction|launch|teaser|holding page"
+    r"|\bwarte|demnächst|\bbald\b|bientôt|attente|lancement|近日|準備中|ティザー|जल्द|قريب"
+)
 
 
-def _words_in(lines: list[Line]) -> int:
-    return sum(len(line.text.split()) for line in lines)
+def _words_in(lines: list[Line]) -> float:
+    return sum(length_of(line.text) for line in lines)
 
 
 def _saying(pattern: re.Pattern[str], lines: list[Line]) -> str:
