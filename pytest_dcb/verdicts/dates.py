@@ -27,9 +27,9 @@ _BEFORE_REIWA = 2018
 def _written(locale: Locale) -> list[re.Pattern[str]]:
     names = "|".join(map(re.escape, sorted(locale.months, key=len, reverse=True)))
     initials = re.escape("".join(sorted({name[0] for name in locale.months})))
-    month = rf"(?P<month>{names})(?![{LETTERS}])\.?"
+    month = rf"(?P<month>{names})(?![{LETTERS}])(?!(?<=\d)\d)\.?"
     ordinal = r"(?:st|nd|rd|th@ordinal)?" if locale.language == "en" else r"(?:st|nd|rd|th@ordinal|\.(?!\d))?"
-    day, of = rf"(?P<day>\d\d?){ordinal}", "".join(f"| {re.escape(word)} " for word in locale.date_words)
+    day, of = rf"(?P<day>\d\d?){ordinal}", "".join(f"|{re.escape(word)}" for word in locale.date_words)
     until = rf"(?: ?(?:-|to|→|and@to@and) ?(?P<until>\d\d?){ordinal})?"
     year = rf"(?:(?:[,\s-]\s?{of})(?P<year>(?:19|20)\d\d)(?![.,]?\d))?"
     sources = [

@@ -57,7 +57,7 @@ class Locale:
     def data(self) -> "babel.Locale":
         import babel
 
-        return babel.Locale.parse((self.tag or "en").replace("-", "_").partition("_u_")[0])
+        return babel.Locale.parse((self.tag or "en").replace("-", "_"))
 
     def phrase(self, text: str) -> Words:
         return phrase(text, self.language)
@@ -103,9 +103,17 @@ class Locale:
 
     @cached_property
     def date_words(self) -> list[str]:
-        """What stands between the parts of a written date, as "de" does in Spanish."""
-        quoted = re.findall("'(.+?)'", self.data.date_formats["long"].pattern) if self.tag else []
-        return [fold(word).strip() for word in quoted]
+        """What stands between the parts of a written date, as " de " does in Spanish."""
+        pattern = self.data.date_formats["long"].pattern if self.tag else ""
+        return [
+            fold(words).replace("'", "")
+            for words in re.findall(r"[dM]((?:'.*?'|[^dMy'])+)[My]", pattern.replace("MMMM", "MM"))
+        ]
+
+    @cached_property
+    def has_dotted_times(self) -> bool:
+        """As in Finnish, where 14.30 is a time."""
+        return bool(self.tag) and ".mm" in self.data.time_formats["short"].pattern
 
     @cached_property
     def has_24_hours(self) -> bool:
@@ -119,7 +127,7 @@ class Locale:
             for context in ("format", "stand-alone")
             for width in ("wide", "abbreviated")
             for number, name in getattr(self.data, table)[context][width].items()
-            if not re.search(r"\d", name)
+            if not name[0].isdigit()
         }
 
     @cached_property

@@ -42,7 +42,10 @@ def _own_times(text: str, locale: Locale) -> Iterator[Mention]:
         has_sign = match["sign"] and (match["sign"] != "点" or locale.language == "zh")
         is_sure = has_sign or match["clock"] or match["shared"] or mark == "h" or (half and mark == ":")
         # 14 h may be a duration, and 5 م five metres.
-        if hour > 24 or not (is_sure or match["h"] or (half in ("am", "pm") and match["after"])):
+        is_possible = (
+            match["h"] or (half in ("am", "pm") and match["after"]) or (mark == "." and locale.has_dotted_times)
+        )
+        if hour > 24 or not (is_sure or is_possible):
             continue
         if half and hour <= 12:
             hour = hour % 12 + 12 * (half == "pm" or (half == "night" and 6 <= hour < 12))

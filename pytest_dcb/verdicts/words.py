@@ -87,6 +87,8 @@ def _share_of_a_word(token: str) -> float:
 
 def length_of(text: str) -> float:
     """The words between its spaces, or about as many as there would be if its script had spaces."""
+    if text.isascii():
+        return len(text.split())
     return len(_UNSPACED.sub(" ", text).split()) + sum(map(_share_of_a_word, _UNSPACED.findall(text)))
 
 
@@ -95,9 +97,11 @@ class Words:
 
     def __init__(self, text: str, language: str = "en") -> None:
         self.text, self.language = text, language
-        matches = list(_TOKEN.finditer(text))
-        self.spans = [match.span() for match in matches]
-        self.tokens = [match[0] for match in matches]
+        self.tokens: list[str] = _TOKEN.findall(text)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        return [match.span() for match in _TOKEN.finditer(self.text)]
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -169,7 +173,11 @@ class _Joined:
     def __init__(self, tokens: list[str]) -> None:
         marked = [f"<{token}>" if token.isdigit() else token for token in tokens]
         self.tokens, self.text = tokens, "".join(marked)
-        self.token_at = {offset: index for index, offset in enumerate(accumulate(map(len, marked), initial=0))}
+        self._marked = marked
+
+    @cached_property
+    def token_at(self) -> dict[int, int]:
+        return {offset: index for index, offset in enumerate(accumulate(map(len, self._marked), initial=0))}
 
     def find(self, phrase: "_Joined") -> list[tuple[int, int]]:
         """The first and last token of each occurrence."""
@@ -181,6 +189,6 @@ class _Joined:
         return found
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def phrase(text: str, language: str = "en") -> Words:
     return Words(fold(text), language)

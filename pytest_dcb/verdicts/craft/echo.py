@@ -53,6 +53,8 @@ _ECHO, _CLOSE_ECHO = 0.5, 0.75
 
 
 def _tokens(text: str) -> list[str]:
+    if text.isascii():
+        return Words(fold(text)).tokens
     # The split leaves the unspaced words at the odd places.
     pieces = _UNSPACED_WORD.split(fold(text))
     return [token for place, piece in enumerate(pieces) for token in ([piece] if place % 2 else Words(piece).tokens)]
@@ -69,7 +71,7 @@ def _is_function_word(token: str, locale: Locale) -> bool:
 
 
 def _content(tokens: list[str], locale: Locale) -> set[str]:
-    return {stem(token, locale.language) for token in tokens if not _is_function_word(token, locale)}
+    return {stem(token, locale.language) for token in set(tokens) if not _is_function_word(token, locale)}
 
 
 def _in_ascii(match: re.Match[str]) -> str:
