@@ -79,6 +79,14 @@ def _is_navigation_link(control: Control, name: Words, purposes: list[str], loca
     return bool(is_plural and is_one_word) and not any(name.find(locale.phrase(purpose)) for purpose in purposes)
 
 
+def _is_status(name: str, purposes: list[str], locale: Locale) -> bool:
+    """Only its accent tells "Annulé" from a command, so this reads the name as it is printed."""
+    participle = PARTICIPLES.get(locale.language)
+    if not (participle and re.fullmatch(participle, name)):
+        return False
+    return not any(locale.phrase(name).find(locale.phrase(purpose)) for purpose in purposes)
+
+
 def _may_contain(name: Words, purpose: Words) -> bool:
     """A quick test that rules out most pairs before the search."""
     return name.language != "en" or purpose.stems.text in name.stems.text or purpose.exact.text in name.exact.text
@@ -89,9 +97,8 @@ def _names_a_purpose(name: Words, purposes: list[str], locale: Locale) -> bool:
 
     Nor do "No reply yet" and "Reason, if rejecting" offer to reply or reject.
     """
-    participle = locale.pattern(PARTICIPLES.get(locale.language, "ed$"))
     return any(
-        bool(participle.search(name.text[start:end])) == bool(participle.search(fold(purpose)))
+        name.text[start:end].endswith("ed") == fold(purpose).endswith("ed")
         and not locale.pattern(_NOT_OFFERED).search(name.text, 0, start)
         and not _STATUS_FOLLOWS.match(name.text, end)
         for purpose in purposes
@@ -196,6 +203,7 @@ class Controls:
                 if _names_a_purpose(words, purposes, self._locale) and not (
                     _is_for_something_else(control, purposes, self._locale)
                     or _is_navigation_link(control, words, purposes, self._locale)
+                    or _is_status(name, purposes, self._locale)
                 ):
                     yield control, name
             # A switch or a box with no words of its own is named by the words beside it.

@@ -78,7 +78,8 @@ class Currencies:
         self._kinds = _KINDS | {code: symbol for code, symbol in symbols.items() if symbol in _KINDS.values()}
         self._signs = self._read_signs() | {symbol: code for code, symbol in symbols.items() if symbol}
         self._names = self._read_names() if locale.tag else {}
-        self._meanings = {"元": "CNY", "rs": "₹"} | {bare(s): name for s, name in (self._names | self._signs).items()}
+        yuan = self._own[0] if locale.language == "zh" and self._own else "CNY"
+        self._meanings = {"元": yuan, "rs": "₹"} | {bare(s): name for s, name in (self._names | self._signs).items()}
 
     def _own_codes(self) -> list[str]:
         from babel.core import get_global, parse_locale

@@ -23,6 +23,8 @@ _UNITS = (
     "digital-megabyte digital-gigabyte digital-terabyte duration-day duration-night duration-week duration-month "
     "duration-year"
 ).split()
+_LARGEST_SCALE = 12
+"""Beyond a trillion, a word is more often something else: 京 is also the start of Kyoto."""
 _TOPIC = re.compile(r"@([a-z]+)")
 _LETTER = re.compile(f"[{LETTERS}]")
 
@@ -162,7 +164,7 @@ class Locale:
             for size, form in (item for plural in formats.values() for item in plural.items()):
                 if match := re.fullmatch(r"(0+) ?([^0;]+)", fold(form.pattern).replace("'", "")):
                     scales.setdefault(match[2], len(size) - len(match[1]))
-        return scales
+        return {word: power for word, power in scales.items() if power <= _LARGEST_SCALE}
 
     def unit_names(self, unit: str) -> list[str]:
         """What follows a number of this CLDR unit, such as `duration-hour`, in the language."""

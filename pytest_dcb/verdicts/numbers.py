@@ -25,6 +25,7 @@ _SCALES = {
     }.items()
     for word in words.split()
 }
+_SELDOM_SCALES = "m b t bio क अ ख".split()
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 _NUMBER_WORD = re.compile(rf"\b({'|'.join(_NUMBER_WORDS)})\b")
 
@@ -62,10 +63,10 @@ def _pattern(locale: Locale, digits: str) -> re.Pattern[str]:
     reach = 40 if locale.tag else 12
     return re.compile(
         # The lookahead that opens the pattern is only for speed.
-        rf"(?=[^a-z\s]|(?<![a-z])[a-z]\D{{0,{reach}}}+\d)"
+        rf"(?=\d|(?:[^a-z\s]|(?<![a-z])[a-z])\D{{0,{reach}}}+\d)"
         rf"(?:(?P<before>{money.names}|{money.signs}{percent_first})\s?(?P<inner>{inner})?|(?<![a-z\d]))(?<!\d[.,])"
         rf"(?P<myriads>(?:\d[\d,]{{0,4}}[万億亿兆만억]){{1,3}}(?=\d))?(?P<digits>{digits})(?![.,]?\d){no_cents}"
-        rf"(?P<scale>\s?(?:{any_of(locale.scales)})|{_SCALE})?"
+        rf"(?P<scale>(?:\s(?![\u3400-\ud7a3]))?(?:{any_of(locale.scales)})|{_SCALE})?"
         rf"(?:\s?(?P<percent>%|per ?cent\b|pct\b|{percent})|(?(before)|(?:"
         rf"(?P<hundredths> ?(?:¢|(?:cents?|pence|paise)\b)|p\b(?<!\d{{3}}p)(?!\.m))"
         rf"|(?(scale)(?: de| d')?) ?(?P<name>{money.names})"
@@ -101,8 +102,8 @@ def _powers(scale: str, kind: str, value: Decimal, locale: Locale) -> list[int]:
     """The powers of ten that the letters after a number may stand for, likeliest first. With 0 they are no scale."""
     word, decimals = bare(scale).lstrip("-"), -int(value.as_tuple().exponent)
     if power := _own_scales(locale).get(word, 0):
-        # In French, 5 m is more often metres than millions.
-        return [0, power] if word in ("m", "b", "t") and not is_money(kind) else [power]
+        # In French 5 m is more often metres than millions, and in German 6 Bio-Eier are organic eggs.
+        return [0, power] if word in _SELDOM_SCALES and not is_money(kind) else [power]
     power = _SCALES.get(word, 0)
     if not power or (word in ("l", "cr") and kind != "₹"):
         return [0]

@@ -21,6 +21,7 @@ _RANGE = (
 _JOINS_RANGE = r"[\s°]{0,3}(?:[-~〜→]|to|and@to@and)\s?[-+]?"
 # On a page these may be a fraction or a version. As a whole value under a locale, they are a date.
 _SHORT_DATE = re.compile(r"\d\d[./]\d\d|\d\d?[./]\d\d?(?:\.|[./]\d\d)")
+_GOES_ON = re.compile(rf"[{LETTERS}][\d{LETTERS}]")
 _WORD_FOLLOWS = re.compile(rf" ?[{LETTERS}]|[^\W\d]")
 
 
@@ -46,7 +47,7 @@ def parts_of(value: str, locale: Locale = ENGLISH) -> tuple[Mention | Words, ...
         if mention.kind == "date" and sum(other.span == mention.span for other in mentions) > 1:
             # A range, or 01/02/2027, which only its own spelling can match.
             return (locale.phrase(text),)
-        if text[end : end + 1].isdigit() and text[end - 1].isascii() and text[end - 1].isalpha():
+        if _GOES_ON.match(text, end - 1):
             # A code such as 1H5.
             return (locale.phrase(text),)
         between = text[position:start]

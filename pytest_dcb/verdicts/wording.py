@@ -10,7 +10,6 @@ WORDING: dict[str, dict[str, str]] = {
         "joins": "um am pro je im",
         "and": "und",
         "clock": "Uhr",
-        "minus": "minus",
         "denial": "kein keine keinen ohne nicht falls wenn",
         "deduction": "Rabatt Nachlass Gutschein Gutschrift Skonto Anzahlung Erstattung abzüglich abzgl "
         "bezahlt Ersparnis",
@@ -32,7 +31,6 @@ WORDING: dict[str, dict[str, str]] = {
         "joins": "à par le la",
         "and": "et",
         "ordinal": "er",
-        "minus": "moins",
         "denial": "aucun aucune sans si pas_de non",
         "deduction": "remise réduction rabais acompte arrhes avoir rembours déduction payé",
         "loss": "perte déficit baisse recul",
@@ -104,6 +102,6 @@ CURRENCY_SIGNS: dict[str, dict[str, str]] = {
     "hi": {"रु.": "INR", "रू.": "INR", "रुपये": "INR", "रुपयों": "INR"},
     "ko": {"원": "KRW"},
 }
-# What makes a control's word a status ("Genehmigt"), and a link's word the name of a section ("Buchungen").
-PARTICIPLES = {"de": r"\w{3}(?:iert|igt|ert|elt|llt|hnt|scht)$|^ge\w{3,}t$"}
+# The endings that make a control's one word a status ("Annulé"), and a link's the name of a section ("Buchungen").
+PARTICIPLES = {"fr": r"(?i)\W*\w+ée?s?\W*"}
 PLURALS = {"de": r"ungen[\W\d]*$"}

@@ -47,7 +47,7 @@ HOTELS = {
         "Der Gast soll seine Telefonnummer angeben und die Buchung abschließen können.",
     ),
     "fr-FR": Hotel(
-        "Hôtel du Lac|Merci de vérifier votre séjour.|Date d’arrivée|Date de départ|Chambre double|Petits déjeuners|Remise|Total à payer|Numéro de téléphone|Réservez|Sans annulation",
+        "Hôtel du Lac|Merci de vérifier votre séjour.|Date d’arrivée|Date de départ|Chambre double|Petits déjeuners|Remise|Total à payer|Numéro de téléphone|Réservez|Annulé",
         "04/03/2027|03/04/2027|12\u202f800,00\u00a0€|1\u202f450,00\u00a0€|500,00\u00a0€|13\u202f750,00\u00a0€|13\u202f570,00\u00a0€",
         "4 mars 2027|12 800 €|1450 euros|13 750 €",
         "arrivée|chambre|petit déjeuner|total|téléphone|réserver|annuler",
@@ -156,3 +156,28 @@ def test_a_long_page_without_spaces_is_no_stub(render):
         f"<!doctype html><meta charset=utf-8><h1>森の菓子店</h1>{paragraph * 3}<h2>Coming soon</h2>"
     ).capture
     assert why_broken(Rules(capture, brief_of("ja-JP", "焼き菓子店の紹介ページを作成してください。")).craft) == ""
+
+
+@pytest.mark.parametrize(
+    ("tag", "body", "check", "met"),
+    [
+        ("de-DE", "<a href=/b>Buchungen</a>", {"control": "buchen"}, False),
+        ("de-DE", "<button>🔍</button>", {"control": "suchen"}, True),
+        ("de-DE", "<input placeholder='Suche nach Notizen'>", {"control": "Notiz"}, False),
+        ("de-DE", "<input placeholder='Suche nach Notizen'>", {"field": "Suche"}, True),
+        ("de-DE", "<b style='font-size:40px'>1.249</b><sup>99</sup> €", {"shows": "1.249,99 €"}, True),
+        ("de-DE", "<p>Gewinn: −1.250 €", {"derived": "1.250 €", "by": "Gewinn"}, False),
+        ("de-DE", "<p>Das Zimmer kostet 40 € und das Frühstück 85 €.", {"shows": "85 €", "by": "Zimmer"}, False),
+        ("ja-JP", "<p>宿泊は900円、朝食は12,800円です。", {"shows": "¥12,800", "by": "宿泊"}, False),
+        ("ja-JP", "<p>宿泊は12,800円、朝食は900円です。", {"shows": "¥12,800", "by": "宿泊"}, True),
+        (
+            "ar-EG",
+            "<table dir=rtl><tr><th>الغرفة<th>السعر (ج.م)<tr><td>مزدوجة<td>٨٥٠</table>",
+            {"shows": "EGP 850", "by": "مزدوجة"},
+            True,
+        ),
+    ],
+)
+def test_local_wording(render, tag, body, check, met):
+    capture = render(f"<!doctype html><meta charset=utf-8>{body}").capture
+    assert Rules(capture, Brief("b", "t", "a", "", locale=tag)).decide(Check(**check)).met is met
