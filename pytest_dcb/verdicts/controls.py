@@ -144,7 +144,7 @@ class Controls:
             span
             for span in page.places_of_labels(purposes)
             if page.words.count(page.line_around(span)) <= 16
-            and _names_a_purpose(self._locale.phrase(page.text[slice(*span)]), purposes, self._locale)
+            and self.is_named(page.text[slice(*span)], purposes)
             and not self._locale.pattern(_NOT_OFFERED).search(page.text, page.line_around(span)[0], span[0])
         ]
         # Words printed on one control are not the label of another.
@@ -152,7 +152,7 @@ class Controls:
         for control in self._pickers:
             if _is_for_something_else(control, purposes, self._locale):
                 continue
-            if control.group and _names_a_purpose(self._locale.phrase(control.group), purposes, self._locale):
+            if control.group and self.is_named(control.group, purposes):
                 yield control, control.group
             holders = [page.extents[box] for box in page.ancestors(control.box)]
             for label in labels:
@@ -197,32 +197,33 @@ class Controls:
 
     def control(self, purposes: list[str]) -> Verdict:
         """Met if any control is named by one of these words."""
-
-        def found() -> Iterator[tuple[Control, str]]:
-            for control, name, words in self._own_names:
-                if _names_a_purpose(words, purposes, self._locale) and not (
-                    _is_for_something_else(control, purposes, self._locale)
-                    or _is_navigation_link(control, words, purposes, self._locale)
-                    or _is_status(name, purposes, self._locale)
-                ):
-                    yield control, name
-            # A switch or a box with no words of its own is named by the words beside it.
-            for control, caption in self._captions(purposes):
-                # A choice that has a name does not start an action that a sentence over it speaks of.
-                is_option = control.role == "choice" and length_of(caption) >= _TITLE_WORDS
-                is_bare = not (control.text or control.names) and length_of(caption) < _TITLE_WORDS
-                if (control.role in _FIELDS or is_bare) and not is_option:
-                    yield control, caption
-
-        return self._verdict(found(), "control", purposes)
+        return self._verdict(self.controls_named(purposes), "control", purposes)
 
     def field(self, purposes: list[str]) -> Verdict:
         """Met if something that takes input is named by one of these words."""
+        return self._verdict(self.fields_named(purposes), "field", purposes)
 
-        def found() -> Iterator[tuple[Control, str]]:
-            for control, name, words in self._own_names:
-                if control.role in _FIELDS and _names_a_purpose(words, purposes, self._locale):
-                    yield control, name
-            yield from self._captions(purposes)
+    def is_named(self, name: str, purposes: list[str]) -> bool:
+        return _names_a_purpose(self._locale.phrase(name), purposes, self._locale)
 
-        return self._verdict(found(), "field", purposes)
+    def controls_named(self, purposes: list[str]) -> Iterator[tuple[Control, str]]:
+        for control, name, words in self._own_names:
+            if _names_a_purpose(words, purposes, self._locale) and not (
+                _is_for_something_else(control, purposes, self._locale)
+                or _is_navigation_link(control, words, purposes, self._locale)
+                or _is_status(name, purposes, self._locale)
+            ):
+                yield control, name
+        # A switch or a box with no words of its own is named by the words beside it.
+        for control, caption in self._captions(purposes):
+            # A choice that has a name does not start an action that a sentence over it speaks of.
+            is_option = control.role == "choice" and length_of(caption) >= _TITLE_WORDS
+            is_bare = not (control.text or control.names) and length_of(caption) < _TITLE_WORDS
+            if (control.role in _FIELDS or is_bare) and not is_option:
+                yield control, caption
+
+    def fields_named(self, purposes: list[str]) -> Iterator[tuple[Control, str]]:
+        for control, name, words in self._own_names:
+            if control.role in _FIELDS and _names_a_purpose(words, purposes, self._locale):
+                yield control, name
+        yield from self._captions(purposes)

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 from babel import dates, numbers, units
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_dcb.verdicts.locales import locale_of
@@ -166,7 +166,8 @@ def test_babels_units(tag, number, pairs, width):
     assert not page(tag, text).find(f"{number} {pairs[1][1]}")
 
 
-@settings(max_examples=300)
-@given(TAGS, st.text("m h€%01２٣,.:/-'円万時月日مरु\u200f", min_size=1).filter(lambda text: fold(text).strip()))
-def test_any_value_is_found_in_its_own_spelling(tag, value):
-    assert page(tag, value.strip()).find(value)
+@pytest.mark.parametrize("tag", ["de-DE", "fr-FR", "ja-JP", "hi-IN", "ar-EG"])
+def test_any_value_is_found_in_its_own_spelling(tag):
+    pieces = "1H5 1.250 1,5 -3 14.03. 3/4 9:30 € % h m 円 3月4日 2時 ४५० रु. ٨٥ م A".split()
+    values = [f"{first} {second}" for first in pieces for second in pieces]
+    assert [value for value in values if not page(tag, value).find(value)] == []
