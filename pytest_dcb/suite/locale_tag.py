@@ -7,10 +7,10 @@ def locale_tag(written: str) -> str:
     import babel
 
     try:
-        parts = babel.parse_locale(written.strip().replace("-", "_"))
-        if "@" not in written and babel.Locale.parse("_".join(filter(None, parts))).language != "root":
-            language, territory, script, variant = parts[:4]
-            return "-".join(filter(None, (language, script, territory, variant)))
+        language, territory, script, variant = babel.parse_locale(written.strip().replace("-", "_"))[:4]
+        tag = "-".join(filter(None, (language, script, territory, variant)))
+        if babel.Locale.parse(tag, sep="-").language != "root":
+            return tag
     except (ValueError, babel.UnknownLocaleError):
         pass
     raise ValueError(

@@ -75,6 +75,8 @@ class Locale:
         return self._patterns[source]
 
     def _alternatives(self, topic: str) -> str:
+        if topic == "month":
+            return f"|{any_of(self.months)}"
         if topic == "measure":
             physical = [names for unit, names in self._unit_spellings.items() if not unit.startswith("duration")]
             return f"|{any_of(name for names in physical for name in names)}" if physical else ""
