@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.files import convert, read_toml
+from pytest_dcb.suite.locale_tag import locale_tag
 from pytest_dcb.suite.model import ID_PATTERN, Brief, Criterion, Suite, Words, viewport_of
 from pytest_dcb.suite.prompting import DEFAULT_PROMPTING, declared_prompting
 from pytest_dcb.suite.published import is_published_subset, load_published_subset
@@ -24,6 +25,8 @@ class Display(Struct, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if self.viewport is not None:
             viewport_of(self.viewport)
+        if self.locale is not None:
+            self.locale = locale_tag(self.locale)
         if self.route is not None and not re.match(r"/(?!/)[^\s\\]*\Z", self.route):
             raise ValueError('`route` is a path with no spaces, such as "/budget"')
 

@@ -6,15 +6,19 @@ Rules are tried on captures that are built here, so no browser is needed.
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from pytest_dcb.browser.capture import Box, Capture, Rect, Text
 from pytest_dcb.browser.display import DESKTOP
 from pytest_dcb.cli.authoring.findings import Finding
 from pytest_dcb.cli.authoring.weak_rules import omitted_figures, unlabelled_figures
 from pytest_dcb.suite.model import Brief, Check, Criterion, listed
+from pytest_dcb.verdicts.craft.echo import locale_of_prose
+from pytest_dcb.verdicts.locales import locale_of
 from pytest_dcb.verdicts.mentions import Mention
 from pytest_dcb.verdicts.rules import Rules
 from pytest_dcb.verdicts.values import Values
-from pytest_dcb.verdicts.words import MONTHS, fold
+from pytest_dcb.verdicts.words import fold
 
 REQUIRED_CATEGORIES = ("scope", "content", "actions", "correctness")
 
@@ -25,17 +29,19 @@ _FIX_IF_PASTED = {
 }
 _LINE_HEIGHT = 24
 _CAPITALISED = r"[A-Z][a-z][\w'’-]*"
+_BRAND = re.compile(r"(?m)(?<=^Brand: ).+")
 # A capital at the start of a sentence marks a name only if another follows.
-_NAME = re.compile(rf"(?m)(?<=^Brand: ).+|{_CAPITALISED}(?: {_CAPITALISED})+|(?<=[a-z,] ){_CAPITALISED}")
+_NAME = re.compile(rf"{_BRAND.pattern}|{_CAPITALISED}(?: {_CAPITALISED})+|(?<=[a-z,] ){_CAPITALISED}")
 # The year of a month and the top of a rating scale frame a value, and are none themselves.
-_FRAME = re.compile(rf"(?:{'|'.join(MONTHS)}) 20\d\d\Z|\bout of (?:5|10)\Z")
+_FRAME = r"(?:(?:(?!)@month) 20\d\d|\b(?:out of@of) (?:5|10))\Z"
+_YEAR_AND_MONTH = re.compile(r"20\d\d年|\d\d?月")
 
 
 def _finding(brief: Brief, kind: str, subject: str, problem: str, fix: str) -> Finding:
     return Finding(f"criteria/{brief.id}.toml", kind, brief.id, subject, problem, fix)
 
 
-def _page_of(text: str) -> Rules:
+def _page_of(text: str, brief: Brief) -> Rules:
     """A page with a paragraph for each line, and nothing else."""
     lines = text.splitlines()
     boxes, texts = [Box(-1, (0, 0, DESKTOP[0], len(lines) * _LINE_HEIGHT), None)], []
@@ -43,7 +49,7 @@ def _page_of(text: str) -> Rules:
         rect: Rect = (0, number * _LINE_HEIGHT, DESKTOP[0], _LINE_HEIGHT)
         texts.append(Text(len(boxes), "\n", line, rect, [rect], 16, 400, (0, 0, 0, 255), False))
         boxes.append(Box(0, rect, None))
-    return Rules(Capture(boxes=boxes, texts=texts))
+    return Rules(Capture(boxes=boxes, texts=texts), replace(brief, prompt="", criteria=[]))
 
 
 def _may_pass_empty(criterion: Criterion, rule: Check) -> bool:
@@ -55,7 +61,7 @@ def _may_pass_empty(criterion: Criterion, rule: Check) -> bool:
 
 def rule_findings(brief: Brief) -> Iterator[Finding]:
     """Rules that are met by an empty page, or by a page that only repeats the brief."""
-    empty, pasted = _page_of(""), _page_of(brief.prompt)
+    empty, pasted = _page_of("", brief), _page_of(brief.prompt, brief)
     for criterion in brief.criteria:
         if (rule := criterion.rule) is None:
             continue
@@ -83,24 +89,31 @@ def _figures(text: Values) -> list[Mention]:
     return figures
 
 
+def _is_frame(text: Values, figure: Mention) -> bool:
+    start, end = figure.span
+    return bool(text.locale.pattern(_FRAME).search(text.text, 0, end) or _YEAR_AND_MONTH.match(text.text, start))
+
+
 def _stated(text: Values) -> list[str]:
     """The figures of a text, as it spells them."""
     return [
         text.text[slice(*figure.span)].strip(" .-")
         for figure in _figures(text)
-        if not (figure.kind == "number" and _FRAME.search(text.text, 0, figure.span[1]))
+        if not (figure.kind == "number" and _is_frame(text, figure))
     ]
 
 
 def _weak_rules(brief: Brief) -> Iterator[Finding]:
+    locale = locale_of(brief.locale)
+    of_brief = locale_of_prose(brief.prompt, locale)
     for criterion in brief.criteria:
         if (rule := criterion.rule) is None:
             continue
-        if figures := list(unlabelled_figures(rule)):
+        if figures := list(unlabelled_figures(rule, locale)):
             problem = f"{criterion.id} is met by {', '.join(figures)} anywhere on the page, whatever it stands for"
             yield _finding(brief, "unlabelled", criterion.id, problem, "Give its labels in `by`")
-        stated = _stated(Values(fold(criterion.text)))
-        figures = list(omitted_figures(rule, stated))
+        stated = _stated(Values(fold(criterion.text), of_brief))
+        figures = list(omitted_figures(rule, stated, locale, of_brief))
         # A derived value's text may also show how it is worked out.
         if figures and (not rule.conditional or figures == stated):
             problem = f"the text of {criterion.id} states {', '.join(figures)}, and its rule does not"
@@ -111,10 +124,18 @@ def _unchecked_values(brief: Brief) -> Iterator[str]:
     said = [f"{criterion.text} {criterion.applies_if or ''}" for criterion in brief.criteria]
     for leaf in (leaf for criterion in brief.criteria if criterion.check for leaf in criterion.check.leaves):
         said += [*listed(leaf.shows), *listed(leaf.shows_any), *listed(leaf.derived), *listed(leaf.by)]
-    criteria, prompt = Values(fold(" ;\n".join(said))), Values(fold(brief.prompt))
-    yield from (value for value in _stated(prompt) if not criteria.find(value))
+    locale = locale_of(brief.locale)
+    of_brief = locale_of_prose(brief.prompt, locale)
+    criteria, prompt = Values(fold(" ;\n".join(said)), of_brief), Values(fold(brief.prompt), of_brief)
+    # A brief in English may have rules in the page's own spelling.
+    local = set() if of_brief is locale else {mention.value for mention in Values(criteria.text, locale).mentions}
+    for value in _stated(prompt):
+        if not criteria.find(value) and local.isdisjoint(figure.value for figure in Values(value, of_brief).mentions):
+            yield value
+    # German gives every noun a capital, and a page in another language than its brief's may translate a name.
+    names = _BRAND if locale.language == "de" or of_brief is not locale else _NAME
     # One word of a name is enough, since a page may give only the surname.
-    for name in _NAME.findall(re.sub(r"(?m)^Domain: .*", "", brief.prompt)):
+    for name in names.findall(re.sub(r"(?m)^Domain: .*", "", brief.prompt)):
         if not criteria.find_label(re.sub(r"['’]s\b", "", name).split()):
             yield name
 
