@@ -6,6 +6,7 @@ from pytest_dcb.report.blocks import Block, Heading, Line, Table
 from pytest_dcb.run import Run
 from pytest_dcb.scores.baseline import pair_models
 from pytest_dcb.scores.gate import Gate
+from pytest_dcb.scores.pairs import paired_tasks
 from pytest_dcb.scores.sensitivity import MOST_TASKS, TYPICAL_SPREADS, measured_spreads, sensitivities
 
 _DROPS = (0.02, 0.05, 0.10)
@@ -28,6 +29,8 @@ def sensitivity_blocks(planned: Run, gate: Gate) -> Iterator[Block]:
         for measure, own in sensitivities(
             spreads or TYPICAL_SPREADS, samples, level, gate.limits, gate.tolerance
         ).items():
+            if measure == "creative_range" and not paired_tasks(planned):
+                continue
             needed = [str(own.tasks_for(drop) or f"over {MOST_TASKS:,}") for drop in drops]
             rows.append([measure.replace("_", " "), f"{own.detectable(tasks):.3f}", *needed])
         yield Table(["measure", f"drop, with {tasks} tasks", *(f"tasks for {drop:g}" for drop in drops)], rows)

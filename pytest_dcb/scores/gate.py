@@ -178,11 +178,9 @@ class Gate:
         expected = [_expected_measures(run, sides) for sides in compared]
         # Bonferroni's split of the false-alarm rate.
         level = max(self.alpha / max(sum(map(len, expected)), 1), smallest_level())
-        interval_level = min(level, EARLY_INTERVAL_LEVEL)
         if run.planned_tasks:
             level *= share_of_level(len(run.tasks), run.planned_tasks)
-        if not run.stopped_early:
-            interval_level = level
+        interval_level = EARLY_INTERVAL_LEVEL if run.stopped_early else level
         for sides, measures in zip(compared, expected, strict=True):
             name, comparison = sides.model.name, compare_model(run, sides, level, interval_level, distances)
             verdict.comparisons.append(comparison)

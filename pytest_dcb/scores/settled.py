@@ -15,7 +15,7 @@ FEWEST_TASKS_TO_PASS = 20
 """Damage to one task in seven then goes unseen in under 5% of runs."""
 RULED_OUT_SHARE = 2 / 3
 """An early pass must rule out a drop of this share of each measure's `--dcb-max-drop`."""
-EARLY_INTERVAL_LEVEL = 0.0125
+EARLY_INTERVAL_LEVEL = 0.025
 """The chance on each side of the interval that rules a drop out."""
 
 _SUSPECT_P = 0.05
