@@ -5,9 +5,7 @@ from __future__ import annotations
 import asyncio
 import json
 import logging
-import random
 import time
-from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -24,28 +22,17 @@ from pytest_dcb.llm.failures import RequestError
 from pytest_dcb.llm.messages import Reply, Request, Usage
 from pytest_dcb.llm.prices import dollars_for, require_price
 from pytest_dcb.llm.providers import adapter_for
-from pytest_dcb.llm.secrets import quotable
+from pytest_dcb.llm.retries import Retries
 
 if TYPE_CHECKING:
-    from tenacity import RetryCallState
-
     from pytest_dcb.llm.transport import Transport
 
 logger = logging.getLogger(__name__)
 
 DEFAULT_CONCURRENCY = 16
 
-_FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 0.5, 60
 _MAX_PAUSES = 16
-_FAILURES_BEFORE_GIVING_UP = 3
-"""An endpoint that fails this many requests, and has accepted none, is not asked again."""
 _MOST_HIDDEN_TOKENS, _MOST_IMAGE_TOKENS = 1_000, 5_000
-_REMEDIES = {
-    "key": "Check {key}.",
-    "model": "Check the model's id and the base URL.",
-    "quota": "Run again when there is quota; all that has arrived is kept.",
-    "rejected": "Check the model's id and its variant's parameters, such as `max_output_tokens`.",
-}
 
 
 def _most_usage(endpoint: Endpoint, ask: Request) -> Usage:
@@ -55,15 +42,6 @@ def _most_usage(endpoint: Endpoint, ask: Request) -> Usage:
     images = len(ask.images) * _MOST_IMAGE_TOKENS * (10 if "gpt-4o-mini" in endpoint.model else 1)
     resumed = ask.paused.cost.output_tokens if ask.paused else 0
     return Usage(len(text) + images + resumed + _MOST_HIDDEN_TOKENS, endpoint.output_cap)
-
-
-def _wait_before_retry(state: RetryCallState) -> float:
-    error = state.outcome.exception() if state.outcome else None
-    backoff = min(_FIRST_WAIT_SECONDS * 2.0 ** (state.attempt_number - 1), _LONGEST_WAIT_SECONDS)
-    if isinstance(error, RequestError) and error.wait is not None:
-        return error.wait * random.uniform(1, 1.25)
-    # Rate limits are counted by the minute, so the waits must add up to one.
-    return backoff * random.uniform(0.75, 1) * (3 if isinstance(error, RequestError) and error.kind == "limited" else 1)
 
 
 class Client:
@@ -80,8 +58,7 @@ class Client:
         self._slots = asyncio.Semaphore(concurrency)
         self._transport: Transport | None = None
         self._fatal = ""
-        self._failures: Counter[str] = Counter()
-        self._given_up: dict[str, str] = {}
+        self._retries = Retries(lambda endpoint: endpoint.identity in self.transport.answering)
 
     async def __aenter__(self) -> Self:
         return self
@@ -128,33 +105,11 @@ class Client:
             raise FatalError(self._fatal)
 
     async def _with_retries(self, endpoint: Endpoint, ask: Request, keep: Callable[[Reply], None]) -> Reply:
-        import tenacity
-
-        retrying = tenacity.AsyncRetrying(
-            retry=tenacity.retry_if_exception_type(RequestError),
-            stop=tenacity.stop_after_attempt(endpoint.retries + 1),
-            wait=_wait_before_retry,
-            before_sleep=partial(self._log_retry, endpoint),
-            reraise=True,
-        )
-        try:
-            return await retrying(self._attempt, endpoint, ask, keep)
-        except RequestError as error:
-            message = f"{self._describe(endpoint, error)} (tried {endpoint.retries + 1} times). Run again to resume"
-            if error.kind == "passing" and self._should_give_up(endpoint):
-                self._given_up[endpoint.identity] = message
-            raise IncompleteError(message) from None
-
-    def _log_retry(self, endpoint: Endpoint, state: RetryCallState) -> None:
-        error = state.outcome.exception() if state.outcome else None
-        logger.info(
-            "retry %d in %.1f s: %s", state.attempt_number, state.upcoming_sleep, self._describe(endpoint, error)
-        )
+        return await self._retries.run(endpoint, partial(self._attempt, endpoint, ask, keep))
 
     async def _attempt(self, endpoint: Endpoint, ask: Request, keep: Callable[[Reply], None]) -> Reply:
         async with self.slot():
-            if message := self._given_up.get(endpoint.identity):
-                raise IncompleteError(message)
+            self._retries.require_worth_asking(endpoint)
             if not self._keep_if_cancelled:
                 return await self._exchange(endpoint, ask, keep)
             exchange = asyncio.ensure_future(self._exchange(endpoint, ask, keep))
@@ -169,15 +124,7 @@ class Client:
         try:
             reply = await self._within_budget(endpoint, ask)
         except RequestError as error:
-            if error.kind in ("passing", "limited"):
-                raise
-            message = self._describe(endpoint, error)
-            if error.kind == "final" or (error.kind == "rejected" and not self._should_give_up(endpoint)):
-                raise IncompleteError(message) from None
-            if error.kind != "refused":
-                remedy = _REMEDIES[error.kind].format(key=" or ".join(endpoint.key_variables))
-                raise FatalError(f"{message}. {remedy}") from None
-            reply = Reply("refused", detail=quotable(str(error), *endpoint.secrets))
+            reply = self._retries.reply_for(endpoint, error)
         if ask.paused:
             reply = structs.replace(reply, cost=ask.paused.cost + reply.cost)
         keep(reply)
@@ -212,13 +159,3 @@ class Client:
         logger.info("reply from %s in %.1f s: %s, %d output tokens", endpoint, seconds, reply.stop, cost.output_tokens)
         self.spent = (self.spent or Cost()) + cost
         return structs.replace(reply, cost=cost)
-
-    def _should_give_up(self, endpoint: Endpoint) -> bool:
-        self._failures[endpoint.identity] += 1
-        return (
-            self._failures[endpoint.identity] >= _FAILURES_BEFORE_GIVING_UP
-            and endpoint.identity not in self.transport.answering
-        )
-
-    def _describe(self, endpoint: Endpoint, error: BaseException | None) -> str:
-        return f"{endpoint}: {quotable(str(error), *endpoint.secrets).rstrip('.')}"

@@ -12,7 +12,7 @@ from tests.llm.stand_in import StandIn
 @pytest.fixture(autouse=True)
 def server(monkeypatch):
     """No test can reach a provider: each one's address is this server's."""
-    monkeypatch.setattr("pytest_dcb.llm.client._FIRST_WAIT_SECONDS", 0.001)
+    monkeypatch.setattr("pytest_dcb.llm.retries._FIRST_WAIT_SECONDS", 0.001)
     # Plain HTTP needs no certificates, and loading them takes longer than most of these tests.
     monkeypatch.setattr("ssl.SSLContext.load_verify_locations", lambda *_, **__: None)
     with StandIn() as stand_in:
