@@ -12,7 +12,7 @@ from pytest_dcb.cli import COMMANDS
 from pytest_dcb.plugin.options import OPTIONS
 from pytest_dcb.sources.folder import EXAMPLES
 from pytest_dcb.suite import load_suite
-from tests.generation.conftest import PAGE
+from tests.generation.conftest import PAGE, asked_in
 from tests.llm.conftest import server  # noqa: F401
 from tests.llm.streams import Answer
 
@@ -49,7 +49,7 @@ def strings_in(body):
 
 
 def reply(request):
-    asked = re.findall(r'"(C\d\d)"', str(request.body.get("output_config", "")).replace("'", '"'))
+    asked = asked_in(request)
     verdicts = ",".join(f'{{"id": "{id}", "evidence": "Seen.", "met": true}}' for id in asked)
     return Answer(text=f'{{"verdicts": [{verdicts}]}}') if asked else Answer(design(strings_in(request.body)))
 

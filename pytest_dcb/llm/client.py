@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Self
 from msgspec import structs
 
 from pytest_dcb.errors import FatalError, IncompleteError, UsageError
+from pytest_dcb.llm.activity import Activity
 from pytest_dcb.llm.budget import Budget
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.endpoint import Endpoint
@@ -58,7 +59,8 @@ class Client:
         self._slots = asyncio.Semaphore(concurrency)
         self._transport: Transport | None = None
         self._fatal = ""
-        self._retries = Retries(lambda endpoint: endpoint.identity in self.transport.answering)
+        self.activity = Activity()
+        self._retries = Retries(self.activity)
 
     async def __aenter__(self) -> Self:
         return self
@@ -74,7 +76,7 @@ class Client:
             # httpx is slow to import, and a cached run never needs it.
             from pytest_dcb.llm.transport import Transport
 
-            self._transport = Transport()
+            self._transport = Transport(self.activity)
         return self._transport
 
     @asynccontextmanager

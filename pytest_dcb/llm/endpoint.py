@@ -1,7 +1,9 @@
 """The table of providers, and one hosted model's settings: address, API key, parameters and limits."""
 
+import base64
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -9,6 +11,7 @@ from urllib.parse import unquote, urlsplit
 from msgspec import Meta, Struct, to_builtins
 
 from pytest_dcb.errors import UsageError
+from pytest_dcb.llm.headers import expand_headers, header_value, secrets_in
 from pytest_dcb.store import key_of
 
 Rate = Annotated[float, Meta(ge=0, le=1e9)]
@@ -23,6 +26,10 @@ class Provider(NamedTuple):
     key_variables: tuple[str, ...]
     output_cap: int
     needs_key: bool = True
+    streams_calls: bool = True
+    """If not, it is silent while the model writes a tool call, and nothing arrives of one that is cut off."""
+    queues: bool = False
+    """Whether it may work on a few requests at a time, and leave the rest waiting in silence."""
 
 
 PROVIDERS = {
@@ -40,27 +47,31 @@ PROVIDERS = {
         "GOOGLE_GEMINI_BASE_URL",
         ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
         64_000,
+        streams_calls=False,
     ),
     "openrouter": Provider(
         "chat", "https://openrouter.ai/api/v1", "OPENROUTER_BASE_URL", ("OPENROUTER_API_KEY",), 32_000
     ),
-    "ollama": Provider("chat", "http://localhost:11434/v1", "OLLAMA_BASE_URL", ("OLLAMA_API_KEY",), 16_000, False),
-    "compatible": Provider("chat", "", "DCB_BASE_URL", ("DCB_API_KEY",), 16_000, False),
+    "ollama": Provider(
+        "chat",
+        "http://localhost:11434/v1",
+        "OLLAMA_BASE_URL",
+        ("OLLAMA_API_KEY",),
+        16_000,
+        needs_key=False,
+        streams_calls=False,
+        queues=True,
+    ),
+    "compatible": Provider("chat", "", "DCB_BASE_URL", ("DCB_API_KEY",), 16_000, needs_key=False, queues=True),
 }
+
+_IDLE_SECONDS, _LONG_IDLE_SECONDS = 600, 1500
 
 # Users may not override these request fields: we need them to read the answer and to keep the budget.
 _OUR_FIELDS = {
     *("model", "stream", "messages", "input", "contents", "tools", "n", "candidateCount", "candidate_count"),
     *("max_tokens", "max_completion_tokens", "max_output_tokens", "maxOutputTokens"),
 }
-
-
-def header_value(variable: str) -> str:
-    """An environment variable's value, or "". Raises `UsageError` if it is not valid in an HTTP header."""
-    value = os.environ.get(variable, "").strip()
-    if not (value.isascii() and value.isprintable()):
-        raise UsageError(f"{variable} holds a character that no key has. Copy it again.")
-    return value
 
 
 class Price(Struct, frozen=True, forbid_unknown_fields=True):
@@ -96,12 +107,15 @@ class Endpoint:
     model: str
     parameters: Parameters
     system: str = ""
-    base_url: str | None = None
+    base_url: str | None = field(default=None, repr=False)
     key_variable: str | None = None
     price: Price | None = None
     timeout: float = 3600
     retries: int = 6
     version: str | None = None
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The user's own, as written: `${NAME}` stands for an environment variable."""
+    idle_timeout: float | None = None
 
     def __str__(self) -> str:
         return f"{self.provider}:{self.model}"
@@ -109,6 +123,18 @@ class Endpoint:
     @property
     def output_cap(self) -> int:
         return self.parameters.max_output_tokens or PROVIDERS[self.provider].output_cap
+
+    @property
+    def idle_seconds(self) -> float:
+        """For how long a request may receive nothing at all."""
+        if self.idle_timeout:
+            return self.idle_timeout
+        if self.timeout > Endpoint.timeout:
+            # Whoever allows more than the default hour expects a very slow server.
+            return self.timeout
+        may_queue = self.parameters.extra.get("service_tier") == "flex"
+        is_quiet = may_queue or not PROVIDERS[self.provider].streams_calls
+        return _LONG_IDLE_SECONDS if is_quiet else _IDLE_SECONDS
 
     @cached_property
     def address(self) -> str:
@@ -126,6 +152,7 @@ class Endpoint:
             where = "its variant's `base_url`" if self.base_url else PROVIDERS[self.provider].base_variable
             raise UsageError(f"{self} needs its server's address. Set {where} to one like http://localhost:8000/v1")
         self.key()
+        expand_headers(self.headers)
 
     @property
     def host(self) -> str:
@@ -134,15 +161,23 @@ class Endpoint:
 
     @property
     def secrets(self) -> list[str]:
-        """What a server's message must not quote: the key, and whatever may be one in the address."""
+        """What a server's message must not quote: the key, the user's headers, and what may be a key in the address."""
         parts = urlsplit(self.address)
-        written = [parts.password or "", *(pair.partition("=")[2] for pair in parts.query.split("&"))]
-        return [self.key(), *written, *map(unquote, written)]
+        user, password = parts.username or "", parts.password or ""
+        written = [password or user, *(pair.partition("=")[2] for pair in parts.query.split("&"))]
+        if user or password:
+            # They are sent in an `Authorization: Basic` header.
+            login = unquote(f"{user}:{password}")
+            written += [login, base64.b64encode(login.encode()).decode().rstrip("=")]
+        return [self.key(), *written, *map(unquote, written), *secrets_in(self.headers)]
 
     @cached_property
     def tuning(self) -> dict[str, Any]:
         """The settings that the user chose. Defaults are left out, so that changing one keeps the cache valid."""
         chosen = {**to_builtins(self.parameters), "system": self.system or None, "version": self.version}
+        if self.headers:
+            # A header can choose a model or a feature. Variables are left unread, so a new token costs nothing.
+            chosen["headers"] = key_of({name.lower(): value for name, value in self.headers.items()})
         return {name: value for name, value in chosen.items() if value is not None}
 
     @cached_property

@@ -25,7 +25,18 @@ _PUBLISHERS = {
     "x-ai": "xai",
     "z-ai": "zai",
 }
+_OTHER_NAMES = {"zhipu": "zai", "zaiorg": "zai", "thudm": "zai", "qwen": "alibaba", "googledeepmind": "google"}
 _OWN_LABS = {"anthropic": "anthropic", "openai": "openai", "gemini": "google"}
+
+
+def canonical_lab(name: str) -> str:
+    """One spelling for a lab, however it is written: `Z.ai`, `z-ai` and `Zhipu AI` are all `zai`."""
+    letters = re.sub(r"[\W_]", "", name.casefold())
+    for spelling in (letters, letters.removesuffix("ai")):
+        if spelling in _FAMILIES or spelling in _OTHER_NAMES:
+            return _OTHER_NAMES.get(spelling, spelling)
+    # Any other may be a folder's name, where `v1.1` is not `v11`.
+    return name.casefold().removesuffix(" ai")
 
 
 def lab_of(provider: str, model: str) -> str:

@@ -1,9 +1,13 @@
-"""Gets a design from a hosted model: one tool call, continued if it is cut off and sent back if it throws."""
+"""Gets a design from a hosted model: one tool call, continued if it is cut off and sent back if it throws.
 
+Where the server cannot deliver a tool call, the design is asked for as plain text.
+"""
+
+import logging
 from functools import partial
 
 from pytest_dcb.design import Design
-from pytest_dcb.llm.endpoint import Endpoint
+from pytest_dcb.llm.endpoint import PROVIDERS, Endpoint
 from pytest_dcb.llm.messages import Reply, Request, Tool, Usage
 from pytest_dcb.llm.paid_results import PaidEntry
 from pytest_dcb.llm.pending import ExpectedRequest
@@ -12,6 +16,8 @@ from pytest_dcb.sources.generated import GeneratedSource, Generation, Generation
 from pytest_dcb.sources.prompt import AS_TEXT, by_tool
 from pytest_dcb.sources.replies import ParsedReply, parse_reply
 from pytest_dcb.suite.prompting import TOOL_NAME
+
+logger = logging.getLogger(__name__)
 
 MAX_CONTINUATIONS, MAX_REPAIRS = 4, 3
 TYPICAL_OUTPUT_TOKENS = 20_000
@@ -53,10 +59,16 @@ class HostedSource(GeneratedSource):
     async def next_step(self, spec: DesignSpec, prompt: str, generation: Generation) -> Step | None:
         """Replays the stored replies, to see whether the conversation is over."""
         exchanges: list[tuple[Reply, str]] = []
+        plain_exchanges: list[tuple[Reply, str]] = []
+        tool_failed = False
         html = start = ""
         continuations = repairs = 0
         for round in generation.rounds:
             parsed = parse_reply(round.reply, start)
+            if self._tool and not tool_failed and self._is_lost_call(round.reply, parsed):
+                # The same question is asked again, so the model is charged no repair.
+                tool_failed = True
+                continue
             # A repair that fails leaves the page as it was.
             html = parsed.text if parsed.state == "whole" else html
             if parsed.state == "cut":
@@ -73,8 +85,23 @@ class HostedSource(GeneratedSource):
             # No provider takes back a call that is not whole, so what came of it goes back as text.
             as_text = Reply("done", parsed.piece if parsed.piece.strip() else "(nothing usable)")
             exchanges.append((round.reply if parsed.state == "whole" else as_text, round.feedback))
-        request = Request(prompt, tool=self._tool, exchanges=exchanges, paused=generation.paused)
+            said = Reply("done", parsed.text) if parsed.state == "whole" else as_text
+            plain_exchanges.append((said, round.feedback.replace(self.hand_over, AS_TEXT)))
+        if tool_failed:
+            request = Request(self._without_tool(prompt), exchanges=plain_exchanges, paused=generation.paused)
+        else:
+            request = Request(prompt, tool=self._tool, exchanges=exchanges, paused=generation.paused)
         return partial(self._ask, request, generation)
+
+    def _is_lost_call(self, reply: Reply, parsed: ParsedReply) -> bool:
+        """Whether the server refused the tool or kept the call back. Asking by tool again would end the same way."""
+        is_cut_unseen = parsed.state == "cut" and not parsed.piece
+        return reply.stop == "malformed" or (is_cut_unseen and not PROVIDERS[self._endpoint.provider].streams_calls)
+
+    def _without_tool(self, prompt: str) -> str:
+        if prompt.endswith(self.hand_over):
+            return prompt.removesuffix(self.hand_over) + AS_TEXT
+        return f"{prompt}\n\nYou have no tool here. {AS_TEXT}"
 
     async def _ask(self, request: Request, generation: Generation, entry: PaidEntry) -> None:
         def keep(reply: Reply) -> None:
@@ -84,6 +111,8 @@ class HostedSource(GeneratedSource):
                 generation.cost += reply.cost
             entry.write(generation)
 
+        if self._tool and not request.tool:
+            logger.warning("%s delivered no tool call, so a design is asked for as plain text", self._endpoint)
         await self._context.client.ask(self._endpoint, request, keep)
 
     async def _feedback(self, parsed: ParsedReply, spec: DesignSpec) -> str:

@@ -4,9 +4,9 @@ import io
 import json
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from msgspec import Struct, defstruct
+from msgspec import Struct
 
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.display import DESKTOP, is_phone, size_of
@@ -54,6 +54,14 @@ class StepsTaken(NamedTuple):
     steps: list[str]
     passing_texts: list[str]
     """What the last step brought up for a moment, as a toast does."""
+
+
+class _Answer(Struct):
+    verdicts: list[JudgeVerdict]
+
+
+# The same for every request, and so without the criteria's ids: Anthropic compiles only a few new schemas a minute.
+SCHEMA = strict_schema(_Answer)
 
 
 def tiles_of(screenshot: bytes) -> tuple[list[bytes], int]:
@@ -130,7 +138,4 @@ def judge_request(
         f"The brief:\n{_as_json(brief)}",
         "The criteria:\n" + "\n".join(map(_as_json, asked)),
     ]
-    ids: Any = Literal[tuple(criterion.id for criterion in criteria)]
-    verdict: Any = defstruct("Finding", [("id", ids)], bases=(JudgeVerdict,))
-    schema = strict_schema(defstruct("Answer", [("verdicts", list[verdict])]))
-    return Request("\n\n".join(sections), INSTRUCTIONS, tiles, schema=schema)
+    return Request("\n\n".join(sections), INSTRUCTIONS, tiles, schema=SCHEMA)

@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import subprocess
 import sys
@@ -17,9 +18,9 @@ THROWS = PAGE + "<script>missing()</script>"
 
 
 def asked_in(request):
-    """The ids of the criteria in a request to a compatible judge."""
-    answer = request.body["response_format"]["json_schema"]["schema"]
-    return sorted(answer["properties"]["verdicts"]["items"]["properties"]["id"]["enum"])
+    """The ids of the criteria in a request to a judge."""
+    criteria = request.text.rpartition("The criteria:")[2]
+    return sorted(re.findall(r'\{\\"id\\": \\"(.*?)\\", \\"text', criteria))
 
 
 def verdicts(**met):

@@ -1,6 +1,7 @@
 """From a model's replies to a design."""
 
 import json
+import re
 import threading
 
 import pytest
@@ -171,3 +172,20 @@ def test_progress_shows_designs_done_spend_and_time_left(server, run, project, m
     server.says(Answer(PAGE), lambda _: (shown.wait(30), Answer(PAGE))[1])
     run(variant(project, source="openai:m", price="{ input = 0, output = 100 }"), briefs=2)
     assert any(line.startswith("1/2 designs, $0.20 spent, about ") for line in lines)
+
+
+def test_progress_names_a_silent_provider_in_place_of_the_time_left(server, run, monkeypatch):
+    lines, shown = [], threading.Event()
+
+    def say(_, line):
+        if "1/2" in line and "sent nothing" in line:
+            lines.append(line)
+            shown.set()
+
+    monkeypatch.setattr("pytest_dcb.engine.progress._FIRST_AFTER_SECONDS", 0)
+    monkeypatch.setattr("pytest_dcb.engine.progress._EVERY_SECONDS", 0)
+    monkeypatch.setattr("pytest_dcb.llm.activity._NOTICEABLE_SILENCE_SECONDS", 0)
+    monkeypatch.setattr("pytest_dcb.engine.progress.Progress.say", say)
+    server.says(Answer(PAGE), lambda _: (shown.wait(30), Answer(PAGE))[1])
+    run("openai:m", briefs=2)
+    assert re.search(r"openai:m has sent nothing for \d+ s \(the limit is 10 min\)$", lines[0])

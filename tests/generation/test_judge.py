@@ -78,6 +78,8 @@ def test_only_the_missing_verdict_is_asked_for_again(server, run, wrong_price):
     server.says(verdicts(C01=False), agreeable)
     assert said(run(wrong_price, judge=JUDGE))["C01"] == (False, "judge", False)
     assert [asked_in(request) for request in server.requests] == [["C01", "C03"], ["C03"]]
+    first, second = (request.body["response_format"] for request in server.requests)
+    assert first == second, "a provider compiles only a few new schemas a minute"
 
 
 def findings(*entries):

@@ -63,7 +63,8 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.server.reply_to(request)
         reply = Stream(request.events(reply)) if isinstance(reply, Answer) else reply
         if isinstance(reply, Status):
-            data = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
+            body = reply.body if isinstance(reply.body, str | bytes) else json.dumps(reply.body)
+            data = body.encode() if isinstance(body, str) else body
             self._begin(reply.code, {"content-type": "application/json", "content-length": len(data), **reply.headers})
             self.wfile.write(data)
             return

@@ -97,6 +97,8 @@ def test_what_passes_is_retried_and_no_part_of_it_is_kept(server, ask, provider,
     [
         ("openai", error(400), "HTTP 400: no, .hidden"),
         ("openai", error(500, {"x-should-retry": "false"}), "HTTP 500"),
+        ("compatible", error(500, message="image input is not supported - hint: mmproj"), "model that reads images"),
+        ("compatible", error(400, type="exceed_context_size_error"), "larger context"),
         ("openai", Status(307, "", {"location": "/elsewhere"}), "HTTP 307"),
         *((provider, Answer(HTML, stop="novel"), "unknown reason, `novel`") for provider in WIRES),
     ],

@@ -31,8 +31,8 @@ class Anthropic(Adapter):
     def path(self) -> str:
         return "/v1/messages"
 
-    def headers(self, key: str) -> dict[str, str]:
-        return super().headers(key) | {"anthropic-version": _VERSION}
+    def provider_headers(self, key: str) -> dict[str, str]:
+        return super().provider_headers(key) | {"anthropic-version": _VERSION}
 
     def fields(self) -> Json:
         tool, schema, effort = self.ask.tool, self.ask.schema, self.parameters.effort

@@ -2,12 +2,14 @@
 
 import base64
 import json
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pytest_dcb.llm.endpoint import Endpoint
 from pytest_dcb.llm.failures import RequestError
+from pytest_dcb.llm.headers import expand_headers
 from pytest_dcb.llm.messages import Json, Reply, Request, Stop, Usage, whole_characters
 
 JPEG = "image/jpeg"
@@ -33,12 +35,16 @@ class Adapter(ABC):
 
     stops: Mapping[str, Stop]
     """The provider's stop reasons. Any other is a failure."""
+    dispensable: Mapping[str, str] = {}
+    """The request fields that we can do without, each with a pattern that matches a server's refusal of it."""
 
     def __init__(self, endpoint: Endpoint, ask: Request) -> None:
         self.endpoint, self.parameters, self.ask = endpoint, endpoint.parameters, ask
         self.system = "\n\n".join(filter(None, [ask.system, endpoint.system]))
         self.reason = ""
         self.usage: Usage | None = None
+        self.unsupported: frozenset[str] = frozenset()
+        """The dispensable fields that this server is known to refuse."""
         self.ended = False
         """Whether the format's last event has come."""
 
@@ -46,6 +52,10 @@ class Adapter(ABC):
     def path(self) -> str: ...
 
     def headers(self, key: str) -> dict[str, str]:
+        """The provider's headers, and over them the user's."""
+        return self.provider_headers(key) | expand_headers(self.endpoint.headers)
+
+    def provider_headers(self, key: str) -> dict[str, str]:
         return {"authorization": f"Bearer {key}"} if key else {}
 
     @abstractmethod
@@ -72,7 +82,12 @@ class Adapter(ABC):
 
     def body(self) -> Json:
         fields = _merged(self.fields(), self.parameters.extra)
-        return {name: value for name, value in fields.items() if name not in self.parameters.omit}
+        left_out = {*self.parameters.omit, *self.unsupported}
+        return {name: value for name, value in fields.items() if name not in left_out}
+
+    def fields_refused_in(self, message: str) -> set[str]:
+        """The dispensable fields of this request that a server's error message objects to."""
+        return {name for name, words in self.dispensable.items() if re.search(words, message)} & self.body().keys()
 
     def history(self) -> list[Json]:
         turns = [self.opening([base64.b64encode(image).decode() for image in self.ask.images])]

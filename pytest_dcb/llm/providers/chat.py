@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pytest_dcb.llm.endpoint import Endpoint
-from pytest_dcb.llm.failures import error_from
+from pytest_dcb.llm.failures import RequestError, error_from
 from pytest_dcb.llm.messages import Json, Reply, Request, Usage
 from pytest_dcb.llm.providers.base import JPEG, Adapter, count, present
 
@@ -33,6 +33,8 @@ class Chat(Adapter):
         **dict.fromkeys(["length", "max_tokens", "model_length"], "cut"),
         "content_filter": "refused",
     }
+    # OpenAI's reasoning models ask for the cap under its newer name, which Ollama would ignore.
+    dispensable = {"max_tokens": r"(?i)\buse \W?max_completion_tokens", "stream_options": "stream_options"}
 
     def __init__(self, endpoint: Endpoint, ask: Request) -> None:
         super().__init__(endpoint, ask)
@@ -41,6 +43,7 @@ class Chat(Adapter):
         self._latest: dict[int, _Call] = {}
         """The latest tool call at each index that the server used."""
         self._reasoning: list[Json] = []
+        self._ollama_failed = False
 
     def path(self) -> str:
         return "/chat/completions"
@@ -55,6 +58,7 @@ class Chat(Adapter):
             stream=True,
             stream_options={"include_usage": True},
             max_tokens=self.endpoint.output_cap,
+            max_completion_tokens=self.endpoint.output_cap if "max_tokens" in self.unsupported else None,
             temperature=self.parameters.temperature,
             top_p=self.parameters.top_p,
             reasoning=present(effort=effort) if routed else None,
@@ -74,6 +78,9 @@ class Chat(Adapter):
         return [turn, *(results or [self.plain_turn("user", feedback)])]
 
     def feed(self, event: Json) -> None:
+        # Ollama turns an error in mid-stream into a last chunk that is empty, down to the model's name.
+        is_ollama = self.endpoint.provider == "ollama" or event.get("system_fingerprint") == "fp_ollama"
+        self._ollama_failed = is_ollama and event.get("model") == ""
         if usage := event.get("usage"):
             details = usage.get("prompt_tokens_details")
             # Some servers leave reasoning out of the completion's tokens, and bill it all the same.
@@ -117,6 +124,8 @@ class Chat(Adapter):
         call.pieces.append(arguments if isinstance(arguments, str) else json.dumps(arguments))
 
     def reply(self) -> Reply:
+        if self._ollama_failed and self.ask.tool and not self.reason:
+            raise RequestError("tool", "Ollama could not read the tool call, as when the output cap cuts it off")
         texts = {name: "".join(self._texts[name]) for name in _TEXTS}
         for call in self._calls:
             call.fields["function"]["arguments"] = "".join(call.pieces)

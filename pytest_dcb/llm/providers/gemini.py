@@ -29,7 +29,7 @@ class Gemini(Adapter):
     def path(self) -> str:
         return f"/v1beta/models/{quote(self.endpoint.model.removeprefix('models/'))}:streamGenerateContent?alt=sse"
 
-    def headers(self, key: str) -> dict[str, str]:
+    def provider_headers(self, key: str) -> dict[str, str]:
         return {"x-goog-api-key": key}
 
     def fields(self) -> Json:

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from typing import Any
 
-from pytest_dcb.llm.endpoint import Endpoint, header_value
+from pytest_dcb.llm.endpoint import Endpoint
 from pytest_dcb.llm.failures import error_from
+from pytest_dcb.llm.headers import header_value
 from pytest_dcb.llm.messages import Json, Reply, Request, Usage
 from pytest_dcb.llm.providers.base import JPEG, Adapter, count, present
 
@@ -13,6 +14,7 @@ _TEXT_DELTA, _CALL_DELTA = "response.output_text.delta", "response.function_call
 
 class Responses(Adapter):
     stops = {"completed": "done", "max_output_tokens": "cut", "content_filter": "refused"}
+    dispensable = {"include": "Encrypted content is not supported"}
 
     def __init__(self, endpoint: Endpoint, ask: Request) -> None:
         super().__init__(endpoint, ask)
@@ -22,9 +24,11 @@ class Responses(Adapter):
     def path(self) -> str:
         return "/responses"
 
-    def headers(self, key: str) -> dict[str, str]:
+    def provider_headers(self, key: str) -> dict[str, str]:
         scopes = {"openai-organization": "OPENAI_ORG_ID", "openai-project": "OPENAI_PROJECT_ID"}
-        return super().headers(key) | present(**{name: header_value(variable) for name, variable in scopes.items()})
+        return super().provider_headers(key) | present(
+            **{name: header_value(variable) for name, variable in scopes.items()}
+        )
 
     def fields(self) -> Json:
         ask = self.ask
@@ -35,6 +39,8 @@ class Responses(Adapter):
             input=self.history(),
             stream=True,
             store=False,
+            # OpenAI sends it unasked.
+            include=["reasoning.encrypted_content"] if "azure" in self.endpoint.address.lower() else None,
             max_output_tokens=self.endpoint.output_cap,
             temperature=self.parameters.temperature,
             top_p=self.parameters.top_p,
@@ -50,6 +56,10 @@ class Responses(Adapter):
     def replay(self, turn: Any, feedback: str) -> list[Json]:
         ids = [item.get("call_id") for item in turn if item.get("type") == "function_call"]
         results = [{"type": "function_call_output", "call_id": id, "output": feedback} for id in ids]
+        if any(item.get("type") == "reasoning" and not item.get("encrypted_content") for item in turn):
+            # The server has stored nothing, so it could find neither this reasoning nor the items that refer to it.
+            kept = [item for item in turn if item.get("type") != "reasoning"]
+            turn = [{name: value for name, value in item.items() if name != "id"} for item in kept]
         return [*turn, *(results or [self.plain_turn("user", feedback)])]
 
     def feed(self, event: Json) -> None:
@@ -63,13 +73,20 @@ class Responses(Adapter):
         elif kind in ("response.completed", "response.incomplete"):
             response = event["response"]
             self.reason = (response.get("incomplete_details") or {}).get("reason") or kind.removeprefix("response.")
-            # Only an item's own last event is sure to hold its encrypted reasoning.
-            self._items = max(self._items, response.get("output") or [], key=len)
+            self._complete_items(response.get("output") or [])
             if usage := response.get("usage"):
                 details = usage.get("input_tokens_details")
                 tokens = count(usage, "input_tokens"), count(usage, "output_tokens")
                 self.usage = Usage(*tokens, count(details, "cached_tokens"), count(details, "cache_write_tokens"))
             self.ended = True
+
+    def _complete_items(self, output: list[Json]) -> None:
+        """OpenAI gives encrypted reasoning in an item's own last event, and Azure only in the final output."""
+        encrypted = {item.get("id"): text for item in output + self._items if (text := item.get("encrypted_content"))}
+        self._items = max(self._items, output, key=len)
+        for item in self._items:
+            if item.get("type") == "reasoning":
+                item |= present(encrypted_content=encrypted.get(item.get("id")))
 
     def reply(self) -> Reply:
         parts = [part for item in self._items if item.get("type") == "message" for part in item["content"]]
