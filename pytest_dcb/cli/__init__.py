@@ -22,6 +22,7 @@ COMMANDS = {
     "panel": "freeze saved runs or folders into a panel",
     "train": "fit an encoder's map on a folder of pages",
     "validate": "measure an encoder on a folder of pages",
+    "doctor": "check the browser, fonts, store and keys, and try a model",
     "install-browser": "find or install Chromium",
 }
 
