@@ -30,6 +30,11 @@ T = TypeVar("T")
 PATIENCE = 10
 """How many times its limit a page may take by the wall clock, when the machine gives it little processor time."""
 
+NO_SANDBOX_REMEDY = (
+    "On Ubuntu 24.04 or later, run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`, or set "
+    "DCB_BROWSER=google-chrome. In a container, allow user namespaces."
+)
+
 _PLAIN_PAGE = Design("<!doctype html>" + "<p>A plain page that any machine shows at once.</p>" * 200)
 _PROMPT_SECONDS = 1.5
 # Playwright and the page's process keep a little of every load until the tab is closed.
@@ -54,6 +59,7 @@ class Chromium:
         self._after_a_crash = asyncio.Lock()
         self._slots = asyncio.Semaphore(default_tabs())
         self._idle: list[Tab] = []
+        self.sandboxed = False
 
     async def close(self) -> None:
         async with self._starting:
@@ -106,7 +112,7 @@ class Chromium:
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
         for sandbox in (False,) if is_root else (True, False):
             try:
-                return await playwright.chromium.launch(
+                browser = await playwright.chromium.launch(
                     executable_path=self._executable,
                     args=self._profile.flags,
                     chromium_sandbox=sandbox,
@@ -114,6 +120,13 @@ class Chromium:
                 )
             except Error as error:
                 failure = error.message
+            else:
+                self.sandboxed = sandbox
+                if not (sandbox or is_root):
+                    logger.warning(
+                        "pages run without Chromium's sandbox, which this system denies. %s", NO_SANDBOX_REMEDY
+                    )
+                return browser
         raise FatalError(f"{self._executable} does not start: {failure}\nGet one with: pytest-dcb install-browser")
 
     async def _tab_for(self, display: Display) -> Tab:

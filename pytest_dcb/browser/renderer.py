@@ -100,7 +100,7 @@ class Renderer:
 
     @cached_property
     def _executable(self) -> Path:
-        return find_chromium(self.options.executable)
+        return find_chromium(self.options.executable, self.store)
 
     @cached_property
     def profile(self) -> RenderProfile:

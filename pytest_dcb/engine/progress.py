@@ -1,7 +1,10 @@
-"""Prints a progress line now and then during long work."""
+"""Prints a progress line now and then during long work, and each warning once."""
 
+import logging
 import os
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 _FIRST_AFTER_SECONDS = 4
 _EVERY_SECONDS = 15
@@ -9,6 +12,18 @@ _EVERY_SECONDS = 15
 
 def _in_words(seconds: float) -> str:
     return f"{seconds:.0f} s" if seconds < 90 else f"{seconds / 60:.0f} min"
+
+
+class _EachWarningOnce(logging.Handler):
+    def __init__(self, say: Callable[[str], None]) -> None:
+        super().__init__(logging.WARNING)
+        self._say = say
+        self._said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (message := record.getMessage()) not in self._said:
+            self._said.add(message)
+            self._say(message)
 
 
 class Progress:
@@ -27,12 +42,25 @@ class Progress:
         if self._descriptor is not None:
             os.write(self._descriptor, f"\ndcb: {line}\n".encode(errors="replace"))
 
-    def show_if_due(self, detail: str = "") -> None:
+    @contextmanager
+    def showing_warnings(self) -> Iterator[None]:
+        """pytest would keep a logged warning to itself."""
+        logger, handler = logging.getLogger("pytest_dcb"), _EachWarningOnce(self.say)
+        logger.addHandler(handler)
+        try:
+            yield
+        finally:
+            logger.removeHandler(handler)
+
+    def show_if_due(self, detail: str = "", obstacle: str = "") -> None:
+        """`obstacle` is what holds the work up. It takes the place of the time left, which is then unknown."""
         now = time.monotonic()
         if now < self._due or self.done == self._total:
             return
         self._due = now + _EVERY_SECONDS
         parts = [f"{self.done}/{self._total} {self._what}", detail]
-        if timed := self.done - self._done_at_start:
+        if obstacle:
+            parts.append(obstacle)
+        elif timed := self.done - self._done_at_start:
             parts.append(f"about {_in_words((now - self._start) * (self._total - self.done) / timed)} left")
         self.say(", ".join(filter(None, parts)))

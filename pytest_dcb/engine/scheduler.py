@@ -41,7 +41,7 @@ class Scheduler:
 
     def start(self) -> None:
         """Returns once the cost is estimated, and raises `DcbError` if the run must not go on. A dry run ends there."""
-        self._loop.submit(self._run())
+        self._loop.submit(self._run_showing_warnings())
         result_of(self._approved)
 
     def result(self, key: DesignKey) -> DesignResult:
@@ -66,6 +66,10 @@ class Scheduler:
         complete = sum(r.answered or r.status == "unneeded" for r in self.results().values()) == len(self._jobs)
         for source in self._setup.generated.values():
             source.cache.end(interrupted=interrupted or bool(self.runner.fatal), complete=complete)
+
+    async def _run_showing_warnings(self) -> None:
+        with self._progress.showing_warnings():
+            await self._run()
 
     async def _run(self) -> None:
         ticker = asyncio.ensure_future(self._show_progress())
@@ -149,7 +153,8 @@ class Scheduler:
         while True:
             await asyncio.sleep(1)
             stopping = "stopping once the requests in flight arrive"
-            self._progress.show_if_due(stopping if self.runner.fatal else self._spending())
+            silence = self._setup.evaluator.client.activity.silence()
+            self._progress.show_if_due(stopping if self.runner.fatal else self._spending(), silence)
 
     def _spending(self) -> str:
         if (spent := self._setup.evaluator.client.spent) is None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
+from pytest_dcb.llm.labs import canonical_lab
 from pytest_dcb.run import DesignResult, ModelInfo, Run
 from pytest_dcb.scores.intervals import Observation
 from pytest_dcb.similarity import compare_many
@@ -20,11 +21,6 @@ class Pair(NamedTuple):
     b: DesignResult
 
 
-def _lab(model: ModelInfo) -> str:
-    """The authors' files have "Moonshot AI" for the lab that a model's id calls moonshot."""
-    return model.lab.casefold().removesuffix(" ai")
-
-
 def rivals_of(model: ModelInfo, models: Sequence[ModelInfo], same_lab: bool) -> list[ModelInfo]:
     """The models that this one's originality is measured against.
 
@@ -34,7 +30,11 @@ def rivals_of(model: ModelInfo, models: Sequence[ModelInfo], same_lab: bool) -> 
     candidates = panel or [other for other in models if other.role == "subject"]
     if model.role == "human":
         return candidates
-    rivals = [other for other in candidates if other != model and (same_lab or _lab(other) != _lab(model))]
+    rivals = [
+        other
+        for other in candidates
+        if other != model and (same_lab or canonical_lab(other.lab) != canonical_lab(model.lab))
+    ]
     if rivals or panel or model.source == REFERENCE_SOURCE:
         return rivals
     return [other for other in models if other.role == "reference"]

@@ -10,6 +10,7 @@ from msgspec import Meta, to_builtins
 from pytest_dcb.errors import UsageError
 from pytest_dcb.files import convert, read_text, read_toml
 from pytest_dcb.llm.endpoint import PROVIDERS, Endpoint, Parameters, Price
+from pytest_dcb.llm.headers import check_headers
 from pytest_dcb.store import key_of
 from pytest_dcb.suite.prompting import Prompting, declared_prompting
 
@@ -36,11 +37,14 @@ class Variant(Parameters, kw_only=True):
     price: Price | None = None
     timeout: Annotated[float, Meta(gt=0, le=1e6)] = Endpoint.timeout
     retries: Annotated[int, Meta(ge=0, le=100)] = Endpoint.retries
+    idle_timeout: Annotated[float, Meta(gt=0, le=1e6)] | None = None
+    headers: dict[str, str] = {}
     version: str | int | None = None
     depends: list[str] = []
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        check_headers(self.headers)
         if self.kind not in PROVIDERS:
             allowed = _FOR_FOLDERS if self.kind in ("dir", "example") else _FOR_AGENTS
             for name in sorted(to_builtins(self).keys() - allowed):
@@ -86,6 +90,8 @@ class Variant(Parameters, kw_only=True):
             self.timeout,
             self.retries,
             self.revision(project),
+            self.headers,
+            self.idle_timeout,
         )
 
 
