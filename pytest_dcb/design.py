@@ -1,31 +1,82 @@
-"""A design, which is an HTML page and its other files, and how one is read from a file, a folder or a dict."""
+"""A design, which is an HTML page and its other files, and how one is read from text or a file."""
 
 import hashlib
-import os
 import posixpath
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Protocol
+from urllib.parse import unquote, urlsplit
 
+from msgspec import Struct
 from w3lib.encoding import html_to_unicode
 
-from pytest_dcb.errors import BrokenDesignError, IncompleteError, UsageError
+from pytest_dcb.errors import BrokenDesignError, IncompleteError
 from pytest_dcb.extract import html_in
 from pytest_dcb.store import key_of
 
 MAX_PAGE_BYTES = 20_000_000
 MAX_FOLDER_BYTES = 200_000_000
-INDEX_NAMES = ("index.html", "index.htm")
+ORIGIN = "https://design.invalid"
+"""Where the browser believes every design to be."""
+UNBUILT = "the project is not built: {}. Build it into dist/, build/ or out/, or run it and give its URL"
 
-_FILE_NAME = re.compile(
-    rb"(?<![\w.@~+-])[\w.@~+-]{1,200}\.(?:m?js|css|wasm|svg|png|jpe?g|gif|webp|avif|woff2?|[ot]tf)\b"
-)
+_NO_ANSWER = 599
 
 
-def file_digest(content: bytes | None) -> str:
+class Response(Struct, frozen=True):
+    """What a server answered to one of a page's requests."""
+
+    body: bytes
+    media_type: str
+    status: int = 200
+
+    @classmethod
+    def failed(cls, why: str) -> "Response":
+        return cls(why.encode(), "text/plain", _NO_ANSWER)
+
+    @property
+    def problem(self) -> str:
+        """Words to follow the address, such as "answered with status 500". Empty if all went well."""
+        if self.status == _NO_ANSWER:
+            return self.body[:200].decode(errors="replace")
+        return f"answered with status {self.status}" if self.status >= 300 else ""
+
+
+@dataclass(frozen=True)
+class PageRequest:
+    url: str
+    kind: str = "document"
+    """Chromium's resource type, such as script, stylesheet, font or image."""
+    method: str = "GET"
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: bytes = b""
+
+    @property
+    def target(self) -> str:
+        """The path and query, or the whole address of another origin."""
+        return self.url.removeprefix(ORIGIN) if self.url.startswith(f"{ORIGIN}/") else self.url
+
+    @property
+    def name(self) -> str:
+        """What a design keeps the response under."""
+        return self.target if self.method == "GET" else f"{self.target} {self.method} {key_of(self.body)}"
+
+
+class Server(Protocol):
+    """The running app behind a design."""
+
+    responses: dict[str, Response]
+    """All that it has answered so far, by the request's name."""
+
+    async def fetch(self, request: PageRequest) -> Response: ...
+
+
+def file_digest(content: bytes | Response | None) -> str:
     """Empty for a missing file."""
+    if isinstance(content, Response):
+        return key_of(content)
     return "" if content is None else hashlib.sha256(content).hexdigest()
 
 
@@ -36,11 +87,19 @@ class Design:
     html: str
     """The entry point."""
     assets: Mapping[str, bytes] = field(default_factory=dict)
-    """Its other files, by their path from the entry point's folder."""
+    """Its other files, by their path from the folder that is served."""
     route: str = "/"
     """The path at which the page is opened."""
     path: Path | None = None
     """The file that the page came from. The page may load more files from that folder, which then become assets."""
+    root: Path | None = None
+    """The folder that is served, if it is not the one that holds `path`."""
+    responses: Mapping[str, Response] = field(default_factory=dict)
+    """What its own server and allowed hosts answered, by the request's name. They are never asked for these again."""
+    served: bool = False
+    """It came from a running app, so it has responses in place of assets."""
+    server: Server | None = field(default=None, compare=False, repr=False)
+    """That app, until the design is frozen."""
 
     @cached_property
     def html_digest(self) -> str:
@@ -53,25 +112,49 @@ class Design:
     @cached_property
     def digest(self) -> str:
         """The design's identity, which changes with any of its files."""
+        if self.responses or self.served:
+            return key_of(self.html_digest, self.asset_digests, self.route, dict(self.responses), self.served)
         if not self.assets and self.route == "/":
             return self.html_digest
         return key_of(self.html_digest, self.asset_digests, self.route)
 
     def file(self, name: str) -> bytes | None:
-        """The content that a request for this path gets, or None."""
-        if (content := self.assets.get(posixpath.normpath(name))) is not None:
-            return content
-        return _file_in(self.path.parent, name) if self.path else None
+        """The content that a request for this path gets, or None.
 
-    def including(self, files: Mapping[str, bytes | None]) -> "Design":
-        """This design with the files that its page loaded."""
-        found = {posixpath.normpath(name): content for name, content in files.items() if content is not None}
-        if found.keys() <= self.assets.keys():
+        At the route /plans/budget, an app's relative address assets/a.js is asked for as plans/assets/a.js.
+        """
+        folders = unquote(urlsplit(self.route).path).split("/")[1:-1]
+        prefixes = ["/".join(folders[:count]) + "/" for count in range(len(folders), 0, -1)]
+        root = self.root or (self.path.parent if self.path else None)
+        for path in [name, *(name.removeprefix(prefix) for prefix in prefixes if name.startswith(prefix))]:
+            if (content := self.assets.get(posixpath.normpath(path))) is not None:
+                return content
+            if root and (content := file_in(root, path)) is not None:
+                return content
+        return None
+
+    def response(self, name: str) -> Response | None:
+        """The answer that this request has had, if any."""
+        return self.responses.get(name) or (self.server.responses.get(name) if self.server else None)
+
+    def including(self, loaded: Mapping[str, bytes | Response | None]) -> "Design":
+        """This design with the files and responses that its page loaded."""
+        files = {posixpath.normpath(name): content for name, content in loaded.items() if isinstance(content, bytes)}
+        responses = {name: content for name, content in loaded.items() if isinstance(content, Response)}
+        if files.keys() <= self.assets.keys() and responses.keys() <= self.responses.keys():
             return self
-        return replace(self, assets={**self.assets, **found})
+        return replace(self, assets={**self.assets, **files}, responses={**self.responses, **responses})
+
+    def frozen(self) -> "Design":
+        """This design with all that its running app has served, and no further need of that app."""
+        return replace(self.including(self.server.responses), server=None) if self.server else self
+
+    def opened_at(self, route: str | None) -> "Design":
+        """This design at a brief's route, unless its source has already chosen where it opens."""
+        return replace(self, route=route) if route and self.route == "/" and not self.served else self
 
 
-def _file_in(folder: Path, name: str) -> bytes | None:
+def file_in(folder: Path, name: str) -> bytes | None:
     """Links that lead out of the folder, and dot files, are not the page's to read."""
     try:
         folder, path = folder.resolve(), (folder / name).resolve()
@@ -86,7 +169,7 @@ def _require_size(size: int) -> None:
         raise BrokenDesignError(f"the page is {size:,} bytes; the limit is {MAX_PAGE_BYTES:,}")
 
 
-def _html_of(content: str | bytes, holder: str) -> str:
+def html_of(content: str | bytes, holder: str) -> str:
     _require_size(len(content))
     if (html := html_in(content if isinstance(content, str) else html_to_unicode(None, content)[1])) is None:
         raise BrokenDesignError(f"the {holder} holds no HTML")
@@ -95,63 +178,13 @@ def _html_of(content: str | bytes, holder: str) -> str:
 
 def design_from_text(answer: str) -> Design:
     """The page in a model's answer. Raises `BrokenDesignError` if there is none."""
-    return Design(_html_of(answer.encode(errors="replace").decode(), "answer"))
+    return Design(html_of(answer.encode(errors="replace").decode(), "answer"))
 
 
 def read_design(path: Path) -> Design:
     """A page whose folder may hold other designs, so that only the files it loads are its own."""
     try:
         _require_size(path.stat().st_size)
-        return Design(_html_of(path.read_bytes(), "file"), path=path)
+        return Design(html_of(path.read_bytes(), "file"), path=path)
     except OSError as error:
         raise IncompleteError(f"cannot read {path}: {error.strerror}") from error
-
-
-def read_design_folder(index: Path) -> Design:
-    """A page with a folder of its own, and the scripts, styles, pictures and fonts there that it names at any depth.
-
-    A built app loads some of them only after a click. Files that nothing names, such as a server's, may be private.
-    """
-    design, folder = read_design(index), index.parent
-    by_name: dict[bytes, list[str]] = {}
-    for parent, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name != "node_modules" and not name.startswith(".")]
-        for name in names:
-            by_name.setdefault(os.fsencode(name), []).append(Path(parent, name).relative_to(folder).as_posix())
-    assets, unread, size = {}, [design.html.encode()], 0
-    while unread:
-        for path in [path for name in _FILE_NAME.findall(unread.pop()) for path in by_name.pop(name, [])]:
-            if (content := _file_in(folder, path)) is None:
-                continue
-            assets[path], size = content, size + len(content)
-            if size > MAX_FOLDER_BYTES:
-                raise IncompleteError(f"the files of {index} pass the limit of {MAX_FOLDER_BYTES:,} bytes")
-            if path.endswith(("js", ".css")):
-                unread.append(content)
-    return replace(design, assets=assets)
-
-
-def entry_point_among(names: list[str]) -> str:
-    """The index.html nearest the top, or else the only HTML file. Raises `UsageError` if that leaves a choice."""
-    pages = [name for name in names if name.lower().endswith((".html", ".htm"))]
-    indexes = [name for name in pages if posixpath.basename(name).lower() in INDEX_NAMES]
-    top = min((name.count("/") for name in indexes), default=0)
-    candidates = [name for name in indexes if name.count("/") == top] or pages
-    if not candidates:
-        raise BrokenDesignError("none of the design's files is an HTML page")
-    if len(candidates) > 1:
-        raise UsageError(f"any of {', '.join(sorted(candidates))} could be the design's page. Name one index.html.")
-    return candidates[0]
-
-
-def design_from_files(files: Mapping[str, str | bytes]) -> Design:
-    """Files by their relative paths. Those outside the entry point's folder are left out, as on disk."""
-    named = {posixpath.normpath(name.replace("\\", "/")).lstrip("/"): content for name, content in files.items()}
-    entry = entry_point_among(list(named))
-    html, folder = _html_of(named.pop(entry), "file"), entry.removesuffix(posixpath.basename(entry))
-    assets = {
-        name.removeprefix(folder): content.encode(errors="replace") if isinstance(content, str) else content
-        for name, content in named.items()
-        if name.startswith(folder)
-    }
-    return Design(html, assets)

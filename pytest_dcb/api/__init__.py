@@ -10,9 +10,12 @@ from pytest_dcb.scores.firmness import Firmness
 from pytest_dcb.scores.habits import Habits
 from pytest_dcb.scores.intervals import Estimate
 from pytest_dcb.scores.rank_correlation import overall_scores, range_weight_from, rank_correlation
+from pytest_dcb.sources.outputs import AgentOutput
+from pytest_dcb.sources.running import Url
 from pytest_dcb.verdicts.verdict import Verdict
 
 __all__ = [
+    "AgentOutput",
     "AsyncEvaluator",
     "BrokenDesignError",
     "DcbError",
@@ -25,6 +28,7 @@ __all__ = [
     "Outcome",
     "PairScore",
     "Result",
+    "Url",
     "UsageError",
     "Verdict",
     "compare",

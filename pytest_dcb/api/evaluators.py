@@ -15,9 +15,10 @@ from msgspec.structs import replace
 
 from pytest_dcb import evaluation
 from pytest_dcb.api import scoring
-from pytest_dcb.api.inputs import CriterionInput, DesignInput, brief_from, listed_designs
+from pytest_dcb.api.inputs import CriterionInput, brief_from, listed_designs
 from pytest_dcb.api.pairs import PairScore
 from pytest_dcb.api.result import Result
+from pytest_dcb.browser.hosts import hosts_to_allow
 from pytest_dcb.browser.profile import DEFAULT_PAGE_SECONDS, BrowserOptions
 from pytest_dcb.concurrency import BackgroundLoop
 from pytest_dcb.errors import UsageError
@@ -25,6 +26,7 @@ from pytest_dcb.evaluation.display import parse_display
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.messages import Usage
 from pytest_dcb.llm.prices import require_price
+from pytest_dcb.sources.outputs import DesignInput
 from pytest_dcb.sources.prompt import generation_prompt
 from pytest_dcb.sources.variants import endpoint_for
 from pytest_dcb.store import DEFAULT_STORE, Store
@@ -52,6 +54,7 @@ class _BaseEvaluator:
         judge_all: bool = False,
         encoder: str | None = None,
         allow_hosts: Sequence[str] = (),
+        allow_cdns: bool = False,
         browser: str | None = None,
         page_timeout: float = DEFAULT_PAGE_SECONDS,
     ) -> None:
@@ -64,9 +67,10 @@ class _BaseEvaluator:
             require_price(endpoint, Usage(1, 1))
         if not page_timeout >= 1:
             raise UsageError(f"`page_timeout` is {page_timeout}. Give a number of 1 or more.")
+        hosts = hosts_to_allow([allow_hosts] if isinstance(allow_hosts, str) else allow_hosts, allow_cdns)
         self._core = evaluation.Evaluator(
             Store(Path(store).absolute()),
-            BrowserOptions(browser, [allow_hosts] if isinstance(allow_hosts, str) else allow_hosts, page_timeout),
+            BrowserOptions(browser, hosts, page_timeout),
             encoder=encoder,
             judge=endpoint,
             judge_all=judge_all,
@@ -83,7 +87,7 @@ class _BaseEvaluator:
 
     def prompt(self, brief: str) -> str:
         """The generation prompt for one of the suite's briefs, as an agent gets it."""
-        return generation_prompt(brief_from(self._suite, brief, None), prompting=self._suite.prompting)
+        return generation_prompt(brief_from(self._suite, brief, None), prompting=self._suite.prompting, cdns=self._core.renderer.allows_cdns)
 
     def _brief(self, brief: str, criteria: Criteria, viewport: str | None, locale: str | None) -> Brief:
         found, display = brief_from(self._suite, brief, criteria), parse_display(viewport, locale)

@@ -1,4 +1,4 @@
-"""Reads what callers hand the API: a design as HTML, a path or a dict of files, and a brief as an id or a prompt."""
+"""Reads what callers hand the API: a design as HTML, a path, files or a URL, and a brief as an id or a prompt."""
 
 import difflib
 import re
@@ -7,51 +7,53 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pytest_dcb.design import (
-    INDEX_NAMES,
-    Design,
-    design_from_files,
-    design_from_text,
-    entry_point_among,
-    read_design,
-    read_design_folder,
-)
-from pytest_dcb.errors import IncompleteError, UsageError
+from pytest_dcb.design import Design, design_from_text
+from pytest_dcb.errors import BrokenDesignError, IncompleteError, UsageError
 from pytest_dcb.files import convert
+from pytest_dcb.projects import design_from_files, file_names, is_files, is_page
+from pytest_dcb.sources.folder import read_file_or_folder
+from pytest_dcb.sources.outputs import DesignInput
+from pytest_dcb.sources.running import Url, is_url, open_app
 from pytest_dcb.suite import Brief, Criterion, Suite
 
-DesignInput = str | PathLike[str] | Mapping[str, str | bytes]
 CriterionInput = str | Mapping[str, Any]
 
 _FILE_NAME = re.compile(r"(?:[^\s<>]|(?<=[/\\])[^/\\\n<>]{1,80}(?=[/\\])){1,200}\.html?", re.IGNORECASE)
 
 
-def design_from(given: DesignInput) -> Design:
-    """Raises `BrokenDesignError` if it holds no page, and `IncompleteError` if its file cannot be read."""
+async def design_from(given: DesignInput, route: str | None = None) -> Design:
+    """Raises `BrokenDesignError` if it holds no page, and `IncompleteError` if its file or app cannot be read."""
+    if isinstance(given, Url):
+        return await open_app(given.address, route)
+    return _design_at_hand(given, route).opened_at(route)
+
+
+def _design_at_hand(given: object, route: str | None) -> Design:
     if isinstance(given, str):
+        # Scored as an answer with no HTML, either would be a silent 0. A model's answer must never name what is read.
+        if is_url(given):
+            raise UsageError("a str is read as HTML. To name a running app, pass api.Url(...).")
         if len(given) < 300 and _FILE_NAME.fullmatch(given):
-            # Scored as an answer with no HTML, it would be a silent 0.
             raise UsageError(f"a str is read as HTML. To name a file, pass Path({given!r}).")
         return design_from_text(given)
     if isinstance(given, PathLike):
-        return _design_at(Path(given))
-    if isinstance(given, Mapping) and all(isinstance(k, str) and isinstance(v, str | bytes) for k, v in given.items()):
-        return design_from_files(given)
-    raise UsageError(f"a design is HTML as a str, a Path, or a dict of file names to contents, not {given!r:.80}.")
-
-
-def _design_at(path: Path) -> Design:
-    if not path.is_dir():
-        return read_design(path)
-    pages = [inner.name for inner in path.iterdir() if inner.suffix.lower() in (".html", ".htm")]
-    if not pages:
-        raise IncompleteError(f"{path} has no {INDEX_NAMES[0]}")
-    return read_design_folder(path / entry_point_among(pages))
+        path = Path(given)
+        try:
+            return read_file_or_folder(path, route)
+        except BrokenDesignError:
+            if path.is_dir() and not any(map(is_page, file_names(path))):
+                raise IncompleteError(f"{path} has no index.html") from None
+            raise
+    if isinstance(given, Mapping) and is_files(given):
+        return design_from_files(given, route)
+    raise UsageError(
+        f"a design is HTML as a str, a Path, a dict of file names to contents, or an api.Url, not {given!r:.80}."
+    )
 
 
 def listed_designs(designs: Any, what: str) -> list[Any]:
     """A lone str or dict would otherwise be taken letter by letter, or name by name."""
-    if isinstance(designs, str | bytes | PathLike | Mapping):
+    if isinstance(designs, str | bytes | PathLike | Mapping | Url):
         raise UsageError(f"`{what}` is a list of designs. Put a single one in brackets.")
     return list(designs)
 

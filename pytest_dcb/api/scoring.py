@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
-from pytest_dcb.api.inputs import DesignInput, design_from
+from pytest_dcb.api.inputs import design_from
 from pytest_dcb.api.pairs import PairScore, compare
 from pytest_dcb.api.result import Result, result_of, reward_of
 from pytest_dcb.browser.display import Display
@@ -13,6 +13,7 @@ from pytest_dcb.evaluation import Evaluation, Evaluator
 from pytest_dcb.scores.observations import criteria_met
 from pytest_dcb.similarity import Signature
 from pytest_dcb.similarity.bands import BANDS
+from pytest_dcb.sources.outputs import DesignInput
 from pytest_dcb.suite import Brief
 
 
@@ -21,7 +22,7 @@ async def _evaluate(
 ) -> Evaluation:
     criteria = brief.criteria if brief else []
     try:
-        design = design_from(given)
+        design = await design_from(given, brief.route if brief else None)
     except (BrokenDesignError, IncompleteError) as fault:
         return evaluator.failure(fault, criteria)
     return await evaluator.evaluate(design, brief, criteria, display=display)
@@ -32,7 +33,7 @@ async def _rival_signatures(evaluator: Evaluator, rivals: Sequence[DesignInput],
 
     async def signature(numbered: tuple[int, DesignInput]) -> Signature | None:
         try:
-            evaluation = await evaluator.evaluate(design_from(numbered[1]), brief)
+            evaluation = await evaluator.evaluate(await design_from(numbered[1], brief.route), brief)
         except BrokenDesignError:
             return None
         if evaluation.status == "error":

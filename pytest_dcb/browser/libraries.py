@@ -14,7 +14,8 @@ _HOSTS: dict[Purpose, str] = {
     "fast.fonts.net ajax.googleapis.com/ajax/libs/webfont",
     "analytics": "google-analytics.com googletagmanager.com plausible.io cdn.segment.com cdn.segment.io hotjar.com "
     "mixpanel.com cdn.mxpnl.com clarity.ms posthog.com umami.is connect.facebook.net/en_us/fbevents.js sentry-cdn.com "
-    "cloudflareinsights.com matomo.cloud cdn.usefathom.com simpleanalyticscdn.com va.vercel-scripts.com",
+    "cloudflareinsights.com matomo.cloud cdn.usefathom.com simpleanalyticscdn.com va.vercel-scripts.com "
+    "vercel.live cdn.gpteng.co replit.com/public/js",
 }
 # A scope stands for its packages too.
 _PACKAGES: dict[Purpose, str] = {
@@ -36,6 +37,15 @@ _MODULE = re.compile(r"\+esm$|\.mjs$|/esm?/|\.es\.|\.module\.|\?module")
 _SELF_HOSTED_TRACKER = re.compile(
     r"(stats|analytics|plausible|umami|matomo)\.[^/]+/(js/)?(analytics|script|matomo)\.js"
 )
+_INJECTED_BY_HOSTS = (
+    *("/_vercel/insights/", "/_vercel/speed-insights/", "/.netlify/scripts/", "/~flock.js"),
+    *("/cdn-cgi/challenge-platform/", "/cdn-cgi/zaraz/", "/cdn-cgi/rum"),
+)
+
+
+def is_injected_by_host(path: str) -> bool:
+    """Whether a path on the page's own origin is a hosting service's analytics, which no build holds."""
+    return path.startswith(_INJECTED_BY_HOSTS)
 
 
 def _package(address: str) -> str:

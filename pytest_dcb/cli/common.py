@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from pytest_dcb.browser.hosts import hosts_to_allow
 from pytest_dcb.browser.profile import DEFAULT_PAGE_SECONDS, BrowserOptions
 from pytest_dcb.store import DEFAULT_STORE, Store
 
@@ -27,6 +28,9 @@ def add_browser_options(parser: argparse.ArgumentParser) -> None:
         "--allow-host", "--dcb-allow-host", action="append", default=[], metavar="HOST", help="let pages load from it"
     )
     parser.add_argument(
+        "--allow-cdns", "--dcb-allow-cdns", action="store_true", help="let pages load well-known libraries and fonts"
+    )
+    parser.add_argument(
         "--page-timeout", type=float, default=DEFAULT_PAGE_SECONDS, metavar="SECONDS", help="processor time for a page"
     )
 
@@ -34,7 +38,7 @@ def add_browser_options(parser: argparse.ArgumentParser) -> None:
 def evaluator_from(args: argparse.Namespace) -> Evaluator:
     from pytest_dcb.evaluation import Evaluator  # Slow to import, and some commands never need it.
 
-    browser = BrowserOptions(args.browser, args.allow_host, args.page_timeout)
+    browser = BrowserOptions(args.browser, hosts_to_allow(args.allow_host, args.allow_cdns), args.page_timeout)
     return Evaluator(Store(args.store), browser, encoder=getattr(args, "encoder", None))
 
 

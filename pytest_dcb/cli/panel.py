@@ -78,7 +78,18 @@ def _rescored(run: Run, settings: Settings) -> Run:
 def run(args: argparse.Namespace) -> int:
     files = [Path(member) for member in args.members if Path(member).is_file()]
     Outputs(evaluator_from(args), save=args.output).require_writable(*files)
-    shared = ("store", "suite", "tasks", "lab", "encoder", "judge", "budget", "browser", "allow_host", "page_timeout")
+    shared: tuple[str, ...] = (
+        "store",
+        "suite",
+        "tasks",
+        "lab",
+        "encoder",
+        "judge",
+        "budget",
+        "browser",
+        "page_timeout",
+    )
+    shared += ("allow_host", "allow_cdns")
     settings = Settings(Path.cwd(), judge_all=args.judge_all, **{name: getattr(args, name) for name in shared})
     runs = [(str(path), members_of(load_run(path))) for path in files]
     if args.rescore:

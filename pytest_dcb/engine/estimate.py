@@ -112,4 +112,4 @@ class CostEstimate:
         if self._setup.evaluator.scorer.paid and (self._requests or self._settings.dry_run):
             yield "The encoder's requests are not counted here."
         if self._settings.budget is not None and any(request.endpoint is None for request in self._requests):
-            yield "--dcb-budget does not cover what your own agent spends."
+            yield "--dcb-budget covers what your own agent spends only if it returns an AgentOutput with `dollars`."

@@ -80,7 +80,7 @@ class Runner:
         if output.design is None:
             return self._result(job, evaluator.failure(BrokenDesignError(output.fault), job.criteria), output.cost)
         evaluate = evaluator.evaluate if pay else evaluator.lookup
-        evaluation = await evaluate(output.design, job.spec.brief, job.criteria)
+        evaluation = await evaluate(output.design.opened_at(job.spec.brief.route), job.spec.brief, job.criteria)
         return evaluation.pending or self._result(job, evaluation, output.cost)
 
     def _result(self, job: Job, evaluation: Evaluation, cost: Cost | None) -> DesignResult:
@@ -97,7 +97,8 @@ class Runner:
             cost=cost,
             judge_cost=evaluation.judge_cost,
         )
-        if design := evaluation.design:
+        if evaluation.design:
+            design = evaluation.design.frozen()
             result.digest, result.path = design.digest, self._path_of(design)
             if self._settings.save_pages:
                 self.designs[design.digest] = design

@@ -51,6 +51,7 @@ class Settings:
     report: Path | None = None
     usage: list[str] = field(default_factory=list)
     allow_host: list[str] = field(default_factory=list)
+    allow_cdns: bool = False
     browser: str | None = None
     page_timeout: float = DEFAULT_PAGE_SECONDS
 

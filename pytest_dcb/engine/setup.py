@@ -1,10 +1,13 @@
 """Loads and checks everything that a run's settings name, so that each mistake is found before any work."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
+from pytest_dcb.browser.hosts import hosts_to_allow
 from pytest_dcb.browser.profile import BrowserOptions
+from pytest_dcb.design import Design
 from pytest_dcb.engine.settings import Settings
-from pytest_dcb.errors import UsageError
+from pytest_dcb.errors import IncompleteError, UsageError
 from pytest_dcb.evaluation import Evaluator
 from pytest_dcb.llm.client import Client
 from pytest_dcb.run import load_run
@@ -37,7 +40,9 @@ class RunSetup:
 def _evaluator_for(settings: Settings) -> Evaluator:
     evaluator = Evaluator(
         Store(settings.store),
-        BrowserOptions(settings.browser, settings.allow_host, settings.page_timeout),
+        BrowserOptions(
+            settings.browser, hosts_to_allow(settings.allow_host, settings.allow_cdns), settings.page_timeout
+        ),
         encoder=settings.encoder,
         judge=endpoint_for(settings.judge, settings.project) if settings.judge else None,
         judge_all=settings.judge_all,
@@ -45,6 +50,17 @@ def _evaluator_for(settings: Settings) -> Evaluator:
     )
     evaluator.require_countable_costs()
     return evaluator
+
+
+async def _freeze(evaluator: Evaluator, design: Design, brief: Brief) -> Design:
+    """The design with all that it loads while it is evaluated, which is free. Another host's answers are left out."""
+    evaluation = await evaluator.lookup(design.opened_at(brief.route), brief, brief.criteria)
+    loaded = (evaluation.design or design).frozen()
+    own = {name: response for name, response in loaded.responses.items() if name.startswith("/")}
+    if evaluation.status == "error" and any(response.status >= 500 for response in own.values()):
+        # An outage passes, so it must not be stored as the agent's design.
+        raise IncompleteError(evaluation.reason)
+    return replace(loaded, responses=own)
 
 
 def _gate_for(settings: Settings) -> Gate:
@@ -68,7 +84,7 @@ def set_up_run(settings: Settings, hook: SourceHook = lambda kind, name: None) -
     """Raises `UsageError`. It needs no browser and no key, so collecting works without them."""
     suite, evaluator = load_suite(settings.suite), _evaluator_for(settings)
     context = GenerationContext(
-        evaluator.store, evaluator.client, evaluator.load_problems, settings.refresh, settings.resume, suite.prompting
+        evaluator.store, evaluator.client, evaluator.load_problems, partial(_freeze, evaluator), settings.refresh, settings.resume, suite.prompting, settings.allow_cdns,
     )
     models = resolve_models(settings.model, settings.labs, Resolver(settings.cwd, settings.project, context, hook))
     return RunSetup(settings, suite, _chosen_briefs(suite, settings), models, evaluator, _gate_for(settings))

@@ -46,7 +46,8 @@ OPTIONS = (
     Option("report", "path", "PATH", "write the HTML report"),
     Option("usage", "list", "NAME=SHARE", "how much you use a model; adds the ranking at your own range weight"),
     Option("store", "path", "PATH", "the cache of designs and results (default .dcb)"),
-    Option("allow_host", "list", "HOST", "let pages load from this host; its answers are cached"),
+    Option("allow_host", "list", "HOST", "let pages load from this host; a public host's answers are cached"),
+    Option("allow_cdns", "flag", "", "let pages load from the well-known hosts of libraries and fonts"),
     Option("browser", "text", "PATH", "the Chromium to use (default: DCB_BROWSER, PATH, Playwright's cache)"),
     Option("page_timeout", "float", "SECONDS", "the processor time after which a page counts as hung (default 15)"),
 )
@@ -78,7 +79,7 @@ def add_options(parser: pytest.Parser) -> None:
         action="append",
         metavar="[NAME=]SOURCE",
         help="score this model: openai:, anthropic:, gemini:, openrouter:, ollama: or compatible: with a model id; "
-        "dir:PATH; cmd:COMMAND; py:MODULE:FUNCTION; example:NAME; or a variant's name. Repeatable",
+        "dir:PATH; url:TEMPLATE; cmd:COMMAND; py:MODULE:FUNCTION; example:NAME; or a variant's name. Repeatable",
     )
     for name, kind, metavar, description in OPTIONS:
         arguments = {**_ARGUMENTS.get(kind, {}), **({"metavar": metavar} if metavar else {})}

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from pytest_dcb.design import Design, read_design
+from pytest_dcb.design import Design, Response, file_digest, read_design
 from pytest_dcb.errors import DcbError
 from pytest_dcb.evaluation import Status
 from pytest_dcb.llm.cost import Cost
@@ -87,12 +87,22 @@ class SuiteInfo(Struct, frozen=True):
     builtin: bool = False
 
 
+class KeptResponse(Struct, frozen=True):
+    body: str
+    """Its digest among the run's assets."""
+    media_type: str
+    status: int = 200
+
+
 class Manifest(Struct, frozen=True):
     """The parts of a design that is more than one HTML page. Files are named by their digests."""
 
     page: str
     assets: dict[str, str] = {}
     route: str = "/"
+    responses: dict[str, KeptResponse] = {}
+    """What its running app and allowed hosts answered."""
+    served: bool = False
 
 
 class Run(Struct, dict=True, kw_only=True):
@@ -134,16 +144,29 @@ class Run(Struct, dict=True, kw_only=True):
         for design in designs:
             self.pages[design.html_digest] = design.html
             if design.digest != design.html_digest:
-                self.manifests[design.digest] = Manifest(design.html_digest, design.asset_digests, design.route)
+                responses = {name: self._keep(response) for name, response in design.responses.items()}
+                self.manifests[design.digest] = Manifest(
+                    design.html_digest, design.asset_digests, design.route, responses, design.served
+                )
                 self.assets.update((digest, design.assets[name]) for name, digest in design.asset_digests.items())
+
+    def _keep(self, response: Response) -> KeptResponse:
+        digest = file_digest(response.body)
+        self.assets[digest] = response.body
+        return KeptResponse(digest, response.media_type, response.status)
 
     def kept_design(self, digest: str) -> Design | None:
         """None if the run does not hold all its files."""
         manifest = self.manifests.get(digest, Manifest(digest))
-        if manifest.page not in self.pages or not self.assets.keys() >= set(manifest.assets.values()):
+        needed = {*manifest.assets.values(), *(kept.body for kept in manifest.responses.values())}
+        if manifest.page not in self.pages or not self.assets.keys() >= needed:
             return None
         assets = {name: self.assets[file] for name, file in manifest.assets.items()}
-        return Design(self.pages[manifest.page], assets, manifest.route)
+        responses = {
+            name: Response(self.assets[kept.body], kept.media_type, kept.status)
+            for name, kept in manifest.responses.items()
+        }
+        return Design(self.pages[manifest.page], assets, manifest.route, responses=responses, served=manifest.served)
 
     def kept_designs(self, results: Iterable[DesignResult]) -> list[Design]:
         return [design for result in results if (design := self.kept_design(result.digest))]

@@ -48,7 +48,7 @@ class Model:
     name: str
     lab: str
     spec: str
-    """The source as the user wrote it."""
+    """The source as the user wrote it, less a running app's address."""
     source: Source
     published_prompt: bool = False
     """Whether it is given the prompt that the paper's panel was."""

@@ -3,8 +3,9 @@
 import unicodedata
 from pathlib import Path
 
-from pytest_dcb.design import INDEX_NAMES, read_design, read_design_folder
+from pytest_dcb.design import Design, read_design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError, UsageError
+from pytest_dcb.projects import BUILD_FOLDERS, INDEX_NAMES, is_page, read_design_folder
 from pytest_dcb.sources.base import DesignSpec, SourceOutput
 
 EXAMPLES = Path(__file__).with_name("examples")
@@ -19,19 +20,31 @@ def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
+def _holds_a_design(folder: Path) -> bool:
+    return any(inner.name.lower() in (*INDEX_NAMES, *BUILD_FOLDERS, "package.json") for inner in folder.glob("*"))
+
+
 def _pages_in(folder: Path) -> dict[str, list[Path]]:
+    """The file or folder of each design."""
     pages: dict[str, list[Path]] = {}
     for path in sorted(folder.iterdir()):
         if path.is_dir():
-            indexes = [inner for inner in path.glob("*") if inner.name.lower() in INDEX_NAMES]
-            pages.setdefault(_folded(path.name), []).extend(indexes)
-        elif path.suffix.lower() in (".html", ".htm"):
+            if _holds_a_design(path):
+                pages.setdefault(_folded(path.name), []).append(path)
+        elif is_page(path.name):
             pages.setdefault(_folded(path.stem), []).append(path)
     return pages
 
 
+def read_file_or_folder(path: Path, route: str | None) -> Design:
+    return read_design_folder(path, route) if path.is_dir() else read_design(path)
+
+
 class FolderSource:
-    """Holds `<brief id>.html` or `<brief id>/index.html`. Sample 2 is `<brief id>.2.html`, and so on."""
+    """Holds `<brief id>.html` or a folder `<brief id>`. Sample 2 is `<brief id>.2.html`, and so on.
+
+    Or else it is one app, which has the design of each brief at that brief's route.
+    """
 
     hosted = False
 
@@ -54,16 +67,27 @@ class FolderSource:
             return " This example set covers the first six tasks: add --dcb-tasks=6."
         return " The example sets are for the built-in suite only."
 
+    def _is_one_app(self, paths: list[Path] | None) -> bool:
+        """A Next export may have a page that is named like the brief. An index.html among designs is no app."""
+        if (self.folder / "_next").is_dir():
+            return True
+        is_project = (self.folder / "package.json").is_file()
+        has_only_a_build = bool(self._pages) and self._pages.keys() <= {"index", "404", *BUILD_FOLDERS}
+        return not paths and (is_project or has_only_a_build)
+
     async def lookup(self, spec: DesignSpec) -> SourceOutput:
         stem = stem_of(spec.brief.id, spec.sample)
         paths = self._pages.get(_folded(stem))
+        if spec.brief.route and spec.sample == 1 and self._is_one_app(paths):
+            paths = [self.folder]
         if not paths:
             raise IncompleteError(f"{self.folder / stem}.html is missing.{self._hint(spec)}")
         if len(paths) > 1:
             raise IncompleteError(f"both {paths[0]} and {paths[1]} could be this design. Remove one.")
         try:
-            read = read_design if paths[0].parent == self.folder else read_design_folder
-            return SourceOutput(read(paths[0]))
+            return SourceOutput(read_file_or_folder(paths[0], spec.brief.route))
+        except UsageError as error:
+            raise IncompleteError(f"{paths[0]}: {error}") from None
         except BrokenDesignError as fault:
             return SourceOutput(None, f"{fault} ({paths[0]})")
 

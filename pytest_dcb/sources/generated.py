@@ -3,12 +3,14 @@
 import logging
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 from msgspec import Struct
 
-from pytest_dcb.design import Design
+from pytest_dcb.design import Design, Response
+from pytest_dcb.errors import BrokenDesignError, IncompleteError
 from pytest_dcb.extract import html_in
 from pytest_dcb.llm.client import Client
 from pytest_dcb.llm.cost import Cost
@@ -16,6 +18,7 @@ from pytest_dcb.llm.messages import Reply
 from pytest_dcb.llm.paid_results import PaidEntry, PaidRecord
 from pytest_dcb.llm.pending import ExpectedRequest, PendingRequest
 from pytest_dcb.sources.base import DesignSpec, SourceOutput
+from pytest_dcb.sources.outputs import design_of_stored_files
 from pytest_dcb.sources.prompt import AS_TEXT, generation_prompt
 from pytest_dcb.sources.reuse import DesignCache
 from pytest_dcb.store import Store, key_of
@@ -43,6 +46,11 @@ class Generation(PaidRecord):
     html: str = ""
     fault: str = ""
     cost: Cost = Cost()
+    files: dict[str, bytes] = {}
+    """All that an agent wrote, in place of `html`."""
+    served_at: str = ""
+    """The route of the running app that `html` and `responses` came from, if they did."""
+    responses: dict[str, Response] = {}
 
 
 @dataclass(frozen=True)
@@ -53,9 +61,13 @@ class GenerationContext:
     client: Client
     load_problems: Callable[[Design, Brief], Awaitable[list[str]]]
     """Loads a page, and says what its author should repair."""
+    freeze: Callable[[Design, Brief], Awaitable[Design]]
+    """Loads a running app's page, and returns it with all that the app served."""
     refresh: bool = False
     resume: bool = False
     prompting: Prompting = DEFAULT_PROMPTING
+    cdns: bool = False
+    """Whether pages may load from the well-known hosts of libraries and fonts."""
 
 
 class GeneratedSource(ABC):
@@ -81,10 +93,28 @@ class GeneratedSource(ABC):
         generation = await self._generation(spec)
         if isinstance(generation, PendingRequest):
             return SourceOutput(pending=generation)
+        try:
+            return SourceOutput(self._design_of(generation, spec), generation.fault, generation.cost)
+        except BrokenDesignError as fault:
+            return SourceOutput(None, str(fault), generation.cost)
+
+    def _design_of(self, generation: Generation, spec: DesignSpec) -> Design:
+        """Every stored answer becomes a design here. Raises `BrokenDesignError` if it holds none."""
+        if generation.files:
+            return design_of_stored_files(self._context.store, generation.files, spec.brief.route)
+        if generation.served_at:
+            return Design(generation.html, route=generation.served_at, responses=generation.responses, served=True)
         # A stored design can hold text that is not the page.
         if html := html_in(generation.html):
-            return SourceOutput(Design(html), generation.fault, generation.cost)
-        return SourceOutput(None, generation.fault or "the answer holds no HTML", generation.cost)
+            return Design(html)
+        raise BrokenDesignError(generation.fault or "the answer holds no HTML")
+
+    def _text_to_show(self, first: Generation, spec: DesignSpec) -> str:
+        """As stored, since the prompt that holds it is the key of a paid design."""
+        if first.files:
+            with suppress(BrokenDesignError, IncompleteError):
+                return self._design_of(first, spec).html
+        return first.html
 
     async def _generation(self, spec: DesignSpec) -> Generation | PendingRequest:
         earlier_html = ""
@@ -93,9 +123,9 @@ class GeneratedSource(ABC):
             if isinstance(first, PendingRequest):
                 provisional_key = key_of(self._identity, spec.brief.prompt, spec.sample)
                 return first.followed_by(self.expected_request(provisional_key, spec.brief.prompt))
-            # As stored, since the prompt that holds it is the key of a paid design.
-            earlier_html = first.html
-        prompt = generation_prompt(spec.brief, self.hand_over, earlier_html, prompting=self._context.prompting)
+            earlier_html = self._text_to_show(first, DesignSpec(spec.first_of_task, spec.sample))
+        context = self._context
+        prompt = generation_prompt(spec.brief, self.hand_over, earlier_html, cdns=context.cdns, prompting=context.prompting)
         key = key_of(self._identity, prompt, spec.sample)
         entry = self.cache.entry(key)
         while not (generation := entry.read(Generation) or Generation()).finished:

@@ -121,7 +121,7 @@ class HostedSource(GeneratedSource):
             return _CONTINUE if parsed.text else f"{_NOTHING_CAME} {self.hand_over}"
         if parsed.state == "malformed":
             return f"Your tool call could not be read: it needs valid JSON with one string, `html`. {self.hand_over}"
-        if parsed.state == "whole" and (problems := await self._context.load_problems(Design(parsed.text), spec.brief)):
+        if parsed.state == "whole" and (problems := await self._context.load_problems(Design(parsed.text, route=brief.route or "/"), spec.brief)):
             listed = "".join(f"- {problem}\n" for problem in problems)
             return f"The page has problems when it loads:\n{listed}Repair them, and keep the design. {self.hand_over}"
         return ""

@@ -15,6 +15,7 @@ from pytest_dcb.sources.base import Model, Source
 from pytest_dcb.sources.folder import FolderSource, example_source
 from pytest_dcb.sources.generated import GenerationContext
 from pytest_dcb.sources.hosted import HostedSource
+from pytest_dcb.sources.running import RunningSource
 from pytest_dcb.sources.variants import SOURCES, Variant, variant_for
 from pytest_dcb.store import key_of
 
@@ -48,7 +49,9 @@ class Resolver:
         lab = variant.lab or (lab_of(variant.kind, variant.target) if source.hosted else "")
         unchanged = source.hosted and variant.tool and not (variant.system or variant.system_file or variant.show_first)
         published_prompt = prompting.published and unchanged
-        return Model(name or (spec if declared else own_name), lab, variant.source, source, published_prompt)
+        # An address may hold a secret.
+        written = "url" if variant.kind == "url" else variant.source
+        return Model(name or (spec if declared else own_name), lab, written, source, published_prompt)
 
     def _source(self, variant: Variant, folder: Path) -> tuple[Source, str]:
         """With its default name."""
@@ -58,6 +61,8 @@ class Resolver:
         if kind == "dir" and target:
             folder /= os.path.expanduser(target)  # noqa: PTH111 (Path's raises for an unknown user)
             return FolderSource(folder), folder.resolve().name
+        if kind == "url":
+            return RunningSource(target), "app"
         if kind in PROVIDERS:
             endpoint = variant.endpoint(self.project, self.context.prompting.system)
             return HostedSource(self.context, endpoint, tool=variant.tool, show_first=variant.show_first), target
@@ -68,6 +73,8 @@ class Resolver:
             return self._agent(variant, agent, folder), target.partition(":")[2]
         if function := self.hook(kind, target):
             return self._agent(variant, function_agent(function), folder), target or kind
+        if target.startswith("//") or "://" in target:
+            raise UsageError("--dcb-model: to score a running app, write url: before its address.")
         raise UsageError(f"--dcb-model: `{variant.source}` is no source. Write {SOURCES}; or a variant's name.")
 
     def _agent(self, variant: Variant, agent: Agent, folder: Path) -> AgentSource:
@@ -83,9 +90,9 @@ class Resolver:
 
 
 def _longer_name(model: Model, place: int) -> str:
-    """A command or an absolute path is never a name, since names are saved and shown."""
+    """A command, an address or an absolute path is never a name, since names are saved and shown."""
     kind, _, target = model.spec.partition(":")
-    if kind == "cmd" or (kind == "dir" and Path(target).is_absolute()):
+    if kind in ("cmd", "url") or (kind == "dir" and Path(target).is_absolute()):
         return f"{model.name}-{place}"
     return model.spec
 

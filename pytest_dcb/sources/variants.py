@@ -15,8 +15,8 @@ from pytest_dcb.store import key_of
 from pytest_dcb.suite.prompting import Prompting, declared_prompting
 
 SOURCES = (
-    f"{', '.join(f'{name}:' for name in PROVIDERS)} with a model id; dir:PATH; cmd:COMMAND; py:MODULE:FUNCTION; "
-    "example:NAME"
+    f"{', '.join(f'{name}:' for name in PROVIDERS)} with a model id; dir:PATH; url:TEMPLATE; cmd:COMMAND; "
+    "py:MODULE:FUNCTION; example:NAME"
 )
 
 _FOR_FOLDERS = {"source", "lab"}
@@ -46,7 +46,7 @@ class Variant(Parameters, kw_only=True):
         super().__post_init__()
         check_headers(self.headers)
         if self.kind not in PROVIDERS:
-            allowed = _FOR_FOLDERS if self.kind in ("dir", "example") else _FOR_AGENTS
+            allowed = _FOR_FOLDERS if self.kind in ("dir", "url", "example") else _FOR_AGENTS
             for name in sorted(to_builtins(self).keys() - allowed):
                 raise ValueError(f"`{name}` has no effect on a `{self.kind}:` source. Remove it")
         if self.system and self.system_file:

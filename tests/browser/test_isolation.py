@@ -199,11 +199,11 @@ def test_losing_fonts_icons_photos_and_analytics_is_listed(render):
     ]
 
 
-def test_an_allowed_host_is_asked_once(tmp_path, site):
+def test_an_allowed_local_server_is_asked_for_each_page(tmp_path, site):
     link = f"<link rel=stylesheet href={site.url}/site.css>"
     pages = f"{link}<p>One", f"{link}<p>Two", link.replace("site.css", "gone.css") + "<p>Three"
     one, two, three = outcomes(tmp_path, *pages, allow_hosts=["127.0.0.1"])
-    assert (one, two, type(three), site.requests) == ("One styled", "Two styled", IncompleteError, 2)
+    assert (one, two, type(three), site.requests) == ("One styled", "Two styled", IncompleteError, 3)
     assert isinstance(outcomes(tmp_path, pages[0])[0], IncompleteError)
 
 

@@ -17,7 +17,7 @@ KEY = re.compile(r"[0-9a-f]{32}")
 def _design_of(result: DesignResult, runs: list[Run]) -> Design | None:
     """The copy that a run kept, or its file if the HTML is unchanged and no other files were recorded."""
     kept = next(filter(None, (run.kept_design(result.digest) for run in runs)), None)
-    if kept is None or not kept.assets:
+    if kept is None or not (kept.assets or kept.responses):
         # A run of format 1 kept no assets, and they may lie beside the file.
         return result.unchanged_file() or kept
     return kept
