@@ -87,7 +87,9 @@ class _BaseEvaluator:
 
     def prompt(self, brief: str) -> str:
         """The generation prompt for one of the suite's briefs, as an agent gets it."""
-        return generation_prompt(brief_from(self._suite, brief, None), prompting=self._suite.prompting, cdns=self._core.renderer.allows_cdns)
+        return generation_prompt(
+            brief_from(self._suite, brief, None), prompting=self._suite.prompting, cdns=self._core.renderer.allows_cdns
+        )
 
     def _brief(self, brief: str, criteria: Criteria, viewport: str | None, locale: str | None) -> Brief:
         found, display = brief_from(self._suite, brief, criteria), parse_display(viewport, locale)

@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 import msgspec
 from msgspec import Struct
 
-from pytest_dcb.browser.blocked import ORIGIN
 from pytest_dcb.browser.capture import Capture, Control
 from pytest_dcb.browser.display import is_phone
+from pytest_dcb.design import ORIGIN
 
 if TYPE_CHECKING:
     from pytest_dcb.browser.tab import Tab

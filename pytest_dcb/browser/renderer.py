@@ -17,10 +17,11 @@ from pytest_dcb.browser.blocked import ruinous_loss
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.display import DEFAULT_DISPLAY, Display, is_phone
 from pytest_dcb.browser.executable import find_chromium, version_of
-from pytest_dcb.browser.network import AllowedHosts, Router
+from pytest_dcb.browser.hosts import AllowedHosts, is_public
+from pytest_dcb.browser.network import Router, known_content
 from pytest_dcb.browser.profile import BrowserOptions, RenderProfile, installed_fonts
 from pytest_dcb.code_version import code_version
-from pytest_dcb.design import Design, file_digest
+from pytest_dcb.design import Design, Response, file_digest
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
 from pytest_dcb.store import Store, key_of
 
@@ -69,7 +70,7 @@ class Rendering:
         """Raises `BrokenDesignError` for the model's fault, and `IncompleteError` for a blocked request."""
         if self.capture.excess:
             raise BrokenDesignError(f"the page {self.capture.excess}")
-        if loss := ruinous_loss(self.capture):
+        if loss := ruinous_loss(self.capture, self.identity.design if self.identity else None):
             raise IncompleteError(loss)
         if self.capture.scrambled:
             raise BrokenDesignError("the page is scrambled: most of its text is printed over other text")
@@ -121,6 +122,10 @@ class Renderer:
             self._chromium = Chromium(self._executable, self.profile, self.options.page_seconds)
         return self._chromium
 
+    @property
+    def allows_cdns(self) -> bool:
+        return self._allowed.has_cdns
+
     def router(self, design: Design) -> Router:
         return Router(design, self._allowed)
 
@@ -129,7 +134,9 @@ class Renderer:
     ) -> Identity:
         """Uses the list of files that the page asked for when it was last loaded, so it needs no browser."""
         names = self.store.get("needs", self._page_key(design, display, interaction), list[str]) or []
-        return self._identity(design, display, interaction, {name: design.file(name) for name in names})
+        return self._identity(
+            design, display, interaction, {name: known_content(design, self._allowed, name) for name in names}
+        )
 
     async def render(
         self,
@@ -151,13 +158,25 @@ class Renderer:
             return await self.load(design, display, interaction, screenshot, half)
 
     def _page_key(self, design: Design, display: Display, interaction: Interaction | None) -> str:
-        return key_of(design.html_digest, design.route, display, interaction and interaction.key, self._environment_key)
+        return key_of(
+            design.html_digest,
+            design.route,
+            design.served,
+            display,
+            interaction and interaction.key,
+            self._environment_key,
+        )
 
     def _identity(
-        self, design: Design, display: Display, interaction: Interaction | None, requested: Mapping[str, bytes | None]
+        self,
+        design: Design,
+        display: Display,
+        interaction: Interaction | None,
+        requested: Mapping[str, bytes | Response | None],
     ) -> Identity:
         digests = {name: file_digest(content) for name, content in requested.items()}
-        found = {name: digest for name, digest in digests.items() if digest}
+        # A public host's files are taken not to change, so a new store does not pay for verdicts again.
+        found = {name: digest for name, digest in digests.items() if digest and not is_public(name)}
         content: list[object] = [design.html_digest, found, self.profile.allowed_hosts]
         if design.route != "/":
             content.append(design.route)

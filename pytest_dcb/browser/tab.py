@@ -11,16 +11,15 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from playwright.async_api import Error
 
-from pytest_dcb.browser.blocked import ORIGIN
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.display import is_phone
 from pytest_dcb.browser.links import linked_page
-from pytest_dcb.browser.network import PROBE_URL, Response, Router
+from pytest_dcb.browser.network import PROBE_URL, Reply, Router
 from pytest_dcb.browser.profile import RenderProfile
 from pytest_dcb.browser.scripts import FIX_ZOOM, MEASURE, MEASURE_IN_PLACE, MEASURE_VIEW, SETTLE
 from pytest_dcb.browser.views import View, add_views
 from pytest_dcb.browser.zoom import zoomed
-from pytest_dcb.design import Design
+from pytest_dcb.design import ORIGIN, Design, PageRequest
 
 if TYPE_CHECKING:
     from playwright import async_api
@@ -112,7 +111,7 @@ class Tab:
 
     async def follow(self, url: str, storage: str) -> bool:
         """Go on to the design's page at this address, with the storage of the last. False if there is none."""
-        self._linked_page = linked_page(self._router, url)
+        self._linked_page = await linked_page(self._router, url)
         if self._linked_page is None:
             return False
         await self.page.add_init_script(f"({_RESTORE_STORAGE})(JSON.parse({json.dumps(storage)}))")
@@ -136,6 +135,9 @@ class Tab:
         """Returns what the settling script found."""
         if self.loads:
             await self._session.send("Storage.clearDataForOrigin", {"origin": ORIGIN, "storageTypes": _STORAGE})
+        if "#" in router.design.route:
+            # Otherwise the browser would keep the last page, and only scroll.
+            await self.page.goto("about:blank")
         self.loads += 1
         await self.resize(self._viewport[0])
         self._router, self._errors = router, []
@@ -249,7 +251,9 @@ class Tab:
         request = route.request
         with suppress(Error):
             is_page = request.is_navigation_request() and request.frame.parent_frame is None
-            reply = await self._router.answer(request.url, _kind_of(request), request.method, is_page)
+            body = request.post_data_buffer or b""
+            asked = PageRequest(request.url, _kind_of(request), request.method, request.headers, body)
+            reply = await self._router.answer(asked, is_page)
             if reply is None:
                 await route.abort()
                 return
@@ -257,9 +261,9 @@ class Tab:
                 reply = self._for_input(reply)
             await route.fulfill(status=reply.status, headers=reply.headers, body=reply.body)
 
-    def _for_input(self, page: Response) -> Response:
+    def _for_input(self, page: Reply) -> Reply:
         """Without `allow-forms` no submit handler runs. The submission itself is stopped like any navigation."""
         policy = {
             "content-security-policy": page.headers["content-security-policy"].replace("sandbox", "sandbox allow-forms")
         }
-        return Response(self._linked_page or page.body, page.headers | policy)
+        return Reply(self._linked_page or page.body, page.headers | policy)

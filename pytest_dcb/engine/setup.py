@@ -84,7 +84,14 @@ def set_up_run(settings: Settings, hook: SourceHook = lambda kind, name: None) -
     """Raises `UsageError`. It needs no browser and no key, so collecting works without them."""
     suite, evaluator = load_suite(settings.suite), _evaluator_for(settings)
     context = GenerationContext(
-        evaluator.store, evaluator.client, evaluator.load_problems, partial(_freeze, evaluator), settings.refresh, settings.resume, suite.prompting, settings.allow_cdns,
+        evaluator.store,
+        evaluator.client,
+        evaluator.load_problems,
+        partial(_freeze, evaluator),
+        settings.refresh,
+        settings.resume,
+        suite.prompting,
+        settings.allow_cdns,
     )
     models = resolve_models(settings.model, settings.labs, Resolver(settings.cwd, settings.project, context, hook))
     return RunSetup(settings, suite, _chosen_briefs(suite, settings), models, evaluator, _gate_for(settings))

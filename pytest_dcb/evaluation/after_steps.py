@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from pytest_dcb.browser.actions import Interaction
 from pytest_dcb.browser.blocked import ruinous_loss
-from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.renderer import Identity, Renderer, Rendering
 from pytest_dcb.design import Design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
@@ -73,7 +72,8 @@ class AfterSteps:
             except BrokenDesignError as fault:
                 findings, key = _Findings(f"{self._runner.current} failed: {fault}"), self._identity().capture_key
             else:
-                findings, key = self._findings(rendering.capture), rendering.key
+                findings, key = self._findings(rendering), rendering.key
+                self._design = rendering.identity.design if rendering.identity else self._design
             store.put("findings", self._key(key), findings)
             identity = self._identity()
         taken = StepsTaken(self._described, findings.passing_texts)
@@ -90,9 +90,9 @@ class AfterSteps:
         # Whether a page counts as hanging depends on its time limit.
         return key_of(capture_key, self._brief.digest, self._renderer.options.page_seconds)
 
-    def _findings(self, capture: Capture) -> _Findings:
-        runner = self._runner
-        if loss := ruinous_loss(capture):
+    def _findings(self, rendering: Rendering) -> _Findings:
+        runner, capture = self._runner, rendering.capture
+        if loss := ruinous_loss(capture, rendering.identity.design if rendering.identity else None):
             raise IncompleteError(f"after {runner.current} {loss}")
         if runner.failure:
             return _Findings(runner.failure)

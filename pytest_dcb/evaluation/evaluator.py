@@ -12,7 +12,7 @@ from typing import Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pytest_dcb.browser.blocked import minor_losses
+from pytest_dcb.browser.blocked import minor_losses, repair_request
 from pytest_dcb.browser.display import Display
 from pytest_dcb.browser.profile import BrowserOptions
 from pytest_dcb.browser.renderer import Identity, Renderer, Rendering, has_screenshot
@@ -122,8 +122,16 @@ class Evaluator:
         display: Display | None = None,
     ) -> Evaluation:
         """As `lookup`, and pays for what is pending."""
+
+        async def look_up() -> Evaluation:
+            nonlocal design
+            evaluation = await self.lookup(design, brief, criteria, display=display)
+            # A local server may answer otherwise each time, and each answer would be judged anew.
+            design = evaluation.design or design
+            return evaluation
+
         try:
-            return await execute(lambda: self.lookup(design, brief, criteria, display=display))
+            return await execute(look_up)
         except FatalError:
             raise
         except (BrokenDesignError, IncompleteError) as fault:
@@ -155,10 +163,7 @@ class Evaluator:
         except BrokenDesignError:
             # The method sends back only what throws. A page that hangs is scored as broken.
             return []
-        blocked = [
-            f"It asked for the {request.kind} {request.url[:200]}, which is blocked. Use no external asset."
-            for request in capture.blocked[:_ASSETS_LISTED]
-        ]
+        blocked = [repair_request(request, self.renderer.allows_cdns) for request in capture.blocked[:_ASSETS_LISTED]]
         return [*(f"It threw {error}" for error in capture.errors), *blocked]
 
     async def take_screenshot(self, design: Design, display: Display, *, half: bool) -> str:

@@ -125,7 +125,9 @@ class GeneratedSource(ABC):
                 return first.followed_by(self.expected_request(provisional_key, spec.brief.prompt))
             earlier_html = self._text_to_show(first, DesignSpec(spec.first_of_task, spec.sample))
         context = self._context
-        prompt = generation_prompt(spec.brief, self.hand_over, earlier_html, cdns=context.cdns, prompting=context.prompting)
+        prompt = generation_prompt(
+            spec.brief, self.hand_over, earlier_html, cdns=context.cdns, prompting=context.prompting
+        )
         key = key_of(self._identity, prompt, spec.sample)
         entry = self.cache.entry(key)
         while not (generation := entry.read(Generation) or Generation()).finished:

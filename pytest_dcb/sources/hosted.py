@@ -121,7 +121,8 @@ class HostedSource(GeneratedSource):
             return _CONTINUE if parsed.text else f"{_NOTHING_CAME} {self.hand_over}"
         if parsed.state == "malformed":
             return f"Your tool call could not be read: it needs valid JSON with one string, `html`. {self.hand_over}"
-        if parsed.state == "whole" and (problems := await self._context.load_problems(Design(parsed.text, route=brief.route or "/"), spec.brief)):
+        page = Design(parsed.text).opened_at(spec.brief.route)
+        if parsed.state == "whole" and (problems := await self._context.load_problems(page, spec.brief)):
             listed = "".join(f"- {problem}\n" for problem in problems)
             return f"The page has problems when it loads:\n{listed}Repair them, and keep the design. {self.hand_over}"
         return ""

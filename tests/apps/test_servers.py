@@ -13,7 +13,7 @@ from pytest_dcb.browser.capture import Blocked
 from pytest_dcb.run import load_run, save_run
 from tests.apps.conftest import met, script
 from tests.apps.node import ROUTE
-from tests.project import design
+from tests.project import criterion, design
 
 TOKEN, PASSWORD = "tk4f9a27c1e8b3d6", "hunter22pw"
 PAGE = design(price="<b id=price></b>")
@@ -58,6 +58,17 @@ def test_an_app_is_frozen_with_its_data_and_without_its_secrets(serve, run, proj
     assert "status 404" in gone
     for secret in (TOKEN, PASSWORD):
         assert secret not in saved + repr(result) + caplog.text + gone
+
+
+def test_what_steps_load_is_frozen_too(serve, run, project):
+    steps = 'steps = [{ click = ["details"] }, { click = ["quote"] }]\n'
+    project.suite(criteria=criterion("C01", "The price is $85.", "content", "critical", '{ shows = "$85" }') + steps)
+    quote = PAGE + """<button onclick="import('/price.js')">Quote</button>"""
+    app = serve({"/": design(price="") + "<a href=/more>Details</a>", "/more": quote, "/price.js": price("$85")})
+    first = run(f"url:{app.url}")
+    app.answers["/price.js"] = price("$1")
+    changed = run(f"url:{app.url}").designs[0]
+    assert [met(one)["C01"] for one in (first.designs[0], changed, rescored(project, first))] == [True, False, True]
 
 
 def test_an_app_reaches_only_its_own_origin(serve, evaluator):
