@@ -4,12 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
 
+from msgspec.structs import replace
+
 from pytest_dcb.engine.jobs import Job
 from pytest_dcb.engine.setup import RunSetup
 from pytest_dcb.errors import UsageError
 from pytest_dcb.llm.endpoint import Endpoint
+from pytest_dcb.llm.messages import Usage
 from pytest_dcb.llm.pending import ExpectedRequest, PendingRequest
-from pytest_dcb.llm.prices import dollars_for, require_price
+from pytest_dcb.llm.prices import asks_for_flex, dollars_for, require_price
 from pytest_dcb.run import DesignResult
 
 STOP_ABOVE_DOLLARS = 10
@@ -24,6 +27,7 @@ class CostEstimate:
         self._cached_designs: Counter[str] = Counter()
         self._cached_judgements = 0
         self._endpoint_problems: dict[Endpoint, str] = {}
+        self._batcher, self._in_batches = setup.evaluator.client.batcher, 0
         self._dollars_for = cache(dollars_for)
 
     def add(self, job: Job, state: DesignResult | PendingRequest) -> None:
@@ -38,6 +42,9 @@ class CostEstimate:
             if request.key in self._seen:
                 continue
             self._seen.add(request.key)
+            if request is state.expected[0] and state.entry and self._batcher.has_paid_for(state.entry):
+                self._in_batches += 1
+                continue
             if request.purpose == "design":
                 self._design_requests[job.model.name].append(request)
             else:
@@ -72,7 +79,11 @@ class CostEstimate:
             self._endpoint_problems[request.endpoint] = str(error)
 
     def _prices(self, requests: list[ExpectedRequest]) -> list[float | None]:
-        return [self._dollars_for(one.endpoint, one.typical_usage) if one.endpoint else None for one in requests]
+        return [self._price(one.endpoint, one.typical_usage) if one.endpoint else None for one in requests]
+
+    def _price(self, endpoint: Endpoint, usage: Usage) -> float | None:
+        usage = replace(usage, flex=asks_for_flex(endpoint))
+        return self._dollars_for(endpoint, usage, batch=self._batcher.takes(endpoint))
 
     def _price_phrase(self, requests: list[ExpectedRequest]) -> str:
         if not requests:
@@ -100,7 +111,19 @@ class CostEstimate:
             yield f"judge {judge.name}: {self._cached_judgements} designs cached, {to_judge}"
         yield f"In all: {len(self._requests)} requests{self._price_phrase(self._requests)}"
 
+    def _batch_notices(self) -> Iterator[str]:
+        if self._in_batches:
+            yield f"{self._in_batches} requests are already in batches. They are collected, and not paid for again."
+        if not self._batcher.enabled:
+            return
+        endpoints = dict.fromkeys(request.endpoint for request in self._requests)
+        if batched := {str(endpoint) for endpoint in endpoints if endpoint and self._batcher.takes(endpoint)}:
+            yield f"In batches, at half price: {', '.join(sorted(batched))}."
+        if others := {str(endpoint or "your own agent") for endpoint in endpoints} - batched:
+            yield f"Not in batches, so at once and at full price: {', '.join(sorted(others))}."
+
     def _notices(self) -> Iterator[str]:
+        yield from self._batch_notices()
         for name, source in self._setup.generated.items():
             if source.cache.draws_anew and (reused := self._cached_designs[name]):
                 yield f"Resuming an interrupted run: {reused} designs of {name} are reused."

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 _FIRST_AFTER_SECONDS = 4
-_EVERY_SECONDS = 15
+_EVERY_SECONDS, _AT_LEAST_EVERY_SECONDS = 15, 300
 
 
 def _in_words(seconds: float) -> str:
@@ -52,8 +52,11 @@ class Progress:
         finally:
             logger.removeHandler(handler)
 
-    def show_if_due(self, detail: str = "", obstacle: str = "") -> None:
-        """`obstacle` is what holds the work up. It takes the place of the time left, which is then unknown."""
+    def show_if_due(self, detail: str = "", obstacle: str = "", *, waiting_for: str = "") -> None:
+        """`obstacle` is what holds the work up. It takes the place of the time left, which is then unknown.
+
+        So does `waiting_for`, which describes a wait that may rightly take hours. Lines then come ever more rarely.
+        """
         now = time.monotonic()
         if now < self._due or self.done == self._total:
             return
@@ -61,6 +64,9 @@ class Progress:
         parts = [f"{self.done}/{self._total} {self._what}", detail]
         if obstacle:
             parts.append(obstacle)
+        elif waiting_for:
+            self._due = max(self._due, now + min((now - self._start) / 4, _AT_LEAST_EVERY_SECONDS))
+            parts += [waiting_for, f"{_in_words(now - self._start)} so far"]
         elif timed := self.done - self._done_at_start:
             parts.append(f"about {_in_words((now - self._start) * (self._total - self.done) / timed)} left")
         self.say(", ".join(filter(None, parts)))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import logging
 import time
 from collections.abc import AsyncIterator, Callable
@@ -16,12 +15,14 @@ from msgspec import structs
 
 from pytest_dcb.errors import FatalError, IncompleteError, UsageError
 from pytest_dcb.llm.activity import Activity
+from pytest_dcb.llm.batches.batcher import Batcher
 from pytest_dcb.llm.budget import Budget
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.endpoint import Endpoint
 from pytest_dcb.llm.failures import RequestError
-from pytest_dcb.llm.messages import Reply, Request, Usage
-from pytest_dcb.llm.prices import dollars_for, require_price
+from pytest_dcb.llm.messages import Reply, Request
+from pytest_dcb.llm.paid_results import PaidEntry
+from pytest_dcb.llm.prices import cost_of, most_usage, require_price
 from pytest_dcb.llm.providers import adapter_for
 from pytest_dcb.llm.retries import Retries
 
@@ -33,27 +34,23 @@ logger = logging.getLogger(__name__)
 DEFAULT_CONCURRENCY = 16
 
 _MAX_PAUSES = 16
-_MOST_HIDDEN_TOKENS, _MOST_IMAGE_TOKENS = 1_000, 5_000
-
-
-def _most_usage(endpoint: Endpoint, ask: Request) -> Usage:
-    """An upper bound on the tokens that a request can use, since no token is shorter than a byte."""
-    text = json.dumps(adapter_for(endpoint, replace(ask, images=[])).body(), default=str)
-    # This model counts an image as many times the tokens that any other does.
-    images = len(ask.images) * _MOST_IMAGE_TOKENS * (10 if "gpt-4o-mini" in endpoint.model else 1)
-    resumed = ask.paused.cost.output_tokens if ask.paused else 0
-    return Usage(len(text) + images + resumed + _MOST_HIDDEN_TOKENS, endpoint.output_cap)
 
 
 class Client:
     """Limits the requests in flight, keeps the budget, retries, and stops sending after a fatal error."""
 
     def __init__(
-        self, concurrency: int = DEFAULT_CONCURRENCY, budget: float | None = None, *, keep_if_cancelled: bool = False
+        self,
+        concurrency: int = DEFAULT_CONCURRENCY,
+        budget: float | None = None,
+        *,
+        keep_if_cancelled: bool = False,
+        batch: bool = False,
     ) -> None:
         """With `keep_if_cancelled`, a request in flight whose caller is cancelled is still awaited and kept."""
         self._keep_if_cancelled = keep_if_cancelled
         self.budget = None if budget is None else Budget(budget)
+        self.batcher = Batcher(lambda: self.transport, self._add_to_spent, self.budget, concurrency, enabled=batch)
         self.spent: Cost | None = None
         """On the replies of this run."""
         self._slots = asyncio.Semaphore(concurrency)
@@ -66,6 +63,7 @@ class Client:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        await self.batcher.close()
         if self._transport:
             await self._transport.close()
         self._transport = None
@@ -93,14 +91,42 @@ class Client:
     def halt(self, reason: str) -> None:
         """Requests in flight go on. Any other raises `FatalError`."""
         self._fatal = self._fatal or reason
+        self.batcher.halt(self._fatal)
 
-    async def ask(self, endpoint: Endpoint, ask: Request, keep: Callable[[Reply], None] = lambda _: None) -> Reply:
-        """`keep` gets each reply, paused ones too, the moment it arrives. Raises `IncompleteError`."""
+    async def ask(
+        self,
+        endpoint: Endpoint,
+        ask: Request,
+        keep: Callable[[Reply], None] = lambda _: None,
+        entry: PaidEntry | None = None,
+        note: object = None,
+    ) -> Reply:
+        """`keep` gets each reply, paused ones too, the moment it arrives. Raises `IncompleteError`.
+
+        `entry` is the claimed entry that `keep` writes. Only with it can the request go in a batch, where `note` is
+        stored beside it. Then this raises `Deferred` until the batch has ended.
+        """
         for _ in range(_MAX_PAUSES):
-            if (reply := await self._with_retries(endpoint, ask, keep)).stop != "paused":
+            reply = self._from_batch(endpoint, ask, keep, entry, note) if entry else None
+            reply = reply or await self._with_retries(endpoint, ask, keep)
+            if reply.stop != "paused":
                 return reply
             ask = replace(ask, paused=reply)
         raise IncompleteError(f"{endpoint} paused its answer {_MAX_PAUSES} times. Run again to resume it")
+
+    def _from_batch(
+        self, endpoint: Endpoint, ask: Request, keep: Callable[[Reply], None], entry: PaidEntry, note: object
+    ) -> Reply | None:
+        if not (reply := self.batcher.reply_to(endpoint, ask, entry, note)):
+            return None
+        if ask.paused:
+            reply = structs.replace(reply, cost=ask.paused.cost + reply.cost)
+        with self.batcher.storing(entry):
+            keep(reply)
+        return reply
+
+    def _add_to_spent(self, cost: Cost) -> None:
+        self.spent = (self.spent or Cost()) + cost
 
     def _require_no_fatal(self) -> None:
         if self._fatal:
@@ -136,7 +162,7 @@ class Client:
         if self.budget is None:
             return await self._send(endpoint, ask)
         # What is not known to cost less is counted at the most: a broken stream may be billed in full.
-        spent = reserved = require_price(endpoint, _most_usage(endpoint, ask))
+        spent = reserved = require_price(endpoint, most_usage(endpoint, ask))
         await self.budget.reserve(reserved)
         try:
             self._require_no_fatal()
@@ -154,10 +180,7 @@ class Client:
         logger.info("request to %s", endpoint)
         reply = await transport.send(adapter_for(endpoint, ask))
         seconds = time.monotonic() - start
-        if (usage := reply.usage) and (usage.input or usage.output or usage.dollars):
-            cost = Cost(usage.input, usage.output, dollars_for(endpoint, usage), seconds)
-        else:
-            cost = Cost(0, 0, 0.0 if dollars_for(endpoint, Usage(1, 1)) == 0 else None, seconds)
+        cost = cost_of(endpoint, reply.usage, seconds)
         logger.info("reply from %s in %.1f s: %s, %d output tokens", endpoint, seconds, reply.stop, cost.output_tokens)
-        self.spent = (self.spent or Cost()) + cost
+        self._add_to_spent(cost)
         return structs.replace(reply, cost=cost)

@@ -28,6 +28,8 @@ class Usage(Struct, frozen=True):
     cache_write: int = 0
     dollars: float | None = None
     """What the provider says that it charged."""
+    flex: bool = False
+    """Whether the provider says that it served the request on its flex tier."""
 
 
 class Reply(Struct, frozen=True):

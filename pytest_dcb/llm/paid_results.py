@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from filelock import Timeout
 from msgspec import Struct
@@ -68,8 +68,17 @@ class PaidEntry:
             self.store.put(self.kind, name, value)
             _flush(self.store.path(self.kind, name))
 
+    def delete(self) -> None:
+        for name in reversed(self._names):
+            self.store.path(self.kind, name).unlink(missing_ok=True)
+
+    def version(self) -> str:
+        """A digest of this place and of what it holds now, which each paid answer changes."""
+        copies = (self.store.get(self.kind, name, dict[str, Any]) for name in self._names)
+        return key_of(self.kind, self.key, next(filter(None, copies), None))
+
     @asynccontextmanager
-    async def claimed(self, *, wait: bool = True) -> AsyncIterator[None]:
+    async def claimed(self, *, wait: bool = True, poll_seconds: float = 0.05) -> AsyncIterator[None]:
         """Lock this entry, so that only one process pays for it, and check that the disk has room for the result.
 
         Without `wait`, raises `filelock.Timeout` if another holds the lock.
@@ -77,7 +86,7 @@ class PaidEntry:
         async with AsyncExitStack() as stack:
             try:
                 lock = self.store.lock("paid", key_of(self.kind, self.key))
-                lock.timeout = -1 if wait else 0
+                lock.timeout, lock.poll_interval = -1 if wait else 0, poll_seconds
                 await stack.enter_async_context(lock)
             except Timeout:
                 raise
