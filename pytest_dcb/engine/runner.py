@@ -11,7 +11,7 @@ from pytest_dcb.concurrency import DESIGNS_AT_ONCE, map_unordered
 from pytest_dcb.design import Design
 from pytest_dcb.engine.jobs import Job
 from pytest_dcb.engine.setup import RunSetup
-from pytest_dcb.errors import BrokenDesignError, DcbError, IncompleteError
+from pytest_dcb.errors import BrokenDesignError, DcbError, FatalError, IncompleteError
 from pytest_dcb.evaluation import Evaluation
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.pending import PendingRequest, execute
@@ -37,6 +37,9 @@ class Runner:
 
     def execute(self, jobs: list[Job]) -> AsyncGenerator[tuple[Job, JobState], None]:
         """Each job with its result. After a fatal error no job starts, and those in flight are still waited for."""
+        if self._evaluator.client.batcher.may_wait(self._evaluator.store):
+            # All jobs start, so that their requests meet in one batch. Only a few work at a time.
+            return self._stream(self._advance_in_turn, jobs, len(jobs))
         return self._stream(partial(self._advance, pay=True), jobs)
 
     def halt(self, error: BaseException) -> None:
@@ -51,7 +54,7 @@ class Runner:
         return DesignResult(*job.key, "stopped", self.fatal, skipped=self._evaluator.skipped(job.criteria))
 
     async def _stream(
-        self, advance: Callable[[Job], Awaitable[JobState]], jobs: list[Job]
+        self, advance: Callable[[Job], Awaitable[JobState]], jobs: list[Job], limit: int = 0
     ) -> AsyncGenerator[tuple[Job, JobState], None]:
         async def attempt(job: Job) -> tuple[Job, JobState] | None:
             try:
@@ -61,11 +64,17 @@ class Runner:
                 return None
 
         # Twice as many jobs as request slots, so that rendering and retries never leave a slot idle.
-        limit = max(DESIGNS_AT_ONCE, 2 * self._settings.concurrency)
+        limit = limit or max(DESIGNS_AT_ONCE, 2 * self._settings.concurrency)
         async with aclosing(map_unordered(attempt, takewhile(lambda _: not self.fatal, jobs), limit)) as states:
             async for state in states:
                 if state:
                     yield state
+
+    async def _advance_in_turn(self, job: Job) -> JobState:
+        async with self._evaluator.client.batcher.jobs.working():
+            if self.fatal:
+                raise FatalError(self.fatal)
+            return await self._advance(job, pay=True)
 
     async def _advance(self, job: Job, *, pay: bool) -> JobState:
         evaluator, lookup = self._evaluator, partial(job.model.source.lookup, job.spec)

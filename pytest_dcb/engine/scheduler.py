@@ -36,6 +36,8 @@ class Scheduler:
         self._loop = BackgroundLoop("dcb-scheduler")
         self.runner = Runner(setup, len(plan.jobs))
         self.estimate = CostEstimate(setup)
+        self._batcher = setup.evaluator.client.batcher
+        self._batcher.say = progress.say
         self.planned_tasks = 0
         """The number of tasks, if the run is in stages and may stop early."""
 
@@ -154,7 +156,8 @@ class Scheduler:
             await asyncio.sleep(1)
             stopping = "stopping once the requests in flight arrive"
             silence = self._setup.evaluator.client.activity.silence()
-            self._progress.show_if_due(stopping if self.runner.fatal else self._spending(), silence)
+            detail = stopping if self.runner.fatal else self._spending()
+            self._progress.show_if_due(detail, silence, waiting_for=self._batcher.progress())
 
     def _spending(self) -> str:
         if (spent := self._setup.evaluator.client.spent) is None:

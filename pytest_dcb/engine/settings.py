@@ -42,6 +42,7 @@ class Settings:
     max_broken: int | None = None
     max_drop: list[str] = field(default_factory=list)
     stop_early: bool = False
+    batch: bool = False
     save: Path | None = None
     save_pages: bool = True
     snapshot: bool = False

@@ -46,7 +46,7 @@ def _evaluator_for(settings: Settings) -> Evaluator:
         encoder=settings.encoder,
         judge=endpoint_for(settings.judge, settings.project) if settings.judge else None,
         judge_all=settings.judge_all,
-        client=Client(settings.concurrency, settings.budget),
+        client=Client(settings.concurrency, settings.budget, batch=settings.batch),
     )
     evaluator.require_countable_costs()
     return evaluator

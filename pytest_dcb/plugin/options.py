@@ -36,6 +36,7 @@ OPTIONS = (
     Option("tolerance", "float", "DROP", "a drop from the baseline under this never fails (default 0.005)"),
     Option("max_broken", "int", "N", "gate: broken or collapsed designs allowed a model (default: no new ones)"),
     Option("max_drop", "list", "[MEASURE=]DROP", "a fall from the baseline past this fails, whatever the test says"),
+    Option("batch", "flag", "", "use the batch API of OpenAI, Anthropic or Gemini: half the price, up to a day's wait"),
     Option("stop_early", "flag", "", "pay for no more tasks once the gate's verdict is settled"),
     Option("save", "path", "PATH", "save the run, for use as a baseline, a panel or a report"),
     Option("save_pages", "flag", "", "keep each design's files in the saved run (the default)"),

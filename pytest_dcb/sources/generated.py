@@ -133,7 +133,8 @@ class GeneratedSource(ABC):
         while not (generation := entry.read(Generation) or Generation()).finished:
             if step := await self.next_step(spec, prompt, generation):
                 send = partial(self._send, step, key, entry, generation)
-                return PendingRequest(f"{key}/{len(generation.rounds)}", (self.expected_request(key, prompt),), send)
+                expected = (self.expected_request(key, prompt),)
+                return PendingRequest(f"{key}/{len(generation.rounds)}", expected, send, entry)
             async with entry.claimed():
                 if _is_current(entry, generation):
                     entry.write(generation)

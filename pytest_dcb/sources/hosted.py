@@ -113,7 +113,7 @@ class HostedSource(GeneratedSource):
 
         if self._tool and not request.tool:
             logger.warning("%s delivered no tool call, so a design is asked for as plain text", self._endpoint)
-        await self._context.client.ask(self._endpoint, request, keep)
+        await self._context.client.ask(self._endpoint, request, keep, entry)
 
     async def _feedback(self, parsed: ParsedReply, spec: DesignSpec) -> str:
         """Empty if there is nothing more to ask."""

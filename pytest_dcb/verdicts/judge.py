@@ -147,7 +147,7 @@ class Judge:
         async def send() -> None:
             await self._ask(entry, await render(), brief, criteria, taken)
 
-        return replace(judgement, pending=PendingRequest(entry.key, (self.expected_request(entry.key),), send))
+        return replace(judgement, pending=PendingRequest(entry.key, (self.expected_request(entry.key),), send, entry))
 
     async def _ask(
         self, entry: PaidEntry, rendering: Rendering, brief: Brief, criteria: list[Criterion], taken: StepsTaken | None
@@ -171,10 +171,13 @@ class Judge:
             for _ in range(ATTEMPTS):
                 if not (asked := _judgement(record, criteria).unanswered):
                     return
+                # A request that is in a batch may be about other criteria, and its answer is about those.
+                asked = self._client.batcher.note_for(entry, list[Criterion]) or asked
+                note = [Criterion(c.id, c.text, c.category, c.priority, applies_if=c.applies_if) for c in asked]
                 page = rendering.capture, rendering.screenshot or b""
                 request = await asyncio.to_thread(judge_request, *page, brief.prompt, asked, brief.locale, taken)
                 try:
-                    await self._client.ask(self._endpoint, request, partial(keep, asked, request.prompt))
+                    await self._client.ask(self._endpoint, request, partial(keep, asked, request.prompt), entry, note)
                 except FatalError:
                     raise
                 except IncompleteError as error:

@@ -70,7 +70,8 @@ class Gemini(Adapter):
     def feed(self, event: Json) -> None:
         if usage := event.get("usageMetadata"):
             output = count(usage, "candidatesTokenCount") + count(usage, "thoughtsTokenCount")
-            self.usage = Usage(count(usage, "promptTokenCount"), output, count(usage, "cachedContentTokenCount"))
+            tokens = count(usage, "promptTokenCount"), output, count(usage, "cachedContentTokenCount")
+            self.usage = Usage(*tokens, flex=usage.get("serviceTier") == "flex")
         if blocked := (event.get("promptFeedback") or {}).get("blockReason"):
             self.reason, self._blocked = blocked, True
         if candidates := event.get("candidates"):

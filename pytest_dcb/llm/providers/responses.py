@@ -77,7 +77,8 @@ class Responses(Adapter):
             if usage := response.get("usage"):
                 details = usage.get("input_tokens_details")
                 tokens = count(usage, "input_tokens"), count(usage, "output_tokens")
-                self.usage = Usage(*tokens, count(details, "cached_tokens"), count(details, "cache_write_tokens"))
+                cached = count(details, "cached_tokens"), count(details, "cache_write_tokens")
+                self.usage = Usage(*tokens, *cached, flex=response.get("service_tier") == "flex")
             self.ended = True
 
     def _complete_items(self, output: list[Json]) -> None:
