@@ -274,7 +274,7 @@ def test_progress_forecasts_nothing_of_a_batch_and_comes_ever_more_rarely(monkey
     progress = Progress(10, "designs")
     progress.done = 5
     while (now := now + 1) < 3600:
-        progress.show_if_due("$1.00 spent", "waiting for 1 batch")
+        progress.show_if_due("$1.00 spent", waiting_for="waiting for 1 batch")
     lines = capfd.readouterr().err.strip().split("\n\n")
     assert lines[0] == "dcb: 5/10 designs, $1.00 spent, waiting for 1 batch, 4 s so far"
     assert 12 < len(lines) < 30

@@ -86,11 +86,10 @@ def test_a_run_killed_in_a_call_submits_nothing_twice_and_loses_nothing(server, 
 
 
 @pytest.mark.parametrize("stage", WRITES)
-def test_a_run_killed_between_writes_submits_nothing_twice_and_loses_nothing(server, project, start, run, stage):
+def test_a_run_killed_between_writes_submits_nothing_twice_and_loses_nothing(server, project, run, stage):
     condition, submitted = WRITES[stage]
     project.write("conftest.py", DIES_AT_A_WRITE.format(condition=condition))
-    process = start(OPTIONS[0], "--dcb-batch")
-    assert process.wait(60) == -signal.SIGKILL, process.stdout.read()
+    assert project.run(OPTIONS[0], "--dcb-batch").ret == -signal.SIGKILL
     assert len(server.lines) == submitted
     assert_each_design_is_paid_once(server, project, run, ["openai"], batch=True)
 
@@ -133,6 +132,8 @@ def test_each_round_and_the_judge_take_a_batch_and_either_kind_of_run_reuses_the
     kinds = [Counter("verdict" if asked_in(one) else "design" for one in b.lines.values()) for b in server.batches]
     assert sum(kinds, Counter()) == {"design": 5, "verdict": 3}
     assert kinds[0] == {"design": 3}
+    # Nothing arrives of its call that is cut off, so Anthropic is asked again, for text.
+    assert sum("tools" not in one.body and not asked_in(one) for one in server.lines) == (provider == "anthropic")
     assert len(kinds) <= 5
     assert sorted(design.cost.dollars for design in made.designs) == [0.001, 0.002, 0.002, 0.002]
     assert sorted(design.judge_cost.dollars for design in made.designs) == [0.001, 0.001, 0.001, 0.002]
@@ -161,11 +162,11 @@ def test_a_judge_that_cannot_be_read_gets_three_batches(server, project, run):
     assert server.sizes() == [1, 1, 1]
 
 
-def test_a_whole_run_is_one_batch_beside_a_model_that_has_none(server, project, run, capfd):
-    project.suite(20)
-    assert run("a=gemini:m", "b=compatible:m", briefs=40, batch=True, concurrency=1).complete
-    assert (server.sizes(), len(server.requests)) == ([40], 40)
-    assert "at once and at full price: compatible:m." in capfd.readouterr().err
+def test_a_whole_run_is_one_batch_beside_a_model_that_has_none(server, project):
+    project.suite(10)
+    result = project.run(OPTIONS[2], "--dcb-model=compatible:m", "--dcb-batch", "--dcb-concurrency=1")
+    assert (result.ret, server.sizes(), len(server.requests)) == (0, [20], 20), result.text
+    assert "at once and at full price: compatible:m." in result.text
 
 
 def test_the_stages_of_a_run_that_stops_early_share_batches(server, project, run):

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from filelock import Timeout
 
 from pytest_dcb.errors import FatalError, IncompleteError
+from pytest_dcb.llm.batches.answers import reply_for
 from pytest_dcb.llm.batches.apis.base import BatchApi, Outcome, Status, reading
 from pytest_dcb.llm.batches.records import (
     BatchRecord,
@@ -30,8 +31,6 @@ from pytest_dcb.store import Store
 logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
-
-RETRIED = ("passing", "limited")
 
 _FIRST_WAIT_SECONDS, _LONGEST_WAIT_SECONDS = 0.1, 60
 _POLL_RETRIES = 25
@@ -67,7 +66,7 @@ async def _retrying(call: Callable[[], Awaitable[T]], retries: int) -> T:
             with reading():
                 return await call()
         except RequestError as error:
-            if error.kind not in RETRIED or not retries:
+            if error.kind not in ("passing", "limited") or not retries:
                 raise
             retries -= 1
             # Rate limits are counted by the minute, so the waits must add up to one.
@@ -89,6 +88,8 @@ class Batch:
         """How many answers the provider has so far."""
         self.outcomes: dict[str, Outcome] = {}
         """By line key, once the batch has ended or has been turned down."""
+        self.delivered: set[str] = set()
+        """The keys of the lines whose answers this run has stored."""
 
     def __str__(self) -> str:
         return f"batch {self.record.id or self.record.label} of {self._api.endpoint}"
@@ -207,12 +208,13 @@ class Batch:
     def _store_answer(self, key: str, outcome: Outcome) -> None:
         if not (line := self._awaited_line(key)):
             return
-        if not isinstance(outcome, RequestError):
+        if isinstance(outcome, RequestError):
+            line.reply = reply_for(outcome, self._api.endpoint)
+        else:
             line.response = json.dumps(outcome)
-        elif outcome.kind == "refused":
-            line.refusal = self._quote(outcome)
         if line.answered:
             line_entry(self._store, key).write(line)
+            self.delivered.add(key)
 
     def _awaited_line(self, key: str) -> LineRecord | None:
         line = line_entry(self._store, key).read(LineRecord)

@@ -173,13 +173,9 @@ class Batcher:
     ) -> Reply | None:
         from pytest_dcb.llm.batches.answers import reply_in
 
-        if line.refusal:
-            return Reply("refused", detail=line.refusal)
         try:
-            return reply_in(json.loads(line.response), endpoint, ask)
+            return line.reply or reply_in(json.loads(line.response), endpoint, ask)
         except RequestError as error:
-            if error.kind == "refused":
-                return Reply("refused", detail=quotable(str(error), *endpoint.secrets))
             line_entry(store, key).delete()
             self._fail_unless_passing(endpoint, step, error)
             return None
@@ -210,12 +206,10 @@ class Batcher:
         if self._fatal:
             raise FatalError(self._fatal)
         failure = done.result()
-        if not isinstance(failure, RequestError):
-            if failure:
-                raise failure
-        # A refusal is an answer, and is in the store.
-        elif failure.kind != "refused":
+        if isinstance(failure, RequestError):
             self._fail_unless_passing(endpoint, step, failure)
+        elif failure:
+            raise failure
 
     def _fail_unless_passing(self, endpoint: Endpoint, step: str, error: RequestError) -> None:
         message = f"{endpoint}: {quotable(str(error), *endpoint.secrets).rstrip('.')}"

@@ -149,10 +149,14 @@ class Queue:
         else:
             for entry in entries:
                 self._settle(entry, self._billed(entry, batch))
-                outcome = batch.outcomes.get(entry.line.key)
-                self._end(entry, failure or (outcome if isinstance(outcome, RequestError) else None))
+                self._end(entry, failure or self._error_of(entry.line.key, batch))
         self._in_flight -= len(entries)
         self._gather()
+
+    def _error_of(self, key: str, batch: Batch) -> RequestError | None:
+        outcome = batch.outcomes.get(key)
+        # An error such as a refusal is delivered as a reply.
+        return outcome if isinstance(outcome, RequestError) and key not in batch.delivered else None
 
     def _billed(self, entry: _Entry, batch: Batch) -> float | None:
         if self._budget is None or entry.line.key not in batch.record.keys:

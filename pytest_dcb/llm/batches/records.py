@@ -48,12 +48,12 @@ class LineRecord(PaidRecord):
     """What the asker needs to make sense of the answer, in a run that would have asked something else."""
     response: str = ""
     """As the provider sent it, in JSON."""
-    refusal: str = ""
-    """The provider's words, if it sent a refusal as an error."""
+    reply: Reply | None = None
+    """In place of a response, for an error that stands for a reply, such as a refusal."""
 
     @property
     def answered(self) -> bool:
-        return bool(self.response or self.refusal)
+        return bool(self.response or self.reply)
 
 
 def batch_entry(store: Store, name: str) -> PaidEntry:

@@ -64,8 +64,9 @@ class AnthropicBatches(BatchApi):
 
     async def results(self, record: BatchRecord, status: Status) -> AsyncGenerator[tuple[str, Outcome], None]:
         # Not its `results_url`, which would take the key past a gateway to another host.
-        async for line in self._download(f"{_PATH}/{quote(record.id)}/results"):
-            yield line["custom_id"], _outcome_of(line["result"])
+        async with aclosing(self._download(f"{_PATH}/{quote(record.id)}/results")) as lines:
+            async for line in lines:
+                yield line["custom_id"], _outcome_of(line["result"])
 
     @staticmethod
     def events(response: Json) -> list[Json]:

@@ -1,6 +1,7 @@
 """OpenAI's Batch API: the requests are uploaded as a file, and the results come back as files."""
 
 from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from urllib.parse import quote, urlencode
 
 from msgspec import Raw, json
@@ -77,8 +78,9 @@ class OpenAiBatches(BatchApi):
 
     async def results(self, record: BatchRecord, status: Status) -> AsyncGenerator[tuple[str, Outcome], None]:
         for file in filter(None, [status.raw.get("output_file_id"), status.raw.get("error_file_id")]):
-            async for line in self._download(f"/files/{quote(file)}/content"):
-                yield line["custom_id"], _outcome_of(line)
+            async with aclosing(self._download(f"/files/{quote(file)}/content")) as lines:
+                async for line in lines:
+                    yield line["custom_id"], _outcome_of(line)
 
     @staticmethod
     def events(response: Json) -> list[Json]:
