@@ -1,5 +1,6 @@
 import asyncio
 
+import httpcore  # noqa: F401 (as with scipy below: httpx would not know the errors of a second copy)
 import pytest
 import scipy.optimize  # noqa: F401 (pytester forgets what a test imports, and scipy cannot be imported twice)
 
