@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 
+from pytest_dcb.engine.saved_runs import gated_alike
+from pytest_dcb.engine.settings import Settings
 from pytest_dcb.errors import UsageError
 from pytest_dcb.evaluation import Evaluator
 from pytest_dcb.report.insights import Insights
@@ -17,11 +19,11 @@ from pytest_dcb.store import DEFAULT_STORE, Store
 AnyPath = str | PathLike[str]
 
 
-def load(run: AnyPath, baseline: AnyPath | None = None) -> Outcome:
-    """Score a file written by `--dcb-save`, and gate it against a baseline if one is given."""
-    path = None if baseline is None else Path(baseline)
-    saved, gate = load_run(Path(run)), Gate(baseline=load_run(path) if path else None, baseline_path=path)
-    return Outcome.of_saved(saved, gate)
+def load(run: AnyPath, baseline: AnyPath | None = None, *, store: AnyPath = DEFAULT_STORE) -> Outcome:
+    """Score a file written by `--dcb-save`, and gate it against a baseline, which is evaluated again if need be."""
+    saved, gate = load_run(Path(run)), Gate(baseline=None if baseline is None else load_run(Path(baseline)))
+    gate.require_whole_baseline()
+    return Outcome.of_saved(*gated_alike(saved, gate, Settings(Path.cwd(), Path(store))))
 
 
 def firmness(outcome: Outcome, usage: Mapping[str, float] | None = None) -> Firmness:

@@ -6,13 +6,15 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from pytest_dcb.cli.common import print_json
+from pytest_dcb.cli.common import add_browser_options, print_json
 from pytest_dcb.cli.gating import add_baseline_options, gate_from
+from pytest_dcb.cli.reevaluating import add_reevaluation_options, settings_from
+from pytest_dcb.engine.saved_runs import gated_alike
 from pytest_dcb.errors import UsageError
 from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table, as_text
 from pytest_dcb.report.changes import comparison_table, failure_lines, flip_lines
 from pytest_dcb.run import DesignResult, load_run
-from pytest_dcb.run.combine import first_difference, how_to_rescore
+from pytest_dcb.run.comparable import shared_briefs
 from pytest_dcb.scores.baseline import Comparison
 from pytest_dcb.scores.gate import GateVerdict
 from pytest_dcb.scores.movement import Movement, movements
@@ -32,6 +34,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--most", type=int, default=10, metavar="N", help="criteria and designs listed (default 10)")
     parser.add_argument("--json", action="store_true", help="print everything")
     add_baseline_options(parser)
+    add_reevaluation_options(parser)
+    add_browser_options(parser)
 
 
 def _status_changes(before: list[DesignResult], after: list[DesignResult]) -> list[str]:
@@ -60,10 +64,11 @@ def _blocks(difference: _Difference, most: int) -> Iterator[Block]:
 
 def run(args: argparse.Namespace) -> int:
     old, new, distances = load_run(args.old), load_run(args.new), Distances()
-    if difference := first_difference(old, new):
-        raise UsageError(f"{args.old} has {difference}. {how_to_rescore(args.old, new)}")
-    verdict = GateVerdict.begun_for(new)
-    gate_from(args, old).test_against(old, new, distances, verdict)
+    if not shared_briefs(old, new):
+        raise UsageError(f"{args.old} and {args.new} share no brief. Give runs of the same briefs, worded alike.")
+    new, gate = gated_alike(new, gate_from(args, old), settings_from(args))
+    old, verdict = gate.baseline or old, GateVerdict.begun_for(new)
+    gate.test_against(old, new, distances, verdict)
     found = []
     for comparison in verdict.comparisons:
         before, after = old.designs_of[comparison.baseline_model], new.designs_of[comparison.model]
@@ -71,7 +76,8 @@ def run(args: argparse.Namespace) -> int:
     gaps = [f"{path} is incomplete: {run.gaps[0]}" for path, run in ((args.old, old), (args.new, new)) if run.gaps]
     if args.json:
         models = {difference.comparison.model: difference for difference in found}
-        print_json({"gaps": gaps, "notes": verdict.notes, "failures": verdict.failures, "models": models})
+        said = {name: getattr(verdict, name) for name in ("scope", "notes", "failures")}
+        print_json({"gaps": gaps, **said, "models": models})
         return 0
     blocks = [block for difference in found for block in _blocks(difference, args.most)]
     if verdict.failures:

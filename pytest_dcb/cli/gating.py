@@ -4,6 +4,8 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
+from pytest_dcb.cli.reevaluating import add_reevaluation_options, settings_from
+from pytest_dcb.engine.saved_runs import gated_alike
 from pytest_dcb.errors import UsageError
 from pytest_dcb.report.blocks import Block, Line, as_text
 from pytest_dcb.report.outcome import Outcome
@@ -21,6 +23,7 @@ def add_gate_options(parser: argparse.ArgumentParser) -> None:
     gate.add_argument("--baseline", type=Path, metavar="RUN")
     gate.add_argument("--min", action="append", default=[], metavar="MEASURE=VALUE")
     add_baseline_options(gate)
+    add_reevaluation_options(parser)
 
 
 def add_baseline_options(gate: argparse._ActionsContainer) -> None:
@@ -34,13 +37,14 @@ def gate_from(args: argparse.Namespace, baseline: Run | None) -> Gate:
     if args.max_drop and baseline is None:
         raise UsageError("--max-drop needs a run to measure the drop from. Add --baseline=RUN.")
     minimums = parse_minimums(getattr(args, "min", []))
-    max_drops, path = parse_max_drops(args.max_drop), getattr(args, "baseline", None)
-    return Gate(minimums, baseline, args.alpha, args.tolerance, args.max_broken, max_drops, path)
+    return Gate(minimums, baseline, args.alpha, args.tolerance, args.max_broken, parse_max_drops(args.max_drop))
 
 
 def conclude(run: Run, args: argparse.Namespace, outputs: Outputs, say: Callable[[Outcome], list[Block]]) -> bool:
     """Gate the run, write the outputs and print what `say` makes of it. Returns whether all went well."""
-    outcome = Outcome.of_saved(run, gate_from(args, load_run(args.baseline) if args.baseline else None))
+    gate = gate_from(args, load_run(args.baseline) if args.baseline else None)
+    gate.require_whole_baseline()
+    outcome = Outcome.of_saved(*gated_alike(run, gate, settings_from(args)))
     written, problems = outputs.write(outcome)
     print(as_text([*say(outcome), *(Line(f"Wrote {path}") for path in written), *map(Line, problems)]))
     return not problems and (outcome.gate is None or outcome.gate.passed)

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from pytest_dcb.cli.common import add_browser_options, evaluator_from
 from pytest_dcb.engine.assembly import run_without_pytest
+from pytest_dcb.engine.plan import info_of_suite
+from pytest_dcb.engine.reevaluate import Reevaluation, as_evaluated_by
+from pytest_dcb.engine.saved_runs import complete
 from pytest_dcb.engine.settings import Settings
 from pytest_dcb.engine.setup import set_up_run
 from pytest_dcb.errors import IncompleteError, UsageError
@@ -13,11 +16,10 @@ from pytest_dcb.report.blocks import Line, as_text
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.report.outputs import Outputs
 from pytest_dcb.report.summary import summary_of
-from pytest_dcb.run import DesignResult, ModelInfo, Run, load_run, save_run
+from pytest_dcb.run import Run, load_run, save_run
 from pytest_dcb.run.combine import members_of, merge_runs
+from pytest_dcb.run.comparable import shared_briefs
 from pytest_dcb.run.provenance import stamp
-from pytest_dcb.sources.base import Model, SourceOutput
-from pytest_dcb.sources.saved import SavedSource
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,44 +37,26 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_browser_options(parser)
 
 
-def _not_kept(result: DesignResult, why: str) -> UsageError:
-    return UsageError(
-        f"the run does not hold {result.model}'s design of {result.brief}, and {why}. "
-        "Check out the commit that the run was made from, and run pytest again with --dcb-save. "
-        "Hosted models' designs in the store are not paid for again."
-    )
-
-
-def _saved_model(run: Run, model: ModelInfo) -> Model:
-    """A model whose source is the designs that the run kept, or else their files if those are unchanged."""
-    outputs = {}
-    for result in run.designs_of[model.name]:
-        design = run.kept_design(result.digest) or result.unchanged_file()
-        if design is None and result.status in ("error", "stopped"):
-            raise IncompleteError(f"a panel needs complete runs: {model.name}/{result.brief}: {result.reason}")
-        if design is None and result.digest:
-            raise _not_kept(result, f"{result.path or 'its file'} is gone or has changed")
-        outputs[result.brief, result.sample] = SourceOutput(design, result.reason, result.cost)
-    return Model(model.name, model.lab, model.source, SavedSource(outputs))
-
-
-def _rescored(run: Run, settings: Settings) -> Run:
-    setup = set_up_run(replace(settings, lab=[], samples=run.samples, same_lab=run.same_lab))
-    setup.models = [_saved_model(run, model) for model in run.models]
-    for brief in run.briefs:
-        if not any((own.id, own.prompt) == (brief.id, brief.prompt) for own in setup.briefs):
-            raise UsageError(f"the suite lacks the brief {brief.id} as these pages answered it. Set --suite.")
-    setup.briefs = [brief for brief in setup.briefs if brief.id in run.brief]
-    rescored = members_of(run_without_pytest(setup))
-    saved = {design.key: design for design in run.designs}
-    for design in rescored.designs:
-        if before := saved.get(design.key):
-            # Today's scripts and styles could bring a regression into the baseline.
-            if design.digest != before.digest and not run.kept_design(before.digest):
-                raise _not_kept(before, "the other files that it loads may have changed")
-            design.path = before.path
-    rescored.models, rescored.shard, rescored.created, rescored.commit = run.models, run.shard, run.created, run.commit
-    return rescored
+def _rescored(runs: list[tuple[str, Run]], settings: Settings) -> list[tuple[str, Run]]:
+    """On all of today's criteria, for the briefs that the suite still has."""
+    setup, reevaluations = set_up_run(replace(settings, lab=[])), []
+    suite = setup.suite
+    for name, run in runs:
+        if not run.complete:
+            raise IncompleteError(f"a panel needs complete runs: {name}: {run.gaps[0]}")
+        like = as_evaluated_by(run, setup.evaluator, judge_all=settings.judge_all)
+        like.suite, like.briefs = info_of_suite(suite), [brief for brief in setup.briefs if brief.id in run.brief]
+        if not shared_briefs(run, like):
+            raise UsageError(f"the suite has none of the briefs of {name}, as its designs answered them. Set --suite.")
+        wanted = {(m.name, b.id): [c.id for c in b.criteria] for m in run.models for b in like.briefs}
+        reevaluations.append(Reevaluation(name, run, like, wanted))
+    for one in reevaluations:
+        one.on_change = one.require_all_files
+        one.require_all_files()
+    complete(setup, reevaluations)
+    for one in reevaluations:
+        print(as_text([Line(f"{one.what}: {note}") for note in one.scope().notes("run")]))
+    return [(one.what, members_of(one.run())) for one in reevaluations]
 
 
 def run(args: argparse.Namespace) -> int:
@@ -93,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
     settings = Settings(Path.cwd(), judge_all=args.judge_all, **{name: getattr(args, name) for name in shared})
     runs = [(str(path), members_of(load_run(path))) for path in files]
     if args.rescore:
-        runs = [(name, _rescored(saved, settings)) for name, saved in runs]
+        runs = _rescored(runs, settings)
     folders = [member.rpartition("=") for member in args.members if not Path(member).is_file()]
     if folders:
         models = [f"{name}{equals}dir:{folder}" for name, equals, folder in folders]

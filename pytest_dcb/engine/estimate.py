@@ -29,6 +29,7 @@ class CostEstimate:
         self._endpoint_problems: dict[Endpoint, str] = {}
         self._batcher, self._in_batches = setup.evaluator.client.batcher, 0
         self._dollars_for = cache(dollars_for)
+        self.remarks: list[str] = []
 
     def add(self, job: Job, state: DesignResult | PendingRequest) -> None:
         """Raises `UsageError` at once for a request that could not be made, unless this is a dry run."""
@@ -110,6 +111,7 @@ class CostEstimate:
             to_judge = f"up to {len(self._judge_requests)} to request{self._price_phrase(self._judge_requests)}"
             yield f"judge {judge.name}: {self._cached_judgements} designs cached, {to_judge}"
         yield f"In all: {len(self._requests)} requests{self._price_phrase(self._requests)}"
+        yield from self.remarks
 
     def _batch_notices(self) -> Iterator[str]:
         if self._in_batches:

@@ -1,14 +1,17 @@
 """Turns the selected cases into the list of designs to make and evaluate, rivals included."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from pytest_dcb.code_version import code_version
+from pytest_dcb.engine.baseline import baseline_reevaluation, with_baseline
 from pytest_dcb.engine.jobs import Job, Selection, info_of, specs_for
+from pytest_dcb.engine.reevaluate import Reevaluation, as_evaluated_by
 from pytest_dcb.engine.rivals import gather_rivals
 from pytest_dcb.engine.setup import RunSetup
 from pytest_dcb.run import DesignKey, DesignResult, Run, SuiteInfo
+from pytest_dcb.suite import Suite
 from pytest_dcb.verdicts.verdict import Verdict
 
 
@@ -19,6 +22,8 @@ class Plan:
     """The run's record before any work, with only the results that a frozen panel brought."""
     scored_jobs: list[Job]
     """The jobs whose results enter the record. The others serve the user's own tests."""
+    reevaluations: Sequence[Reevaluation] = ()
+    """Of the panel and the baseline. They come before the jobs, and update `run` and the set-up's gate."""
 
 
 def whole_selection(setup: RunSetup) -> Selection:
@@ -44,27 +49,41 @@ def plan_run(setup: RunSetup, selection: Selection) -> Plan:
     run = _empty_run(setup, scored)
     rivals = gather_rivals(setup.settings, setup.suite, run, scored)
     run.models += rivals.models
-    run.designs, run.panel_caveat = rivals.results, rivals.caveat
-    run.add_designs(rivals.designs)
-    if scored and setup.gate.baseline:
-        setup.gate.require_usable(_ideal_run(setup, run, [*scored, *rivals.jobs]))
+    reevaluations = [rivals.panel] if rivals.panel else []
+    if scored and (baseline := setup.gate.baseline):
+        reevaluations.append(_plan_baseline(setup, baseline, _ideal_run(setup, run, [*scored, *rivals.jobs])))
     position = {brief.id: place for place, brief in enumerate(setup.briefs)}
     # Rivals are made beside the designs that they meet, so a run that is cut short still has pairs.
-    return Plan(sorted([*jobs, *rivals.jobs], key=lambda job: position[job.key.brief]), run, [*scored, *rivals.jobs])
+    ordered = sorted([*jobs, *rivals.jobs], key=lambda job: position[job.key.brief])
+    return Plan(ordered, run, [*scored, *rivals.jobs], reevaluations)
+
+
+def _plan_baseline(setup: RunSetup, baseline: Run, planned: Run) -> Reevaluation:
+    setup.gate.require_whole_baseline()
+    reevaluation = baseline_reevaluation(baseline, planned)
+
+    def update_gate() -> None:
+        setup.gate = with_baseline(setup.gate, reevaluation)
+        setup.gate.require_usable(planned)
+        certain = [failure for name in setup.gate.scope.untested for failure in setup.gate.untested_failures(name)]
+        reevaluation.warnings = [f"The gate will fail: {failure}." for failure in dict.fromkeys(certain)]
+
+    reevaluation.on_change = update_gate
+    update_gate()
+    return reevaluation
+
+
+def info_of_suite(suite: Suite) -> SuiteInfo:
+    return SuiteInfo(suite.name, suite.version, suite.digest, len(suite.briefs), suite.builtin)
 
 
 def _empty_run(setup: RunSetup, jobs: list[Job]) -> Run:
     suite, settings, evaluator = setup.suite, setup.settings, setup.evaluator
     names, briefs = {job.model.name for job in jobs}, {job.key.brief for job in jobs}
     all_cases = sum(1 + len(brief.criteria) for brief in suite.briefs) * len(names) * settings.samples
-    return Run(
-        suite=SuiteInfo(suite.name, suite.version, suite.digest, len(suite.briefs), suite.builtin),
+    run = Run(
+        suite=info_of_suite(suite),
         scorer=evaluator.scorer.name,
-        judge=evaluator.judge.name if evaluator.judge else None,
-        judge_all=settings.judge_all,
-        rules=code_version(),
-        browser=evaluator.renderer.profile.browser,
-        fonts=evaluator.renderer.profile.fonts,
         same_lab=settings.same_lab,
         samples=settings.samples,
         subset=sum(1 + len(job.criteria) for job in jobs) < all_cases,
@@ -72,6 +91,7 @@ def _empty_run(setup: RunSetup, jobs: list[Job]) -> Run:
         models=[info_of(model, "subject") for model in setup.models if model.name in names],
         briefs=[brief for brief in setup.briefs if brief.id in briefs],
     )
+    return as_evaluated_by(run, evaluator, judge_all=settings.judge_all)
 
 
 def _ideal_run(setup: RunSetup, run: Run, jobs: list[Job]) -> Run:

@@ -38,6 +38,18 @@ class Progress:
         """What was done so far came from the store, and says nothing of how long the rest will take."""
         self._start, self._done_at_start = time.monotonic(), self.done
 
+    @contextmanager
+    def step(self, total: int, what: str) -> Iterator[None]:
+        """Count other work for a while."""
+        outer = self._total, self._what, self.done
+        self._total, self._what, self.done = total, what, 0
+        self.restart_clock()
+        try:
+            yield
+        finally:
+            self._total, self._what, self.done = outer
+            self.restart_clock()
+
     def say(self, line: str) -> None:
         if self._descriptor is not None:
             os.write(self._descriptor, f"\ndcb: {line}\n".encode(errors="replace"))

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from pytest_dcb.design import Design
 from pytest_dcb.engine.jobs import Job, info_of
+from pytest_dcb.engine.reevaluate import Reevaluation
 from pytest_dcb.engine.settings import Settings
 from pytest_dcb.errors import UsageError
-from pytest_dcb.run import DesignResult, ModelInfo, Role, Run, load_run
-from pytest_dcb.run.combine import differences, how_to_rescore, members_of
+from pytest_dcb.run import ModelInfo, Role, Run, load_run
+from pytest_dcb.run.combine import members_of
 from pytest_dcb.scores.pairs import REFERENCE_SOURCE, rivals_of
 from pytest_dcb.sources.base import DesignSpec, Model
 from pytest_dcb.sources.folder import FolderSource, example_source
@@ -25,10 +25,8 @@ class Rivals:
     """The criteria selected for each brief. Everyone is scored on the same ones."""
     models: list[ModelInfo] = field(default_factory=list)
     jobs: list[Job] = field(default_factory=list)
-    results: list[DesignResult] = field(default_factory=list)
-    designs: list[Design] = field(default_factory=list)
-    """The files behind `results`, if the panel kept them."""
-    caveat: str = ""
+    panel: Reevaluation | None = None
+    """Of a saved panel, whose results go straight into `run`."""
 
     def free_name(self, name: str, role: Role) -> str:
         taken = {model.name for model in [*self.run.models, *self.models]}
@@ -57,32 +55,41 @@ class Rivals:
             self.add_folder(row.model, row.lab, FolderSource(samples), "panel", diversities.get(row.model))
             self.models[-1] = replace(self.models[-1], published_prompt=True)
 
-    def add_saved(self, path: Path) -> None:
+    def add_saved(self, path: Path, *, keep_files: bool) -> None:
         panel = members_of(load_run(path))
         if not panel.complete:
             raise UsageError(f"--dcb-panel: {path} is incomplete ({panel.gaps[0]}). Build it from complete runs.")
         if panel.stopped_early:
             raise UsageError(f"--dcb-panel: {path} stopped early. Build it from runs without --dcb-stop-early.")
-        differing = differences(panel, self.run)
-        if differing.pop("judge", None):
-            self.caveat = (
-                f"the panel's judge is {panel.judging}, and this run's is {self.run.judging}. Use the panel's."
-            )
-        if difference := next(iter(differing.values()), None):
-            raise UsageError(f"--dcb-panel: {path} has {difference}. {how_to_rescore(path, self.run)}")
         names = {}
         for model in panel.models:
             names[model.name] = self.free_name(model.name, "panel")
             self.models.append(replace(model, name=names[model.name], role="panel"))
-        for design in panel.designs:
-            if (chosen := self.criteria.get(design.brief)) is not None:
-                verdicts = {id: verdict for id, verdict in design.verdicts.items() if id in chosen}
-                if not self.caveat and chosen - verdicts.keys() - set(design.skipped):
-                    self.caveat = "the panel lacks some of the selected criteria. Build it from whole runs."
-                self.results.append(replace(design, model=names[design.model], verdicts=verdicts))
-        self.designs = panel.kept_designs(self.results)
-        if not self.results:
-            raise UsageError(f"--dcb-panel: {path} has none of the selected briefs. Select some that it has.")
+        wanted = {(name, brief): chosen for name in names for brief, chosen in self.criteria.items()}
+        self.panel = reevaluation = Reevaluation("the panel", panel, self.run, wanted)
+
+        def update_run() -> None:
+            if panel.scorer != self.run.scorer:
+                reevaluation.require_all_files()
+            scope = reevaluation.scope()
+            self.run.designs = [replace(design, model=names[design.model]) for design in reevaluation.run().designs]
+            self.run.panel_notes = list(scope.notes("panel"))
+            if scope.not_evaluated and panel.judging != self.run.judging:
+                self.run.panel_caveat = (
+                    f"the panel's judge is {panel.judging}, and this run's is {self.run.judging}. Use the panel's."
+                )
+            elif scope.uncompared_criteria:
+                self.run.panel_caveat = "the panel lacks some of the selected criteria, and its designs. Save it anew."
+
+        reevaluation.on_change = update_run
+        update_run()
+        if not self.run.designs:
+            raise UsageError(
+                f"--dcb-panel: {path} has none of the selected briefs as they are worded now. "
+                "Select some that it has, or build a new panel."
+            )
+        if keep_files:
+            self.run.add_designs(panel.kept_designs(d for d in panel.designs if d.brief in self.criteria))
 
 
 def gather_rivals(settings: Settings, suite: Suite, run: Run, subjects: list[Job]) -> Rivals:
@@ -94,9 +101,7 @@ def gather_rivals(settings: Settings, suite: Suite, run: Run, subjects: list[Job
     if settings.panel and is_published_subset(settings.panel):
         rivals.add_published(settings.panel, suite)
     elif settings.panel:
-        rivals.add_saved(settings.panel)
-        if not settings.save_pages:
-            rivals.designs = []
+        rivals.add_saved(settings.panel, keep_files=settings.save_pages)
     elif suite.builtin and any(
         model.source != REFERENCE_SOURCE and not rivals_of(model, run.models, run.same_lab) for model in run.models
     ):

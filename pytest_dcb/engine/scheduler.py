@@ -77,9 +77,13 @@ class Scheduler:
         ticker = asyncio.ensure_future(self._show_progress())
         try:
             async with self._setup.evaluator:
+                for saved in self._plan.reevaluations:
+                    await saved.look_up(self.runner, self.estimate, self._progress)
                 unpaid = await self._estimate()
                 if not self._approve():
                     return
+                for saved in self._plan.reevaluations:
+                    await saved.pay(self.runner, self._progress)
                 if self._setup.settings.stop_early and unpaid and self._plan.run.briefs:
                     await self._execute_in_stages(EarlyStop(self._setup, self._plan, unpaid))
                 else:

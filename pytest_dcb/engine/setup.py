@@ -66,9 +66,7 @@ async def _freeze(evaluator: Evaluator, design: Design, brief: Brief) -> Design:
 def _gate_for(settings: Settings) -> Gate:
     baseline = load_run(settings.baseline) if settings.baseline else None
     minimums, max_drops = parse_minimums(settings.min), parse_max_drops(settings.max_drop)
-    return Gate(
-        minimums, baseline, settings.alpha, settings.tolerance, settings.max_broken, max_drops, settings.baseline
-    )
+    return Gate(minimums, baseline, settings.alpha, settings.tolerance, settings.max_broken, max_drops)
 
 
 def _chosen_briefs(suite: Suite, settings: Settings) -> list[Brief]:

@@ -47,6 +47,7 @@ def as_json(outcome: Outcome, insights: Insights) -> bytes:
         },
         "models": scores.in_role("subject"),
         "panel": scores.in_role("panel"),
+        "panel_notes": run.panel_notes,
         "human": next(iter(scores.in_role("human").values()), None),
         "overall_relative_to": scores.overall_relative_to,
         "lead": scores.lead,

@@ -149,6 +149,7 @@ def notes_on(run: Run, scores: Scores) -> Iterator[str]:
             yield f"{name} has only {count} of the run's {len(run.briefs)} briefs, and is scored on those alone."
     if shares := [own.decided for own in subjects.values() if own.decided is not None and own.decided < 1]:
         yield f"Rules decided {min(shares):.0%} of the criteria. The rest were skipped for all models: set --dcb-judge."
+    yield from run.panel_notes
     if scores.overall_relative_to:
         frozen = "the frozen panel, " if run.in_role("panel") else ""
         yield f"Overall is relative to {frozen}{', '.join(scores.overall_relative_to)}: their mean is 50."

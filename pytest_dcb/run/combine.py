@@ -1,15 +1,11 @@
 """Joining runs: shards into a whole, and models into a panel."""
 
-import shlex
 from collections.abc import Sequence
-from pathlib import Path
 
 from msgspec.structs import replace
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.run.record import DesignKey, DesignResult, ModelInfo, Run
-from pytest_dcb.similarity.encoders import DEFAULT_ENCODER
-from pytest_dcb.similarity.scorer import SHIPPED_MAPS
 
 
 def differences(a: Run, b: Run) -> dict[str, str]:
@@ -26,22 +22,6 @@ def differences(a: Run, b: Run) -> dict[str, str]:
 def first_difference(a: Run, b: Run) -> str:
     """Empty if the runs can be compared."""
     return next(iter(differences(a, b).values()), "")
-
-
-def how_to_rescore(path: Path, like: Run) -> str:
-    """The step that makes the saved run at `path` comparable with `like`."""
-    rescored = path.with_stem(f"{path.stem}-rescored")
-    command = ["pytest-dcb", "panel", str(path), "--rescore", "-o", str(rescored)]
-    if not like.suite.builtin:
-        command.append("--suite=YOUR_SUITE")
-    if (encoder := like.scorer.partition("@")[0]) != DEFAULT_ENCODER:
-        command.append(f"--encoder={encoder if encoder in SHIPPED_MAPS else 'YOUR_MAP'}")
-    if like.judge:
-        # A judge with its own parameters has their digest after its name.
-        command.append(f"--judge={'YOUR_JUDGE' if ' ' in like.judge else like.judge}")
-    if like.judge and like.judge_all:
-        command.append("--judge-all")
-    return f"Score its designs again, which generates none: `{shlex.join(command)}`. Then use {rescored}."
 
 
 def _united(runs: Sequence[tuple[str, Run]]) -> Run:
@@ -67,6 +47,7 @@ def _united(runs: Sequence[tuple[str, Run]]) -> Run:
         samples=max(run.samples for _, run in runs),
         gaps=[f"{name}: {gap}" for name, run in runs for gap in run.gaps],
         panel_caveat=next((run.panel_caveat for _, run in runs if run.panel_caveat), ""),
+        panel_notes=list(dict.fromkeys(note for _, run in runs for note in run.panel_notes)),
         models=list(models.values()),
         briefs=list({brief.id: brief for _, run in runs for brief in run.briefs}.values()),
         designs=list(designs.values()),
@@ -103,6 +84,7 @@ def members_of(run: Run) -> Run:
     """The run's subjects alone, as a panel's members."""
     names = {model.name for model in run.in_role("subject")}
     designs = [design for design in run.designs if design.model in names]
-    members = replace(run.without_files(), models=run.in_role("subject"), designs=designs, panel_caveat="")
+    members = replace(run.without_files(), models=run.in_role("subject"), designs=designs)
+    members.panel_caveat, members.panel_notes = "", []
     members.add_designs(run.kept_designs(designs))
     return members

@@ -21,16 +21,27 @@ def _subjects_of(run: Run) -> list[DesignResult]:
     return [design for model in run.in_role("subject") for design in run.designs_of[model.name]]
 
 
-def _require_alike(name: str, run: Run, newest_name: str, newest: Run) -> None:
+def _require_poolable(name: str, run: Run, newest_name: str, newest: Run) -> None:
     if run.stopped_early or not run.complete:
         why = run.gaps[0] if run.gaps else "it stopped early"
         raise UsageError(f"{name} is no whole run ({why}), and cannot be part of a baseline.")
-    if difference := first_difference(run, newest):
-        raise UsageError(f"{name} has {difference} than {newest_name}. Pool runs that were made in the same way.")
     if set(run.in_role("subject")) != set(newest.in_role("subject")):
         raise UsageError(f"{name} has other models than {newest_name}. Pool runs of the same models.")
     if run.samples // run.pooled != newest.samples // newest.pooled:
         raise UsageError(f"{name} has another --dcb-samples than {newest_name}. Pool runs with the same number.")
+
+
+def newest_first(runs: Sequence[tuple[str, Run]]) -> list[tuple[str, Run]]:
+    """Raises `UsageError` for runs that could not be pooled even if they were evaluated again."""
+    ordered = sorted(runs, key=lambda named: named[1].created)[::-1]
+    for name, run in ordered:
+        _require_poolable(name, run, *ordered[0])
+    return ordered
+
+
+def _require_alike(name: str, run: Run, newest_name: str, newest: Run) -> None:
+    if difference := first_difference(run, newest):
+        raise UsageError(f"{name} has {difference} than {newest_name}. Pool runs that were made in the same way.")
     cases = [{(d.model, d.brief, *sorted(d.verdicts)) for d in _subjects_of(one)} for one in (run, newest)]
     if cases[0] != cases[1]:
         raise UsageError(f"{name} has other cases than {newest_name}. Pool runs with the same selection.")
@@ -49,7 +60,7 @@ def _repeats(draw: list[DesignResult], other: list[DesignResult]) -> bool:
 
 def pool_runs(runs: Sequence[tuple[str, Run]], most: int = MAX_POOLED) -> tuple[Run, list[str]]:
     """The `most` newest distinct runs as one, with a note on each that was left out. A run may itself be a pool."""
-    ordered = sorted(runs, key=lambda named: named[1].created)[::-1]
+    ordered = newest_first(runs)
     (newest_name, newest), kept, notes = ordered[0], list[list[DesignResult]](), []
     samples = newest.samples // newest.pooled
     subjects = {model.name for model in newest.in_role("subject")}

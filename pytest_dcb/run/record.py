@@ -113,6 +113,8 @@ class Run(Struct, dict=True, kw_only=True):
     rules: str = ""
     browser: str = ""
     fonts: str = ""
+    profile: str = ""
+    """A digest of the whole render profile."""
     created: str = ""
     """When it was made, in ISO 8601."""
     commit: str = ""
@@ -129,6 +131,8 @@ class Run(Struct, dict=True, kw_only=True):
     """Why the run is incomplete."""
     panel_caveat: str = ""
     """Why the panel's appropriateness cannot be set beside this run's."""
+    panel_notes: list[str] = []
+    """What was done to make the panel comparable, and what was left out."""
     models: list[ModelInfo] = []
     briefs: list[Brief] = []
     designs: list[DesignResult] = []

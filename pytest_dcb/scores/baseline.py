@@ -71,6 +71,8 @@ class Comparison(Struct):
     """The chance on each side of a change's interval. It differs from `level` only in a run that stopped early."""
     baseline_runs: int
     """How many pooled runs it was compared with."""
+    uncompared: list[str]
+    """The briefs whose designs had nothing to be compared with."""
 
 
 class Pairing(NamedTuple):
@@ -226,4 +228,5 @@ def compare_model(
         level=level,
         interval_level=interval_level,
         baseline_runs=len(sides.draws),
+        uncompared=sorted({d.brief for d in run.designs_of[sides.model.name]} - {d.brief for d in sides.after}),
     )

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from msgspec import Struct
 
 from pytest_dcb.errors import UsageError
-from pytest_dcb.run import Run
-from pytest_dcb.run.combine import first_difference, how_to_rescore
+from pytest_dcb.run import DesignResult, Run
+from pytest_dcb.run.combine import first_difference
+from pytest_dcb.run.comparable import is_enough
 from pytest_dcb.scores.baseline import Change, Comparison, PairedDesigns, compare_model, pair_models, tested_measures
 from pytest_dcb.scores.measures import ModelScores, Scores, shown_measures
 from pytest_dcb.scores.pairs import Distances, task_pairs
+from pytest_dcb.scores.scope import Scope, listing
 from pytest_dcb.scores.sequential import share_of_level
 from pytest_dcb.scores.settled import EARLY_INTERVAL_LEVEL, FEWEST_TASKS_TO_PASS, clears_floors, rules_out_drops
 from pytest_dcb.scores.sign_flip_test import smallest_level
@@ -29,6 +30,8 @@ DEFAULT_MAX_DROPS = {
 """Chosen with benchmarks/simulation.py and variety.py, so that chance seldom reaches them in a run of 8 tasks."""
 
 _ROUNDING = 1e-12
+_UNTESTED = "cannot be tested against a baseline that lacks its designs"
+_SAVE_AGAIN = "Run the baseline's commit again with --dcb-save, which reuses the designs that are paid for"
 
 
 class GateVerdict(Struct):
@@ -36,6 +39,8 @@ class GateVerdict(Struct):
     failures: list[str] = []
     minimums: dict[str, float] = {}
     comparisons: list[Comparison] = []
+    scope: Scope | None = None
+    """What was done to make the baseline comparable, and what was left out."""
     notes: list[str] = []
     unchecked_critical: list[str] = []
     """Critical criteria, as `brief/criterion`, that went unchecked for want of a judge."""
@@ -63,6 +68,18 @@ def _expected_measures(run: Run, sides: PairedDesigns) -> set[str]:
     return {measure for measure, found in present.items() if found}
 
 
+def _too_few_shared(before: list[DesignResult], after: list[DesignResult]) -> str:
+    """Empty if the baseline has enough of the run's briefs."""
+    briefs = {design.brief for design in after}
+    shared = briefs & {design.brief for design in before}
+    if is_enough(len(shared), len(briefs)):
+        return ""
+    return (
+        f"the baseline has only {len(shared)} of this run's {len(briefs)} briefs, and a gate needs half of them. "
+        "Select what it selected, or save a new baseline."
+    )
+
+
 def _design_name(run: Run, model: str, brief: str, sample: int) -> str:
     return f"{model}/{brief}/s{sample}" if run.samples > 1 else f"{model}/{brief}"
 
@@ -77,8 +94,8 @@ class Gate:
     max_broken: int | None = None
     max_drops: dict[str, float] = field(default_factory=dict)
     """Those that the user set."""
-    baseline_path: Path | None = None
-    """For messages."""
+    scope: Scope = field(default_factory=Scope)
+    """Of the baseline, once it has been made comparable with the run."""
 
     def __post_init__(self) -> None:
         if not 0.001 <= self.alpha < 0.5:
@@ -91,8 +108,7 @@ class Gate:
     def __bool__(self) -> bool:
         return bool(self.minimums or self.baseline or self.max_broken is not None)
 
-    def require_usable(self, planned: Run) -> None:
-        """Refuse a baseline that this run cannot be tested against. `planned` need hold only the selected cases."""
+    def require_whole_baseline(self) -> None:
         if (baseline := self.baseline) is None:
             return
         if not baseline.complete:
@@ -102,9 +118,13 @@ class Gate:
                 f"the baseline stopped early, after {len(baseline.tasks)} of {baseline.planned_tasks} tasks. "
                 "Save one from a run without --dcb-stop-early, which reuses the designs that are paid for."
             )
+
+    def require_usable(self, planned: Run) -> None:
+        """Refuse a baseline that this run cannot be tested against. `planned` need hold only the selected cases."""
+        if (baseline := self.baseline) is None:
+            return
         if difference := first_difference(baseline, planned):
-            step = how_to_rescore(self.baseline_path or Path("BASELINE.dcb"), planned)
-            raise UsageError(f"the baseline has {difference}. {step}")
+            raise UsageError(f"the baseline has {difference}, and has not been evaluated again.")
         pairs, added, dropped = pair_models(planned.in_role("subject"), baseline)
         if added and dropped:
             raise UsageError(
@@ -112,13 +132,14 @@ class Gate:
                 "which replaces which. Give each new model the name of the one that it replaces: NAME=SOURCE."
             )
         for earlier, model in pairs:
-            known = {d.brief: d.verdicts for d in baseline.designs_of[earlier.name]}
-            for design in planned.designs_of[model.name]:
-                if design.brief not in known or design.verdicts.keys() - known[design.brief].keys():
-                    raise UsageError(
-                        f"the baseline lacks cases of the brief {design.brief}, which would go ungated. "
-                        "Select what it selected, or save a baseline that covers this selection."
-                    )
+            before = baseline.designs_of[earlier.name]
+            if shortfall := _too_few_shared(before, planned.designs_of[model.name]):
+                raise UsageError(" ".join([f"{model.name}: {shortfall}", *self.scope.notes("baseline")]))
+            if earlier.name in self.scope.untested and not any(d.verdicts or d.signature for d in before):
+                raise UsageError(
+                    f"nothing in the baseline can be compared: it lacks the files to evaluate its designs again, and "
+                    f"since it was saved these have changed: {'; '.join(self.scope.changes)}. {_SAVE_AGAIN}."
+                )
 
     def decide(self, run: Run, scores: Scores, distances: Distances) -> GateVerdict:
         verdict = GateVerdict.begun_for(run)
@@ -184,19 +205,39 @@ class Gate:
         for sides, measures in zip(compared, expected, strict=True):
             name, comparison = sides.model.name, compare_model(run, sides, level, interval_level, distances)
             verdict.comparisons.append(comparison)
+            self._check_coverage(run, sides, comparison, verdict)
             for measure in sorted(measures - {change.measure for change in comparison.changes}):
                 verdict.failures.append(f"{name}: {measure} is null, and the baseline has it")
             for change in comparison.changes:
                 if failure := self._decide_change(change, level):
                     verdict.failures.append(f"{name}: {failure}")
             verdict.failures += self._design_failures(run, name, comparison)
-        verdict.notes += pairing.notes
-        if baseline.browser != run.browser:
-            verdict.notes.append(f"The baseline's browser was {baseline.browser}; this run's is {run.browser}.")
-        if baseline.fonts and baseline.fonts != run.fonts:
-            verdict.notes.append("The baseline was rendered with other fonts, which can move the layouts.")
-        if baseline.rules != run.rules:
-            verdict.notes.append("Another release's rules decided the baseline. Save a new one when this run is good.")
+        verdict.failures += [f"the baseline is incomplete: {gap}" for gap in baseline.gaps]
+        verdict.scope = self.scope
+        verdict.notes += [*self.scope.notes("baseline"), *pairing.notes]
+
+    def _check_coverage(self, run: Run, sides: PairedDesigns, comparison: Comparison, verdict: GateVerdict) -> None:
+        """Fail a comparison that leaves out too much, and name the briefs that only this model's baseline lacks."""
+        name, earlier, scope = sides.model.name, sides.earlier.name, self.scope
+        if shortfall := _too_few_shared(sides.before, run.designs_of[name]):
+            verdict.failures.append(f"{name}: {shortfall}")
+        named = {*scope.new_briefs, *scope.reworded_briefs}
+        if others := [
+            id for id in comparison.uncompared if id not in named and f"{earlier}/{id}" not in scope.now_broken
+        ]:
+            verdict.notes.append(f"Not compared, since the baseline's {earlier} lacks them: {listing(others)}.")
+        verdict.failures += [f"{name}: {failure}" for failure in self.untested_failures(earlier)]
+        for measure in scope.untested.get(earlier, []):
+            if measure in self.minimums:
+                verdict.notes.append(f"{name}: {measure} {_UNTESTED}, and is held only to its minimum.")
+
+    def untested_failures(self, baseline_model: str) -> list[str]:
+        """A measure that cannot be tested passes only if the user has given it a minimum."""
+        return [
+            f"{measure} {_UNTESTED}. {_SAVE_AGAIN}, or set --dcb-min={measure}=VALUE"
+            for measure in self.scope.untested.get(baseline_model, [])
+            if measure not in self.minimums
+        ]
 
     def _decide_change(self, change: Change, level: float) -> str:
         """Set whether the measure failed and the drop at which it would. Returns the failure, or "" for none."""
@@ -216,7 +257,9 @@ class Gate:
         damage = comparison.damage if comparison else []
         collapsed = {(one.brief, one.sample): one.reason for one in damage if one.collapsed}
         # Without an allowance, only what was already broken in the baseline is let through.
-        ruined = collapsed if comparison and self.max_broken is None else broken | collapsed
+        if comparison and self.max_broken is None:
+            broken = {key: reason for key, reason in broken.items() if key[0] in comparison.uncompared}
+        ruined = broken | collapsed
         count, allowed, remark = len(ruined), self.max_broken or 0, ""
         if comparison and not comparison.redrawn and collapsed and self.max_broken and comparison.mended:
             count += comparison.mended

@@ -7,7 +7,7 @@ import pytest
 
 from tests.generation.conftest import verdicts
 from tests.llm.conftest import server  # noqa: F401
-from tests.project import CRITERIA, design
+from tests.project import design
 
 OVERPRINTED = (
     design("form")
@@ -128,11 +128,9 @@ def test_a_baseline_that_cannot_gate_is_a_usage_error(project, gated):
     assert "would be overwritten" in refusal("--dcb-save=main.dcb")
     edits = {
         "has format 3": lambda saved: saved.update(format=3),
-        "another scorer": lambda saved: saved["run"].update(scorer="other"),
-        "another judge": lambda saved: saved["run"].update(judge="openai:x"),
         "is incomplete": lambda saved: saved["run"].update(gaps=["an outage"]),
         "has no model": lambda saved: saved["run"].update(models=[], designs=[]),
-        "lacks cases of the brief": lambda saved: saved["run"]["designs"].pop(0),
+        "has only 7 of this run's 16 briefs": lambda saved: saved["run"].update(designs=saved["run"]["designs"][:14]),
     }
     for message, edit in edits.items():
         edit(saved := json.loads(gzip.decompress(whole)))
@@ -140,20 +138,8 @@ def test_a_baseline_that_cannot_gate_is_a_usage_error(project, gated):
         assert message in refusal()
     path.write_bytes(whole[:-20])
     assert "is damaged" in refusal()
-    path.write_bytes(whole)
-    project.write("suite/criteria/t0a.toml", CRITERIA.replace("$85", "$86"))
-    assert "another suite" in refusal()
     path.unlink()
     assert "cannot read" in refusal()
-
-
-def test_another_browser_is_only_noted(project, gated):
-    saved = json.loads(gzip.decompress((project.path / "main.dcb").read_bytes()))
-    saved["run"]["browser"] = "Chromium 1.0"
-    (project.path / "main.dcb").write_bytes(gzip.compress(json.dumps(saved).encode()))
-    result = gated()
-    assert result.ret == 0
-    assert "The baseline's browser was Chromium 1.0" in result.text
 
 
 def test_pages_that_differ_only_by_a_comment_pass_and_the_pass_says_what_it_missed(project, gated):
@@ -195,19 +181,3 @@ def test_a_judge_that_changes_its_mind_about_the_same_rendering_loses_nothing(pr
     assert project.run(*arguments, "--dcb-baseline=main.dcb").ret == 0
     project.write("m/t0a.html", design().replace("Fernhollow", "Fernhollom"))
     assert project.run(*arguments, "--dcb-baseline=main.dcb").ret == 1
-
-
-def test_the_step_that_a_baseline_of_another_scorer_names_makes_it_gate(project):
-    model = project.suite().model("m")
-    project.run(model, "--dcb-encoder=geometry", "--dcb-save=old.dcb", "--dcb-no-save-pages")
-    refused = project.run(model, "--dcb-baseline=old.dcb")
-    assert refused.ret == pytest.ExitCode.USAGE_ERROR
-    step = [*refused.text.split("`")[1].replace("YOUR_SUITE", "suite").split()[1:], "--store", project.store]
-    assert project.command(*step).returncode == 0
-
-    project.write("m/t0a.html", design("form"))
-    gated = project.run(model, "--dcb-baseline=old-rescored.dcb", "--dcb-save=new.dcb")
-    assert gated.json["gate"]["comparisons"]
-    moved = json.loads(project.command("diff", "old-rescored.dcb", "new.dcb", "--json").stdout)["models"]["m"]["moved"]
-    assert [(one["brief"], one["band"] == "same design") for one in moved] == [("t0a", False), ("t0b", True)]
-    assert "t0a.html is gone or has changed" in project.command(*step).stderr

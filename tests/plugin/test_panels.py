@@ -52,12 +52,16 @@ def test_the_human_row_enters_no_other_score(project, panel):
 
 def test_kept_pages_are_rescored_on_changed_criteria(project, panel):
     project.write("suite/criteria/t0a.toml", "criteria = []")
-    refused = project.run(panel[0], "--dcb-panel=panel.dcb")
-    assert (refused.ret, "another suite" in refused.text) == (pytest.ExitCode.USAGE_ERROR, True)
+    unaided = project.run(panel[0], "--dcb-panel=panel.dcb")
+    assert "3 of the panel's designs were evaluated again" in unaided.json["panel_notes"][0]
+    assert unaided.json["panel_notes"][0] in unaided.text
     project.command("panel", "panel.dcb", "--rescore", "--suite=suite", "--store", project.store, "-o", "new.dcb")
     old, new = (load_run(project.path / name) for name in ("panel.dcb", "new.dcb"))
     assert [d.signature for d in new.designs_of["b"]] == [d.signature for d in old.designs_of["b"]]
-    assert project.run(panel[0], "--dcb-panel=new.dcb").json["models"]["a"]["overall"]
+    rescored = project.run(panel[0], "--dcb-panel=new.dcb").json
+    assert rescored["models"]["a"]["overall"]
+    assert (rescored["models"], rescored["panel"]) == (unaided.json["models"], unaided.json["panel"])
+    assert rescored["panel_notes"] == []
 
 
 def test_rescoring_does_not_make_an_incomplete_run_whole(project):
@@ -73,7 +77,9 @@ def test_rescoring_does_not_make_an_incomplete_run_whole(project):
 def test_a_merge_keeps_the_caveat_of_any_runs_panel(project, panel):
     judged = load_run(project.path / "panel.dcb")
     judged.judge = "openai:x"
-    save_run(judged, project.path / "panel.dcb")
+    for result in judged.designs:
+        result.path = ""
+    save_run(judged.without_files(), project.path / "panel.dcb")
     project.run(project.model("x", "form", "table"), "--dcb-save=x.dcb")
     project.run(project.model("y"), "--dcb-panel=panel.dcb", "--dcb-save=y.dcb")
     project.command("merge", "x.dcb", "y.dcb", "--json=merged.json")
