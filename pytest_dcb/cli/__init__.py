@@ -18,6 +18,7 @@ COMMANDS = {
     "merge": "join shards or saved runs, then score and gate them",
     "pool": "join several runs of the same models into one baseline",
     "diff": "say what changed between two saved runs",
+    "history": "show each measure over the dates and commits of saved runs",
     "store": "show or prune the cache",
     "panel": "freeze saved runs or folders into a panel",
     "train": "fit an encoder's map on a folder of pages",

@@ -1,7 +1,7 @@
 """Writes a run's output files: the saved run, the JSON, the Markdown summary and the report."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -28,6 +28,20 @@ def _append(path: Path, data: bytes) -> None:
         file.write(b"\n" + data)
 
 
+def require_writable(outputs: Sequence[Path | None], inputs: Sequence[Path | None]) -> None:
+    taken = [path.resolve() for path in inputs if path]
+    for path in filter(None, outputs):
+        folder = next(parent for parent in path.absolute().parents if parent.exists())
+        # Writing replaces what is there, and root could replace /dev/null or the link /dev/stdout.
+        special = (path.exists() and not path.is_file()) or folder == Path("/dev")
+        if special or not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise UsageError(f"cannot write {path}. Name a regular file in a folder that can be written to.")
+        if path.resolve() in taken:
+            # A failed run saved over its baseline would pass the next time.
+            raise UsageError(f"{path} is named twice, and would be overwritten. Write to another file.")
+        taken.append(path.resolve())
+
+
 @dataclass(frozen=True)
 class Outputs:
     evaluator: Evaluator
@@ -45,17 +59,7 @@ class Outputs:
 
     def require_writable(self, *inputs: Path | None) -> None:
         """Better found before a run than after it. `inputs` are files that the run reads."""
-        taken = [path.resolve() for path in inputs if path]
-        for path in filter(None, (self.save, self.json, self.markdown, self.report)):
-            folder = next(parent for parent in path.absolute().parents if parent.exists())
-            # Writing replaces what is there, and root could replace /dev/null or the link /dev/stdout.
-            special = (path.exists() and not path.is_file()) or folder == Path("/dev")
-            if special or not folder.is_dir() or not os.access(folder, os.W_OK):
-                raise UsageError(f"cannot write {path}. Name a regular file in a folder that can be written to.")
-            if path.resolve() in taken:
-                # A failed run saved over its baseline would pass the next time.
-                raise UsageError(f"{path} is named twice, and would be overwritten. Write to another file.")
-            taken.append(path.resolve())
+        require_writable([self.save, self.json, self.markdown, self.report], inputs)
 
     def write(self, outcome: Outcome) -> tuple[list[Path], list[str]]:
         """The files written, and what went wrong with the others. One that fails does not stop the rest."""

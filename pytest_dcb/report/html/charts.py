@@ -38,7 +38,7 @@ class Chart(NamedTuple):
     """Marks that had no room for their names."""
 
 
-def _add(parent: Element, tag: str, kind: str, text: str = "", **places: float) -> Element:
+def add_element(parent: Element, tag: str, kind: str, text: str = "", **places: float) -> Element:
     element = SubElement(parent, tag, {"class": kind, **{name: f"{value:.1f}" for name, value in places.items()}})
     element.text = printable(text)
     return element
@@ -65,7 +65,7 @@ class _Marks(leather.Shape):  # type: ignore[misc]
         group = Element("g")
 
         def line(kind: str, start: tuple[float, float], end: tuple[float, float]) -> None:
-            _add(group, "line", kind, x1=start[0], y1=start[1], x2=end[0], y2=end[1])
+            add_element(group, "line", kind, x1=start[0], y1=start[1], x2=end[0], y2=end[1])
 
         for a, b in pairwise(self._front):
             line("front", at(a.x.value, a.y.value), at(b.x.value, b.y.value))
@@ -75,10 +75,10 @@ class _Marks(leather.Shape):  # type: ignore[misc]
         centres = [at(mark.x.value, mark.y.value) for mark in self._marks]
         taken = [(x - _RADIUS, y - _RADIUS, x + _RADIUS, y + _RADIUS) for x, y in centres]
         for mark, (x, y) in zip(self._marks, centres, strict=True):
-            dot = _add(group, "g", f"mark {mark.role}")
-            _add(dot, "title", "", f"{mark.name}: {mark.x.value:.3g}, {mark.y.value:.3g}")
-            _add(dot, "circle", "", cx=x, cy=y, r=_RADIUS)
-            _add(dot, "text", "", str(mark.number), x=x, y=y + 3.7)
+            dot = add_element(group, "g", f"mark {mark.role}")
+            add_element(dot, "title", "", f"{mark.name}: {mark.x.value:.3g}, {mark.y.value:.3g}")
+            add_element(dot, "circle", "", cx=x, cy=y, r=_RADIUS)
+            add_element(dot, "text", "", str(mark.number), x=x, y=y + 3.7)
             length = len(printable(mark.name)) * _LETTER
             corners = [(left, top) for top in (y - 21, y + 7) for left in (x + 10, x - 10 - length)]
             if len(mark.name) > _LONGEST_LABEL or len(centres) > _CROWD:
@@ -88,7 +88,7 @@ class _Marks(leather.Shape):  # type: ignore[misc]
                 box = (left, top, left + length, top + 14)
                 if left > 0 and box[2] < width + 16 and box[3] < height and not any(_overlap(box, b) for b in taken):
                     side, edge = ("start", left) if left > x else ("end", box[2])
-                    _add(group, "text", f"name {side}", mark.name, x=edge, y=top + 11)
+                    add_element(group, "text", f"name {side}", mark.name, x=edge, y=top + 11)
                     taken.append(box)
                     break
             else:
@@ -96,7 +96,7 @@ class _Marks(leather.Shape):  # type: ignore[misc]
         return group
 
 
-def _domain(estimates: Sequence[Estimate]) -> tuple[Decimal, Decimal]:
+def domain_of(estimates: Sequence[Estimate]) -> tuple[Decimal, Decimal]:
     low, high = min(one.low for one in estimates), max(one.high for one in estimates)
     margin = (high - low) / 20 or abs(high) / 10 or 0.1
     # Padding never carries a fraction's axis past 0 or 1.
@@ -111,6 +111,16 @@ def exactly(value: float) -> Estimate:
     return Estimate(value, value, value, 1)
 
 
+def svg_of(chart: leather.Chart, label: str, height: int = _HEIGHT) -> Markup:
+    frame = {"viewBox": f"0 8 {_WIDTH} {height - 20}", "role": "img", "aria-label": label}
+    root = Element("svg", {"class": "chart", **frame})
+    root.append(chart.to_svg_group(_WIDTH, height))
+    for element in root.iter():
+        # leather leaves some of these empty, which a browser reports as an error.
+        element.attrib = {name: value for name, value in element.attrib.items() if value}
+    return Markup(tostring(root, "unicode"))
+
+
 def scatter(marks: Sequence[Mark], across: str, up: str, front: Sequence[Mark] = ()) -> Chart | None:
     if not marks:
         return None
@@ -118,17 +128,11 @@ def scatter(marks: Sequence[Mark], across: str, up: str, front: Sequence[Mark] =
         marks = [mark._replace(x=exactly(mark.x.value), y=exactly(mark.y.value)) for mark in marks]
     chart, shape = leather.Chart(), _Marks(marks, front)
     chart.add_series(leather.Series([(mark.x.value, mark.y.value) for mark in marks]), shape)
-    chart.add_x_scale(*_domain([mark.x for mark in marks]))
-    chart.add_y_scale(*_domain([mark.y for mark in marks]))
+    chart.add_x_scale(*domain_of([mark.x for mark in marks]))
+    chart.add_y_scale(*domain_of([mark.y for mark in marks]))
     chart.add_x_axis(name=across, tick_formatter=lambda value, *_: f"{float(value):g}")
     chart.add_y_axis(name=up, tick_formatter=lambda value, *_: f"{float(value):g}".rjust(4))
-    frame = {"viewBox": f"0 8 {_WIDTH} {_HEIGHT - 20}", "role": "img", "aria-label": f"{up} against {across}"}
-    root = Element("svg", {"class": "chart", **frame})
-    root.append(chart.to_svg_group(_WIDTH, _HEIGHT))
-    for element in root.iter():
-        # leather leaves some of these empty, which a browser reports as an error.
-        element.attrib = {name: value for name, value in element.attrib.items() if value}
-    return Chart(Markup(tostring(root, "unicode")), shape.unlabelled)
+    return Chart(svg_of(chart, f"{up} against {across}"), shape.unlabelled)
 
 
 def pareto_front(marks: Sequence[Mark]) -> list[Mark]:

@@ -27,12 +27,12 @@ _STYLES = ("base.css", "figures.css", "designs.css")
 _SCRIPTS = ("parts.js", "gallery.js", "pair.js", "habits.js", "failures.js", "changes.js", "router.js")
 
 
-def _joined(names: tuple[str, ...]) -> Markup:
+def static_text(names: tuple[str, ...]) -> Markup:
     folder = files("pytest_dcb.report.html") / "static"
     return Markup("\n".join((folder / name).read_text("utf-8") for name in names))
 
 
-def _policy(style: str, script: str, pictures_beside: bool) -> str:
+def content_policy(style: str, script: str, pictures_beside: bool) -> str:
     """Our one style sheet and our one script may run, and nothing may load but the pictures."""
     style_hash, script_hash = (b64encode(sha256(text.encode()).digest()).decode() for text in (style, script))
     pictures = "data: 'self'" if pictures_beside else "data:"
@@ -56,10 +56,10 @@ def write_report(outcome: Outcome, insights: Insights, path: Path, evaluator: Ev
     viewports = [display_of(run.brief[design.brief]).viewport for design in page_data.designs]
     album = PictureSet.of(page_data.designs, viewports, keys, evaluator.store, path)
     data = {**page_data.as_json(album.of_design), "pictures": [picture._asdict() for picture in album.pictures]}
-    style, script = _joined(_STYLES), _joined(_SCRIPTS)
+    style, script = static_text(_STYLES), static_text(_SCRIPTS)
     page = TEMPLATES.get_template("report.html").render(
         title=TITLE,
-        policy=_policy(style, script, album.folder is not None),
+        policy=content_policy(style, script, album.folder is not None),
         style=style,
         script=script,
         # With no "<" in it, nothing in the data can end its element.
