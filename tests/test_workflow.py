@@ -85,7 +85,11 @@ class Hub:
             **{"MODEL": "mine", "TASKS": "40", "BUDGET": "60", "FLOORS": "critical=0.9 creative_range=0.1"},
             **{"STATE_BRANCH": "dcb-baseline", "PULL_REQUEST": pull_request, "ACCEPT": "", **given},
         }
-        steps = "Fetch what pull requests have paid for", "Fetch the baseline and what main has paid for", "Score and gate"
+        steps = (
+            "Fetch what pull requests have paid for",
+            "Fetch the baseline and what main has paid for",
+            "Score and gate",
+        )
         code = next(filter(None, (self._step(name, temp, env) for name in steps)), 0)
         assert self._step("Chart the history", temp, env) == self._step("Pack paid results", temp, env) == 0, self.log
         self.out = temp / "out"

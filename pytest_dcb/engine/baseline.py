@@ -6,7 +6,7 @@ from msgspec import structs
 
 from pytest_dcb.engine.reevaluate import Reevaluation, cases_of
 from pytest_dcb.run import Run
-from pytest_dcb.scores.baseline import pair_models
+from pytest_dcb.scores.baseline import pair_models, tested_measures
 from pytest_dcb.scores.gate import Gate
 from pytest_dcb.scores.pairs import rivals_of
 from pytest_dcb.scores.scope import untested_measures
@@ -33,7 +33,8 @@ def with_baseline(gate: Gate, reevaluation: Reevaluation) -> Gate:
         whole = reevaluation.with_all_files()
         for earlier, model in pair_models(run.in_role("subject"), baseline).pairs:
             rivalled = bool(rivals_of(model, run.models, run.same_lab))
-            if untested := untested_measures(baseline, whole, earlier, rivalled=rivalled):
+            thin = untested_measures(baseline, whole, earlier, rivalled=rivalled)
+            if untested := [measure for measure in tested_measures(run) if measure in thin]:
                 scope.untested[earlier.name] = untested
     # Anything at all would pass beside a design that has become broken.
     broken = reevaluation.now_broken

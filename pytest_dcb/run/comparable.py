@@ -8,7 +8,7 @@ from pytest_dcb.suite import Brief, Criterion
 
 def is_same_brief(a: Brief, b: Brief) -> bool:
     """Whether a design made for one answers the other. Their criteria may differ."""
-    return (a.id, a.prompt, a.viewport, a.locale, a.route) == (b.id, b.prompt, b.viewport, b.locale, b.route)
+    return (a.id, a.prompt, a.window, a.locale, a.route) == (b.id, b.prompt, b.window, b.locale, b.route)
 
 
 def shared_briefs(saved: Run, like: Run) -> list[Brief]:

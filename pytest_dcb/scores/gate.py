@@ -68,14 +68,15 @@ def _expected_measures(run: Run, sides: PairedDesigns) -> set[str]:
     return {measure for measure, found in present.items() if found}
 
 
-def _too_few_shared(before: list[DesignResult], after: list[DesignResult]) -> str:
-    """Empty if the baseline has enough of the run's briefs."""
+def _too_few_shared(run: Run, before: list[DesignResult], after: list[DesignResult]) -> str:
+    """Empty if the baseline has enough of the run's tasks. Only whole ones count, as creative range needs both briefs."""
     briefs = {design.brief for design in after}
-    shared = briefs & {design.brief for design in before}
-    if is_enough(len(shared), len(briefs)):
+    tasks = {run.brief[id].task for id in briefs}
+    whole = tasks - {run.brief[id].task for id in briefs - {design.brief for design in before}}
+    if is_enough(len(whole), len(tasks)):
         return ""
     return (
-        f"the baseline has only {len(shared)} of this run's {len(briefs)} briefs, and a gate needs half of them. "
+        f"the baseline has every brief of only {len(whole)} of this run's {len(tasks)} tasks, and a gate needs half. "
         "Select what it selected, or save a new baseline."
     )
 
@@ -133,7 +134,7 @@ class Gate:
             )
         for earlier, model in pairs:
             before = baseline.designs_of[earlier.name]
-            if shortfall := _too_few_shared(before, planned.designs_of[model.name]):
+            if shortfall := _too_few_shared(planned, before, planned.designs_of[model.name]):
                 raise UsageError(" ".join([f"{model.name}: {shortfall}", *self.scope.notes("baseline")]))
             if earlier.name in self.scope.untested and not any(d.verdicts or d.signature for d in before):
                 raise UsageError(
@@ -219,7 +220,7 @@ class Gate:
     def _check_coverage(self, run: Run, sides: PairedDesigns, comparison: Comparison, verdict: GateVerdict) -> None:
         """Fail a comparison that leaves out too much, and name the briefs that only this model's baseline lacks."""
         name, earlier, scope = sides.model.name, sides.earlier.name, self.scope
-        if shortfall := _too_few_shared(sides.before, run.designs_of[name]):
+        if shortfall := _too_few_shared(run, sides.before, run.designs_of[name]):
             verdict.failures.append(f"{name}: {shortfall}")
         named = {*scope.new_briefs, *scope.reworded_briefs}
         if others := [

@@ -8,6 +8,7 @@ from pytest_dcb.run import DesignResult, ModelInfo, Run
 from pytest_dcb.run.comparable import is_enough
 from pytest_dcb.scores.observations import criteria_met
 from pytest_dcb.scores.pairs import rival_designs, rival_pairs, task_pairs
+from pytest_dcb.scores.variety import variety_pairs, working
 
 _LISTED = 12
 
@@ -72,6 +73,7 @@ def _counts(run: Run, own: list[DesignResult], rivals: list[DesignResult]) -> di
         "critical": sum(len(critical) for _, critical in met),
         "originality": len(rival_pairs(run, own, rivals)),
         "creative_range": len(task_pairs(run, own)),
+        "variety": len(working(variety_pairs(run, own))),
     }
 
 

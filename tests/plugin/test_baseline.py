@@ -130,7 +130,7 @@ def test_a_baseline_that_cannot_gate_is_a_usage_error(project, gated):
         "has format 3": lambda saved: saved.update(format=3),
         "is incomplete": lambda saved: saved["run"].update(gaps=["an outage"]),
         "has no model": lambda saved: saved["run"].update(models=[], designs=[]),
-        "has only 7 of this run's 16 briefs": lambda saved: saved["run"].update(designs=saved["run"]["designs"][:14]),
+        "only 3 of this run's 8 tasks": lambda saved: saved["run"].update(designs=saved["run"]["designs"][:14]),
     }
     for message, edit in edits.items():
         edit(saved := json.loads(gzip.decompress(whole)))

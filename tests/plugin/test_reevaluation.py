@@ -124,16 +124,15 @@ def test_saved_verdicts_are_not_trusted_after_any_change(project, engine, field)
 
 def test_too_few_shared_briefs_pass_no_gate(project, engine):
     engine.run(save="main.dcb")
-    project.suite(3).model("m")
     reword(project)
     assert engine.gate().passed
     reword(project, "t1")
-    with pytest.raises(DcbError, match=r"only 2 of this run's 6 briefs.*another prompt.*t0a, t1a"):
+    with pytest.raises(DcbError, match=r"only 0 of this run's 2 tasks.*another prompt.*t0a, t1a"):
         engine.gate()
     engine.run(save="new.dcb")
     assert engine.command("report", "new.dcb", "--baseline=main.dcb")[0] == 2
     assert "would fail" in engine.command("diff", "main.dcb", "new.dcb")[1]
-    project.write("suite/suite.toml", 'locale = "de-DE"')
+    project.suite(2).write("suite/suite.toml", 'locale = "de-DE"')
     with pytest.raises(DcbError, match="only 0 of"):
         engine.gate()
 
@@ -200,6 +199,15 @@ def test_a_baseline_without_its_designs_compares_what_still_holds_and_passes_not
         engine.gate(*models)
 
 
+def test_variety_is_not_passed_untested(project, engine):
+    for task in ("t0", "t1"):
+        project.write(f"suite/briefs/{task}.toml", f'archetype = "listing"\n[briefs.{task}a]\nprompt = "{task}."')
+        (project.path / f"suite/criteria/{task}b.toml").unlink()
+    engine.run(save="main.dcb")
+    engine.edit(files=False, scorer="older")
+    assert [line.split()[1] for line in engine.gate().failures] == ["variety"]
+
+
 def test_a_run_of_the_last_release_is_a_baseline(project, engine):
     shutil.copy(STORED / "run-format-1.dcb", project.path / "main.dcb")
     old = load_run(project.path / "main.dcb")
@@ -261,7 +269,7 @@ def test_a_pool_takes_older_runs_on_the_shared_briefs_and_keeps_its_samples_when
     assert {(d.signature.scorer, *d.verdicts) for d in pool.designs} == {(pool.scorer, "C01", "C02", "C04")}
 
     engine.edit(rules="older", planned_tasks=2)
-    project.model("m", "table", "cards")
-    reword(project, "t1")
+    project.suite(4).model("m", "table", "cards")
+    assert engine.gate(tasks=1).scope.evaluated_again == 4
     verdict = engine.gate()
-    assert (verdict.scope.evaluated_again, verdict.comparisons[0].baseline_runs) == (6, 2)
+    assert (verdict.scope.evaluated_again, verdict.comparisons[0].baseline_runs) == (8, 2)
