@@ -54,8 +54,8 @@ def _rescored(runs: list[tuple[str, Run]], settings: Settings) -> list[tuple[str
         one.on_change = one.require_all_files
         one.require_all_files()
     complete(setup, reevaluations)
-    for one in reevaluations:
-        print(as_text([Line(f"{one.what}: {note}") for note in one.scope().notes("run")]))
+    if notes := [Line(f"{one.what}: {note}") for one in reevaluations for note in one.scope().notes("run")]:
+        print(as_text(list(notes)))
     return [(one.what, members_of(one.run())) for one in reevaluations]
 
 

@@ -69,7 +69,7 @@ def _expected_measures(run: Run, sides: PairedDesigns) -> set[str]:
 
 
 def _too_few_shared(run: Run, before: list[DesignResult], after: list[DesignResult]) -> str:
-    """Empty if the baseline has enough of the run's tasks. Only whole ones count, as creative range needs both briefs."""
+    """Empty if the baseline has enough of the run's tasks. Only whole ones count, as range needs both briefs."""
     briefs = {design.brief for design in after}
     tasks = {run.brief[id].task for id in briefs}
     whole = tasks - {run.brief[id].task for id in briefs - {design.brief for design in before}}
