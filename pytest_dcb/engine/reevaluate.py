@@ -243,9 +243,14 @@ class Reevaluation:
         }
 
     def _lost_files(self, key: DesignKey) -> bool:
-        """Runs of 0.2.0, which have no date, kept a page without the files that it loaded from its folder."""
-        in_folder = self._models[key.model].source.startswith("dir")
-        return in_folder and not self.saved.created and key in self._designs and bool(self._designs[key].missing_files)
+        """Whether the page asks for a file that may have been in its folder, and was not saved with it."""
+        design = self._designs.get(key)
+        if not (design and design.missing_files and self._models[key.model].source.startswith("dir")):
+            return False
+        brief = self.like.brief[key.brief]
+        unchanged = unchanged_criteria(self.saved.brief[key.brief], brief)
+        # A run keeps the files that were loaded, and a new step can load more. 0.2.0's undated runs kept none.
+        return not self.saved.created or any(c.steps and c.id not in unchanged for c in brief.criteria)
 
     def _accept(self, key: DesignKey, after: DesignResult) -> None:
         if not after.answered:

@@ -173,6 +173,18 @@ def test_todays_files_never_enter_the_baseline(project, engine):
     assert "does not hold m's design of t0a" in engine.command("panel", "main.dcb", "--rescore", "--suite=suite")[2]
 
 
+def test_a_file_that_only_a_new_step_loads_is_not_taken_for_missing(project, engine):
+    click = "document.body.append(Object.assign(document.createElement('script'), {src: 'more.js'}))"
+    project.write("m/t0a.html", design() + f'<button onclick="{click}">Details</button>')
+    project.write("m/more.js", "document.querySelector('h1').after('Open on Sundays')")
+    engine.run(save="main.dcb")
+    opens = criterion("C04", "It opens.", "actions", "major", '{ shows = "Sundays" }\nsteps = [{ click = "details" }]')
+    project.write("suite/criteria/t0a.toml", CRITERIA + opens)
+    for _ in ("cold", "cached"):
+        verdict = engine.gate()
+        assert (verdict.scope.uncompared_criteria, changes(verdict)["appropriateness"]) == (["t0a/C04"], (1, 1))
+
+
 def test_a_baseline_without_its_designs_compares_what_still_holds_and_passes_nothing_else(project, engine):
     project.model("rival", "form", "split")
     models = "dir:m", "dir:rival"
