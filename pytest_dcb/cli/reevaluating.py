@@ -14,5 +14,5 @@ def add_reevaluation_options(parser: argparse.ArgumentParser) -> None:
 
 
 def settings_from(args: argparse.Namespace) -> Settings:
-    names = ("store", "encoder", "judge", "budget", "browser", "allow_host", "page_timeout")
+    names = ("store", "encoder", "judge", "budget", "browser", "allow_host", "allow_cdns", "page_timeout")
     return Settings(Path.cwd(), **{name: getattr(args, name) for name in names})

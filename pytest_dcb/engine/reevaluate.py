@@ -243,14 +243,17 @@ class Reevaluation:
         }
 
     def _lost_files(self, key: DesignKey) -> bool:
-        """Whether the page asks for a file that may have been in its folder, and was not saved with it."""
-        design = self._designs.get(key)
-        if not (design and design.missing_files and self._models[key.model].source.startswith("dir")):
+        """Whether the page asks for a file that its folder or app may have had, and that was not saved with it."""
+        design, model = self._designs.get(key), self._models[key.model]
+        if not (design and design.missing_files) or model.hosted:
             return False
+        if not self.saved.created:
+            # 0.2.0, whose runs have no date, kept a folder's page without its files.
+            return model.source == "dir"
+        # A run keeps the files that were loaded, and a new step can load more.
         brief = self.like.brief[key.brief]
         unchanged = unchanged_criteria(self.saved.brief[key.brief], brief)
-        # A run keeps the files that were loaded, and a new step can load more. 0.2.0's undated runs kept none.
-        return not self.saved.created or any(c.steps and c.id not in unchanged for c in brief.criteria)
+        return any(criterion.steps and criterion.id not in unchanged for criterion in brief.criteria)
 
     def _accept(self, key: DesignKey, after: DesignResult) -> None:
         if not after.answered:

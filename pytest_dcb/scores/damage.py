@@ -56,7 +56,10 @@ def count_unchanged(pairs: Sequence[Pair], distances: Distances) -> tuple[int, i
     working = [pair for pair in pairs if pair.a.signature and pair.b.signature]
     apart = distances.of(working)
     unchanged = [far <= 1 - SAME_LOOK or _has_same_wording(p.a, p.b) for p, far in zip(working, apart, strict=True)]
-    return sum(unchanged), len(working)
+    # A baseline of another scorer that lacks its designs has no signatures.
+    unsigned = [pair for pair in pairs if pair.a.status == "ok" and not pair.a.signature and pair.b.signature]
+    unchanged += [pair.a.digest == pair.b.digest != "" or _has_same_wording(pair.a, pair.b) for pair in unsigned]
+    return sum(unchanged), len(unchanged)
 
 
 def damage_to(run: Run, old: DesignResult, new: DesignResult) -> Damage | None:

@@ -1,23 +1,29 @@
 """Designs that a saved run kept, as a source, so that they can be evaluated again."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 
-from pytest_dcb.design import Design
+from pytest_dcb.design import Design, Response
 from pytest_dcb.errors import IncompleteError
 from pytest_dcb.sources.base import DesignSpec, SourceOutput
 
 
 @dataclass(frozen=True)
 class SavedDesign(Design):
-    """A design that never reads the disk, where today's scripts and styles could bring a regression into it."""
+    """A design that never reads the disk or a running app, where today's files could bring a regression into it."""
 
     missing_files: set[str] = field(default_factory=set, compare=False)
-    """The files that its page has asked for in vain."""
+    """Its own files and responses that its page has asked for in vain."""
 
     @classmethod
     def of(cls, design: Design) -> "SavedDesign":
-        return cls(**{part.name: getattr(design, part.name) for part in fields(Design) if part.name != "path"})
+        detached = replace(design, path=None, root=None, server=None)
+        return cls(**{part.name: getattr(detached, part.name) for part in fields(Design)})
+
+    def response(self, name: str) -> Response | None:
+        if (response := super().response(name)) is None and self.served and name.startswith("/"):
+            self.missing_files.add(name)
+        return response
 
     def file(self, name: str) -> bytes | None:
         if (content := super().file(name)) is None:

@@ -106,7 +106,12 @@ def test_an_unchanged_set_up_or_an_added_task_evaluates_nothing_again(project, e
     engine.run(save="main.dcb")
     project.suite(3).model("m")
     looked_up, lookup = [], Evaluator.lookup
-    monkeypatch.setattr(Evaluator, "lookup", lambda *given: looked_up.append(given[2].id) or lookup(*given))
+
+    def counted(evaluator, page, brief, *others, **named):
+        looked_up.append(brief.id)
+        return lookup(evaluator, page, brief, *others, **named)
+
+    monkeypatch.setattr(Evaluator, "lookup", counted)
     verdict = engine.gate(save="new.dcb")
     assert (verdict.passed, verdict.scope.evaluated_again) == (True, 0)
     assert engine.command("diff", "main.dcb", "new.dcb", "--browser=nowhere")[0] == 0
@@ -197,6 +202,7 @@ def test_a_baseline_without_its_designs_compares_what_still_holds_and_passes_not
     engine.edit(scorer="older")
     verdict = engine.gate(*models)
     assert list(changes(verdict)) == ["appropriateness", "critical"]
+    assert not verdict.comparisons[0].redrawn
     assert [line.split()[1] for line in verdict.failures] == ["originality", "creative_range"] * 2
     assert "or set --dcb-min=originality=VALUE" in verdict.failures[0]
     assert not engine.gate().passed
