@@ -49,7 +49,7 @@ def _rescored(runs: list[tuple[str, Run]], settings: Settings) -> list[tuple[str
         if not shared_briefs(run, like):
             raise UsageError(f"the suite has none of the briefs of {name}, as its designs answered them. Set --suite.")
         wanted = {(m.name, b.id): [c.id for c in b.criteria] for m in run.models for b in like.briefs}
-        reevaluations.append(Reevaluation(name, run, like, wanted))
+        reevaluations.append(Reevaluation(name, run, like, wanted, always=True))
     for one in reevaluations:
         one.on_change = one.require_all_files
         one.require_all_files()

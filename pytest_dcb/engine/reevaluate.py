@@ -58,8 +58,13 @@ class Reevaluation:
     if the saved run has its files, and is otherwise cut down to what still holds.
     """
 
-    def __init__(self, what: str, saved: Run, like: Run, wanted: Cases, *, evaluate: bool = True) -> None:
-        """`what` names the saved run in messages. Without `evaluate`, all its files count as lacking."""
+    def __init__(
+        self, what: str, saved: Run, like: Run, wanted: Cases, *, evaluate: bool = True, always: bool = False
+    ) -> None:
+        """`what` names the saved run in messages.
+
+        Without `evaluate`, all its files count as lacking. With `always`, every result counts as outdated.
+        """
         self.what, self.saved, self.like = what, saved, like
         self.on_change: Callable[[], None] = lambda: None
         """Called when results have arrived. It may raise `DcbError` to stop the run."""
@@ -82,7 +87,7 @@ class Reevaluation:
             if d.answered and self._wanted[d.model, d.brief].difference(d.verdicts, d.skipped)
         }
         for key, before in self._before.items():
-            if before.answered and (self._changes or key.brief in rewritten or key in undecided):
+            if before.answered and (always or self._changes or key.brief in rewritten or key in undecided):
                 if evaluate and (job := self._job_for(before)):
                     self._jobs[key] = job
                 else:
@@ -91,6 +96,8 @@ class Reevaluation:
             self._changes.insert(0, "the suite's criteria")
         elif undecided and not self._changes:
             self._changes.append("the selection of criteria")
+        elif always and not self._changes:
+            self._changes.append("nothing")
 
     @property
     def waiting(self) -> list[DesignKey]:

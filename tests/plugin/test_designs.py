@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from pytest_dcb.run import load_run, save_run
+from pytest_dcb.run import load_run
 from pytest_dcb.run.provenance import without_folders
 from tests.project import design
 
@@ -35,8 +35,6 @@ def test_a_changed_script_is_a_changed_design_and_a_saved_run_can_be_scored_agai
     names = [sorted(kept.assets) for kept in old.kept_designs(old.designs)]
     assert names == [["later.js", "main.js", "shared.css"], ["main.js", "shared.css"]]
     assert (len(old.pages), len(old.assets)) == (1, 3)
-    old.rules = "older"
-    save_run(old, project.path / "old.dcb")
     project.command("panel", "old.dcb", "--rescore", "--suite=suite", "--store=empty", "-o", "again.dcb")
     again = load_run(project.path / "again.dcb")
     assert [(d.digest, d.verdicts, d.signature) for d in again.designs] == [
