@@ -37,7 +37,7 @@ def test_a_run_follows_each_briefs_viewport(project, visit):  # noqa: F811
 
     briefs.write_text(briefs.read_text().replace("390x844", "360x800"))
     assert "taken at 390x844, and the brief's viewport is now 360x800" in project.run(models[0], "--dcb-snapshot").text
-    assert "another suite" in project.run(models[0], "--dcb-panel=run.dcb").text
+    assert "another prompt, viewport, locale or route: t0a" in project.run(models[0], "--dcb-panel=run.dcb").text
 
 
 def test_compare_takes_a_viewport(project):
