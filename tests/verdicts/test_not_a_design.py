@@ -3,14 +3,16 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from benchmarks.bad_designs.kinds import dead, error, pasted, reworded, scattered, spinner
 from benchmarks.bad_designs.making import Case
 from pytest_dcb import api
+from pytest_dcb.browser.display import Display
 from pytest_dcb.sources.folder import EXAMPLES
 from pytest_dcb.suite import load_suite
 from pytest_dcb.verdicts.craft import Craft, why_broken
-from tests.project import criterion, design
+from tests.project import META_VIEWPORT, criterion, design
 
 ID = "litigation-budget"
 BRIEF = next(brief.prompt for brief in load_suite().briefs if brief.id == ID)
@@ -107,3 +109,45 @@ def test_being_broken_does_not_depend_on_the_selection_and_craft_is_a_mark(proje
     project.write("m/t0b.html", NOT_FOUND)
     assert [one["status"] for one in project.run(model, "-k", "renders").json["designs"]] == ["ok", "broken"]
     assert [list(one["unmet"]) for one in project.run(model, "-m", "craft").json["designs"]] == [["done"], ["done"]]
+
+
+TABS = "<nav style='position:fixed;bottom:0'>" + "".join(f"<a href=#>{tab}</a> " for tab in "ABCDE") + "</nav>"
+
+
+@pytest.mark.parametrize(
+    ("words", "phrases", "asking"),
+    [
+        (
+            "error page",
+            "Something went wrong|Etwas ist schiefgelaufen|Ihre Konten konnten nicht geladen werden|Fehler"
+            "|Une erreur s’est produite|Page introuvable|Algo salió mal|Pagina non trovata|Er is iets misgegaan"
+            "|エラーが発生しました|ページが見つかりません|कुछ ग़लत हो गया|تعذّر تحميل الصفحة",
+            "An error page.|Eine Fehlerseite.|Un écran d’erreur.|エラー画面|त्रुटि पेज|صفحة خطأ",
+        ),
+        (
+            "spinner",
+            "Daten werden geladen …|Chargement…|Veuillez patienter|Cargando...|読み込み中…|लोड हो रहा है…|جارٍ التحميل…",
+            "A splash screen.|Ladebildschirm.|Un écran de chargement.|ローディング画面",
+        ),
+        ("redirect", "Sie werden weitergeleitet|Vous allez être redirigé", "A redirect.|Eine Weiterleitung."),
+    ],
+    ids=["error", "spinner", "redirect"],
+)
+def test_a_stub_is_known_in_other_languages_and_over_a_tab_bar(render, words, phrases, asking):
+    shell = render(f"{META_VIEWPORT}<p>App<h1>Title</h1><button>OK</button>{TABS}", display=Display((390, 844))).capture
+    for phrase in phrases.split("|"):
+        capture = replace(shell, texts=[replace(run, text=run.text.replace("Title", phrase)) for run in shell.texts])
+        assert words in why_broken(Craft(capture, "Eine Banking-App.")), phrase
+        assert not any(why_broken(Craft(capture, brief)) for brief in asking.split("|")), phrase
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<h1>Fehler</h1><p>3 von 20 Wörtern",
+        "<h1>Wird geladen</h1><p>80 %, noch 25 min",
+        "<h1>Nimm dir einen Moment</h1><p>Atme ruhig ein und aus",
+    ],
+)
+def test_a_word_of_a_stub_may_mean_something_else(reason, body):
+    assert reason(f"{body}<p><button>Stopp</button>", "Eine App.") == ""

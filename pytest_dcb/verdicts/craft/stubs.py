@@ -4,7 +4,9 @@ import math
 import re
 
 from pytest_dcb.browser.capture import Capture, Paint
+from pytest_dcb.browser.display import is_phone
 from pytest_dcb.verdicts.craft.lines import Line, lines_of
+from pytest_dcb.verdicts.craft.stub_phrases import Phrases
 from pytest_dcb.verdicts.words import length_of
 
 DEAD_SHARE = 0.8
@@ -12,6 +14,7 @@ DEAD_SHARE = 0.8
 _ACTIONS = ("button", "link", "clickable")
 _FEWEST_DEAD = 5
 _SHORT_PAGE_WORDS, _STUB_WORDS = 80, 30
+_TAB_BAR_HEIGHT, _MOST_TABS = 120, 6
 _CRASH = re.compile(
     r"\b(?:Type|Reference|Syntax|Range|Module(?:NotFound)?)Error\b|Traceback \(most recent|\[plugin:"
     r"|\bat \S+ \(\S+:\d+:\d+\)"
@@ -46,26 +49,45 @@ _ASKS_FOR_CRASH = re.compile(
     r"|exception|crash|stack ?trace|debug|went wrong"
 )
 _ABOUT_ERRORS = re.compile(
-    r"(?i)(?<![\d$€£,.])\b(?:40[0134]|50[0234])\b(?![,.]\d)|error|fehler|erreur|not.found|outage|maintenance|offline"
+    r"(?i)(?<![\d$€£,.])\b(?:40[0134]|50[0234])\b(?![,.]\d)|error|not.found|outage|maintenance|offline"
     r"|denied|unavailable|empty state|fail|status page|incident|\bexist|missing page|broken link|dead link"
-    r"|nicht gefunden|wartung|introuvable|panne|見つか|エラー|障害|नहीं मिल|त्रुटि|غير موجود|خطأ"
 )
 _ASKS_FOR_REDIRECT = re.compile(r"(?i)redirect|interstitial|\bmoved\b|hand-?off")
-_ASKS_FOR_LOADING = re.compile(
-    r"(?i)\bload(?:ing|er)|preloader|spinner|splash|skeleton|\blade|chargement|読み込み|ローディング|लोड|تحميل"
-)
-_ABOUT_WAITING = re.compile(
-    r"(?i)\bwait|progress|processing|queue|\bsoon\b|construction|launch|teaser|holding page"
-    r"|\bwarte|demnächst|\bbald\b|bientôt|attente|lancement|近日|準備中|ティザー|जल्द|قريب"
-)
+_ASKS_FOR_LOADING = re.compile(r"(?i)\bload(?:ing|er)|preloader|spinner|splash|skeleton")
+_ABOUT_WAITING = re.compile(r"(?i)\bwait|progress|processing|queue|\bsoon\b|construction|launch|teaser|holding page")
+_LOCAL_CRASH, _LOCAL_ERROR, _LOCAL_LOADING, _LOCAL_REDIRECT = map(Phrases, ("crash", "error", "loading", "redirect"))
+_ERROR_ALONE, _LOADING_ALONE = Phrases("error alone", alone=True), Phrases("loading alone", alone=True)
+_LOCAL_ABOUT_ERRORS, _LOCAL_ABOUT_LOADING = Phrases("about errors"), Phrases("about loading")
+_LOCAL_ABOUT_REDIRECTS = Phrases("about redirects")
 
 
 def _words_in(lines: list[Line]) -> float:
     return sum(length_of(line.text) for line in lines)
 
 
-def _saying(pattern: re.Pattern[str], lines: list[Line]) -> str:
-    return next((f'"{line.text[:80]}"' for line in lines if pattern.search(line.text)), "")
+def _saying(lines: list[Line], *patterns: re.Pattern[str] | Phrases) -> str:
+    return next((f'"{line.text[:80]}"' for one in patterns for line in lines if one.search(line.text)), "")
+
+
+def _has_figures(lines: list[Line]) -> bool:
+    """Beside figures, "Fehler" may head a count of mistakes, and "Wird geladen" may be said of a battery."""
+    return any(re.search(r"\d", line.text) for line in lines)
+
+
+def _controls_beside_tabs(capture: Capture) -> int:
+    """A phone app keeps its tab bar, at the foot of the screen, when its content fails."""
+    if not is_phone(capture.viewport):
+        return len(capture.controls)
+    foot = capture.viewport[1]
+    tabs = sum(
+        control.role in _ACTIONS and foot - _TAB_BAR_HEIGHT <= capture.boxes[control.box].rect[1] < foot
+        for control in capture.controls
+    )
+    return len(capture.controls) - min(tabs, _MOST_TABS)
+
+
+def _loading_said(lines: list[Line]) -> str:
+    return _saying(lines, _LOADING, _LOCAL_LOADING) or ("" if _has_figures(lines) else _saying(lines, _LOADING_ALONE))
 
 
 def _is_sheet(paint: Paint | None, capture: Capture) -> bool:
@@ -83,33 +105,41 @@ def _overlay_lines(capture: Capture) -> list[Line]:
 
 def _error_said(capture: Capture, lines: list[Line]) -> str:
     """The error that the page leads with, if it has little else."""
-    if not capture.controls and (said := _saying(_CRASH, lines[:2])):
+    if not capture.controls and (said := _saying(lines[:2], _CRASH, _LOCAL_CRASH)):
         return said
-    if _words_in(lines) > _SHORT_PAGE_WORDS or len(capture.controls) > 5:
+    if _words_in(lines) > _SHORT_PAGE_WORDS or _controls_beside_tabs(capture) > 5:
         return ""
     largest = max((line.size for line in lines), default=0)
     leading = [line for place, line in enumerate(lines) if place < 3 or line.size == largest]
     # A large 500 alone may be a count or a room.
-    code = _saying(_STATUS_CODE, leading) if _saying(_APOLOGY, lines) else ""
-    return _saying(_CRASH, leading) or _saying(_ERROR_PAGE, leading) or code
+    code = _saying(leading, _STATUS_CODE) if _saying(lines, _APOLOGY, _LOCAL_CRASH, _LOCAL_ERROR) else ""
+    word = "" if _has_figures(lines) else _saying(leading, _ERROR_ALONE)
+    return _saying(leading, _CRASH, _ERROR_PAGE, _LOCAL_CRASH, _LOCAL_ERROR) or code or word
 
 
 def stub_reason(capture: Capture, lines: list[Line], brief: str) -> str:
     """Empty if the page is none of these, or if its brief is about such a state."""
     overlay = _overlay_lines(capture)
     if not _ASKS_FOR_CRASH.search(brief):
-        if not _ABOUT_ERRORS.search(brief) and (said := _error_said(capture, lines)):
+        said = _error_said(capture, lines)
+        if said and not (_ABOUT_ERRORS.search(brief) or _LOCAL_ABOUT_ERRORS.search(brief)):
             return f"the page is an error page: it says {said}"
-        if said := _saying(_CRASH, overlay[:3]):
+        local = _saying(overlay[:3], _LOCAL_CRASH)
+        if local and (_ABOUT_ERRORS.search(brief) or _LOCAL_ABOUT_ERRORS.search(brief)):
+            local = ""
+        if said := _saying(overlay[:3], _CRASH) or local:
             return f"an error overlay covers the page: it says {said}"
     is_stub = _words_in(lines) <= _STUB_WORDS and all(control.role in _ACTIONS for control in capture.controls)
-    if is_stub and not _ASKS_FOR_REDIRECT.search(brief) and (said := _saying(_REDIRECT, lines)):
+    said = _saying(lines, _REDIRECT, _LOCAL_REDIRECT) if is_stub else ""
+    if said and not (_ASKS_FOR_REDIRECT.search(brief) or _LOCAL_ABOUT_REDIRECTS.search(brief)):
         return f"the page is a redirect stub: it says {said}"
     if _ASKS_FOR_LOADING.search(brief):
         return ""
-    if is_stub and not _ABOUT_WAITING.search(brief) and (said := _saying(_LOADING, lines)):
+    said = _loading_said(lines) if is_stub else ""
+    if said and not (_ABOUT_WAITING.search(brief) or _LOCAL_ABOUT_LOADING.search(brief)):
         return f"the page is a spinner or a holding page: it says {said}"
-    if _words_in(overlay) <= 10 and _words_in(lines) > _STUB_WORDS and (said := _saying(_LOADING, overlay)):
+    said = _loading_said(overlay) if _words_in(overlay) <= 10 and _words_in(lines) > _STUB_WORDS else ""
+    if said and not _LOCAL_ABOUT_LOADING.search(brief):
         return f"a spinner covers the page: it says {said}"
     return ""
 
