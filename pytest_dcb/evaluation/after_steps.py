@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from pytest_dcb.browser.actions import Interaction
 from pytest_dcb.browser.blocked import ruinous_loss
+from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.renderer import Identity, Renderer, Rendering
 from pytest_dcb.design import Design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
@@ -16,6 +17,7 @@ from pytest_dcb.evaluation.steps import StepRunner, describe
 from pytest_dcb.store import key_of
 from pytest_dcb.suite import Brief, Check, Criterion
 from pytest_dcb.suite.model import Step
+from pytest_dcb.verdicts.craft.stubs import stub_reason
 from pytest_dcb.verdicts.judge_prompt import StepsTaken
 from pytest_dcb.verdicts.rules import Rules
 from pytest_dcb.verdicts.verdict import Verdict
@@ -110,6 +112,10 @@ class AfterSteps:
     def _decide(self, rule: Check, rules: Rules) -> Verdict:
         """The verdict has no place, since the report's picture is of the page before the steps."""
         verdict, when = rules.decide(rule), "after"
+        # A criterion may ask for an error message, but a page that crashed must not pass by showing nothing wrong.
+        stub = stub_reason(rules.craft.capture, rules.craft.lines, self._brief.prompt)
+        if verdict and stub and Rules(Capture(), self._brief).decide(rule):
+            verdict = Verdict(False, stub)
         # What the last step brings up for a moment counts as shown, as a toast does.
         if not verdict and self._runner.moments and not any(leaf.conditional for leaf in rule.leaves):
             before, *moments = (

@@ -148,3 +148,11 @@ def test_a_click_opens_no_way_out(evaluator, listeners):  # noqa: F811
     assert 'step 1, click "submit", failed: it leads to another site' in form.evidence
     assert 'step 4, click "partner", failed: it leads to another site' in link.evidence
     assert select.select(listeners, [], [], 0.2)[0] == []
+
+
+def test_an_error_page_after_a_step_meets_only_what_it_shows(evaluator):
+    body = """<button onclick="document.body.innerHTML = '<h1>Something went wrong</h1>'">Pay</button>"""
+    checks = [{"lacks": "Unpaid"}, {"craft": "intact"}, {"shows": "went wrong"}]
+    found = verdicts(evaluator, page(body), *(after("pay", **check) for check in checks))
+    assert [verdict.met for verdict in found[:3]] == [False, False, True]
+    assert 'after click "pay": the page is an error page' in found[0].evidence
