@@ -156,3 +156,11 @@ def test_an_error_page_after_a_step_meets_only_what_it_shows(evaluator):
     found = verdicts(evaluator, page(body), *(after("pay", **check) for check in checks))
     assert [verdict.met for verdict in found[:3]] == [False, False, True]
     assert 'after click "pay": the page is an error page' in found[0].evidence
+
+
+def test_a_label_that_touches_its_field_still_names_it(evaluator):
+    body = """<p><label>Animal<select onchange="say('Picked')"><option>Cat<option>Dog</select></label>
+    <p><label>Owner<input value=Zoe style="padding:0;border:0" oninput="say('Typed')"></label>"""
+    steps = {"choose": "animal", "text": "dog"}, {"fill": "owner", "text": "Ada"}
+    criteria = after(field="animal"), after(field="owner"), after(shows="Cat"), after(*steps, shows="Picked Typed")
+    assert all(found := verdicts(evaluator, page(body), *criteria)), found

@@ -14,11 +14,16 @@ function canvasOf() {
   return over(styles.map((style) => backgroundOf(style).fill).find((fill) => fill[3] > 0) ?? CLEAR, base);
 }
 
+// A field's edge ends a word, however close its label stands. A number may go on across fields, and "$" joins its figure.
+function meetAtFieldEdge(before, text) {
+  return (before.inField || text.inField) && /\p{L}\p{M}*\0[\p{L}\p{N}]|\p{N}\0\p{L}/u.test(`${before.content}\0${text.content}`);
+}
+
 // What separates a text from the one before it: nothing, a space, or a line break.
 function jointBetween(before, text) {
   if (!before) return "\n";
   const [end, start] = [before.lines.at(-1), text.lines[0]];
-  const spaced = /\s$/.test(before.content) || /^\s/.test(text.content);
+  const spaced = /\s$/.test(before.content) || /^\s/.test(text.content) || meetAtFieldEdge(before, text);
   const sameBlock = before.context.block === text.context.block;
   if (sameBlock && (before.generated || text.generated)) return spaced ? " " : "";
   const size = Math.max(before.size, text.size);

@@ -123,7 +123,7 @@ function visitField(element, tag, context, style, rect) {
   const top = tag === "textarea" ? rect.t + parseFloat(style.paddingTop) : (rect.t + rect.b) / 2 - 0.6 * size;
   const line = overlap(rect, { l: left, t: top, r: left + 0.55 * size * content.length, b: top + 1.2 * size });
   const inkStyle = element.value || tag === "select" ? style : getComputedStyle(element, "::placeholder");
-  addText(context, inkStyle, content, [line], { estimated: true, cutWord });
+  addText(context, inkStyle, content, [line], { estimated: true, inField: true, cutWord });
 }
 
 function visitCanvas(canvas, context, style, rect) {
