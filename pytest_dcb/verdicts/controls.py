@@ -22,6 +22,8 @@ _SECTION_WORDS = 120
 _NOT_OFFERED = r"\b(?:no|if|without|awaiting|needs?@denial) \Z"
 # Japanese puts it after the word: 承認済み is "approved", and 返信なし "no reply".
 _STATUS_FOLLOWS = re.compile("済|なし|不可|待ち|完了")
+# Nor has it plurals: 予約履歴 and 予約一覧 are "Bookings".
+_SECTION_ENDING = re.compile("(?:履歴|一覧)$")
 # What each symbol says in English, and its topic in `wording.py`.
 _SYMBOLS = (
     {"+": ("add", "add"), "＋": ("add", "add"), "🗑": ("delete", "delete")}
@@ -73,6 +75,8 @@ def _action_in(text: str) -> list[str]:
 
 def _is_navigation_link(control: Control, name: Words, purposes: list[str], locale: Locale) -> bool:
     """A link to "Reports" or "Approvals" leads to another screen, and offers no way to report or approve."""
+    if control.role == "link" and (section := _SECTION_ENDING.search(name.text)):
+        return not any(section[0] in purpose for purpose in purposes)
     plural = PLURALS.get(locale.language, r"[^s]s[\W\d]*$")
     is_plural = control.role == "link" and len(name.tokens) <= 2 and re.search(plural, name.text)
     is_one_word = sum(token.isalpha() for token in name.tokens) == 1
@@ -120,6 +124,8 @@ class Controls:
         for control in self._all:
             printed = _in_words(control.text, self._locale) if len(control.text) <= 2 else control.text
             own = [printed] if control.role in _FIELDS else _action_in(printed)
+            if printed != control.text:
+                own.append(control.text)
             if control.role == "input" and re.match(r"\d{4}-\d\d-\d\d", printed):
                 own.append("date")
             for name in filter(None, [*own, *control.names, *control.options]):

@@ -162,6 +162,9 @@ def test_a_long_page_without_spaces_is_no_stub(render):
     ("tag", "body", "check", "met"),
     [
         ("de-DE", "<a href=/b>Buchungen</a>", {"control": "buchen"}, False),
+        ("ja-JP", "<a href=/b>予約履歴</a>", {"control": "予約"}, False),
+        ("ja-JP", "<a href=/b>予約履歴</a>", {"control": "履歴"}, True),
+        ("de-DE", "<button>+</button>", {"control": "+"}, True),
         ("de-DE", "<button>🔍</button>", {"control": "suchen"}, True),
         ("de-DE", "<input placeholder='Suche nach Notizen'>", {"control": "Notiz"}, False),
         ("de-DE", "<input placeholder='Suche nach Notizen'>", {"field": "Suche"}, True),
