@@ -15,12 +15,21 @@ RUINOUS_REPEAT = 0.45
 _FAILED_VALUE = re.compile(
     r"(?<![A-Za-z])NaN|\[object \w+\]|Invalid Date|[$€£¥]\s?-?(?:undefined|null|Infinity)|Infinity\s?%"
     r"|#(?:REF!|VALUE!|DIV/0!|NAME\?)"
+    r"|\[missing .{1,80} translation\]|(?i:\btranslation missing: )"
 )
+# UTF-8 that was read as Windows-1252: accented letters, signs, quotes, and Japanese, Hindi and Arabic.
+_GARBLED = re.compile(r"Ã[¡¢£¤¥§¨©ª«®¯±³´µ¶¸¹º¼Ÿœ]|Â[£§©°·]|â‚¬|â€[™œ“”¢¦]|ã[ƒ‚]|à[¤¥].?à[¤¥]|Ø§Ù")
+_TRANSLATION_KEY = re.compile(r"[a-z]\w*(?:[.:][a-zA-Z]\w*)+")
+_FEWEST_KEYS, _KEY_SHARE = 5, 0.8
 _EMPTY_VALUE = re.compile(r"(?<![A-Za-z/._-])(?:undefined|null)(?![A-Za-z_-])")
 _AS_A_WORD = re.compile(
     r"(?i)\b(?:null (?:and void|hypothes|result|value|pointer|check|rate|count|island|set|space)"
     r"|undefined (?:behavio|term|variable|value|at\b|for\b|when\b)|(?:an?|is|are|be|not|of|or|if|ist|auf"
     r"|bei) (?:null|undefined))"
+)
+# "null" is German for zero.
+_GERMAN_ZERO = re.compile(
+    r"(?i:\b(?:von|unter|über|gleich|fast|nahezu) null\b)|(?:,|\b(?:[Mm]it|und|aber|dank)) null [A-ZÄÖÜ]"
 )
 _TEMPLATE = re.compile(
     r"\{\{\s*[\w$][^{}]{0,80}\}\}|\$\{[\w$][^{}]{0,80}\}|\{%[^{}]{1,80}%\}|<%=?[^<>]{1,80}%>|\{[a-z]\w*\.[\w.]+\}"
@@ -37,19 +46,19 @@ _LOOKS_LIKE_CODE = re.compile(
 )
 
 
-def _leftover_in(line: Line, edits_templates: bool) -> re.Match[str] | None:
+def _leftover_in(line: Line, edits_templates: bool, language: str) -> re.Match[str] | None:
     text = line.text
     if filler := _FILLER.search(text):
         return filler
-    found = _FAILED_VALUE.search(text)
+    found = _FAILED_VALUE.search(text) or _GARBLED.search(text)
     if not found and not edits_templates:
         found = _TEMPLATE.search(text)
     if not found and (empty := _EMPTY_VALUE.search(text)) and not _AS_A_WORD.search(text):
-        found = empty
+        found = None if language == "de" and _GERMAN_ZERO.search(text) else empty
     return None if found and _LOOKS_LIKE_CODE.search(text) else found
 
 
-def _leftovers(capture: Capture, every: list[Line], brief: str) -> Iterator[Fault]:
+def _leftovers(capture: Capture, every: list[Line], brief: str, language: str) -> Iterator[Fault]:
     # Code may say anything, but a page is not excused by being marked up as code from top to bottom.
     plain = [run for run in capture.texts if not run.code]
     lines = lines_of(plain) if 0 < len(plain) < len(capture.texts) else every
@@ -59,7 +68,7 @@ def _leftovers(capture: Capture, every: list[Line], brief: str) -> Iterator[Faul
     found = [
         line
         for line in lines
-        if (match := _leftover_in(line, edits_templates))
+        if (match := _leftover_in(line, edits_templates, language))
         and not re.search(rf"(?<!\w){re.escape(match[0].casefold())}(?!\w)", asked_for)
         and not (match.re is _FILLER and re.search("lorem|placeholder (?:text|copy)", asked_for))
     ]
@@ -67,6 +76,15 @@ def _leftovers(capture: Capture, every: list[Line], brief: str) -> Iterator[Faul
         ruinous = len(found) >= max(RUINOUS_LEFTOVERS, RUINOUS_SHARE * len(every))
         problem = f"it shows failed values, template code or filler: {quoted(line.text for line in found)}"
         yield Fault(problem, [line.rect for line in found], ruinous)
+
+
+def _translation_keys(lines: list[Line]) -> Iterator[Fault]:
+    """A few may be files, hosts or events. When the heading and nearly all else are, the translations did not load."""
+    worded = [line for line in lines if re.search(r"[^\W\d_]{2}", line.text)]
+    keys = [line for line in worded if _TRANSLATION_KEY.fullmatch(line.text)]
+    if len(keys) >= max(_FEWEST_KEYS, _KEY_SHARE * len(worded)) and max(worded, key=lambda line: line.size) in keys:
+        problem = f"it shows translation keys in place of words: {quoted(line.text for line in keys)}"
+        yield Fault(problem, [line.rect for line in keys])
 
 
 def _repeated_sections(capture: Capture) -> Iterator[Fault]:
@@ -94,8 +112,9 @@ def _repeated_sections(capture: Capture) -> Iterator[Fault]:
         yield Fault(problem, [capture.boxes[box].rect for box in copies], share > RUINOUS_REPEAT)
 
 
-def finish_faults(capture: Capture, lines: list[Line], brief: str) -> Iterator[Fault]:
-    yield from _leftovers(capture, lines, brief)
+def finish_faults(capture: Capture, lines: list[Line], brief: str, language: str) -> Iterator[Fault]:
+    yield from _leftovers(capture, lines, brief, language)
+    yield from _translation_keys(lines)
     if capture.empty_charts:
         yield Fault("a chart or drawing is empty", capture.empty_charts)
     yield from _repeated_sections(capture)

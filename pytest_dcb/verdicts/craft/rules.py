@@ -36,7 +36,7 @@ class Craft:
         return {
             "legible": list(legibility_faults(self.capture)),
             "intact": list(layout_faults(self.capture)),
-            "finished": list(finish_faults(self.capture, self.lines, self.brief)),
+            "finished": list(finish_faults(self.capture, self.lines, self.brief, self.locale.language)),
         }
 
     def decide(self, rule: CraftRule) -> Verdict:
