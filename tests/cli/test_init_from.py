@@ -42,6 +42,8 @@ SAVED = {
     "no header": table(*ROWS),
     "no header, semicolons": table(*ROWS, delimiter=";"),
     "unknown names": table(["Nr", "Aufgabe"], *ROWS),
+    "unknown names, sep": "sep=;\n" + table(["Nr", "Aufgabe"], *ROWS, delimiter=";"),
+    "unknown names, title": table(["Briefings Q1", ""], ["", ""], ["Nr", "Aufgabe"], *ROWS, delimiter=";"),
     "a longer answer": table(["input", "output", "id"], *([text, "<html>" * 99, id] for id, text in ROWS)),
     "json lines": "\ufeff" + lines(*({"id": id, "prompt": text} for id, text in ROWS)).replace("\n", "\r\n\r\n"),
     "json array": json.dumps([{"id": id, "text": text} for id, text in ROWS], indent=2),
@@ -145,3 +147,19 @@ def test_the_suite_lints_clean_runs_is_gated_on_variety_and_keeps_edits(project,
     assert "`b0` has another prompt" in capsys.readouterr().out
     assert "Edited." in edited.read_text()
     assert len(prompts_in(project.path)) == 6
+
+
+def test_devices_and_locales_are_known_by_their_values_and_a_change_is_noted(tmp_path, capsys):
+    header = ["id", "prompt", "Sprache", "Gerät"]
+    assert init(tmp_path, table(header, ["a", PROMPTS[1], "de-DE", "Phone"])) == 0
+    (brief,) = load_suite(tmp_path / "s").briefs
+    assert (brief.locale, brief.viewport) == ("de-DE", (390, 844))
+    for row, said in [
+        (["de_DE", "mobile"], "Already there: 1"),
+        (["fr-FR", "tablet"], "has another viewport and locale"),
+        (["Deutsch", "Handy"], "If one gives the `viewport` or `locale`, rename it so"),
+    ]:
+        assert init(tmp_path, table(header, ["a", PROMPTS[1], *row])) == 0
+        out = capsys.readouterr().out
+        assert said in out
+        assert ("another" in out) == ("another" in said)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
+from pytest_dcb.browser.display import DESKTOP
 from pytest_dcb.cli.authoring.prompt_file import PromptTable
 from pytest_dcb.cli.authoring.toml_text import toml_text, toml_value
 from pytest_dcb.errors import UsageError
@@ -14,7 +15,7 @@ from pytest_dcb.files import convert
 from pytest_dcb.store import key_of
 from pytest_dcb.suite import Brief
 from pytest_dcb.suite.load import Display
-from pytest_dcb.suite.model import ID_PATTERN
+from pytest_dcb.suite.model import ID_PATTERN, viewport_of
 
 LINT_FILE = """\
 # These briefs are real requests. What they ask for is a requirement, and they need no pair and no full set of criteria.
@@ -73,6 +74,18 @@ def _brief_file(id: str, fields: dict[str, str], archetype: str) -> str:
     return "\n".join([*lines, *(f"{name} = {toml_text(value)}" for name, value in fields.items()), ""])
 
 
+def _changed_fields(brief: Brief, fields: dict[str, str]) -> list[str]:
+    """Those that the row gives and the suite's brief has otherwise."""
+    display = Display(fields.get("viewport"), fields.get("locale"), fields.get("route"))
+    pairs = {
+        "prompt": (fields["prompt"], brief.prompt),
+        "viewport": (display.viewport and viewport_of(display.viewport), brief.viewport or DESKTOP),
+        "locale": (display.locale, brief.locale),
+        "route": (display.route, brief.route),
+    }
+    return [name for name, (given, present) in pairs.items() if given and given != present]
+
+
 def import_briefs(table: PromptTable, path: Path, existing: list[Brief]) -> Imported:
     """Checks every row, and writes nothing. A brief whose id is among `existing` is left as it is there."""
     records = [(line, {k: whole_characters(v) for k, v in record.items()}) for line, record in table.records()]
@@ -100,8 +113,10 @@ def import_briefs(table: PromptTable, path: Path, existing: list[Brief]) -> Impo
             imported.files[id] = _brief_file(id, fields, record.get("archetype", ""))
             continue
         imported.kept += 1
-        if present.prompt != fields["prompt"]:
-            imported.notes.append(f"Line {line}: the suite's `{present.id}` has another prompt, and was kept as it is.")
+        if changed := " and ".join(_changed_fields(present, fields)):
+            imported.notes.append(
+                f"Line {line}: the suite's `{present.id}` has another {changed}, and was kept as it is."
+            )
     if not first_lines:
         raise UsageError(f"{path} holds no prompt. {table.description()} Name the prompts' column with --column.")
     return imported

@@ -26,6 +26,10 @@ _OTHER_FIELDS = {
     "route": ("route",),
     "archetype": ("archetype",),
 }
+_TELLING_VALUES = {
+    "viewport": re.compile(r"(?i)phone|mobile|tablet|desktop"),
+    "locale": re.compile(r"[a-z]{2}[-_][A-Z]{2}"),
+}
 _DELIMITERS = "\t;,|"
 _NO_DELIMITER = "\x1f"
 _HEADER_WITHIN = 10
@@ -65,7 +69,11 @@ class PromptTable:
         used = ", ".join(f"{field} from {names[column]}" for field, column in self.columns.items())
         unused = [name for n, name in enumerate(names) if n not in self.columns.values() and name != "``"]
         text = f"Read from line {self.rows[0].line} on: {used}."
-        return f"{text} Not used: {', '.join(unused)}." if unused else text
+        if not unused:
+            return text
+        absent = " or ".join(f"`{field}`" for field in _TELLING_VALUES if field not in self.columns)
+        hint = f" If one gives the {absent}, rename it so." if absent else ""
+        return f"{text} Not used: {', '.join(unused)}.{hint}"
 
 
 def _key(name: str) -> str:
@@ -188,7 +196,18 @@ def _begins_with_header(rows: list[Row]) -> bool:
     return 2 * len(name) <= fmean(len(row.cell(column)) for row in rows[1:])
 
 
+def _without_titles(rows: list[Row]) -> list[Row]:
+    """A spreadsheet pads a title above its table with empty cells."""
+    first = next((n for n, row in enumerate(rows[:_HEADER_WITHIN]) if row.filled > 1), 0)
+    if not first:
+        return rows
+    prompts = _longest_column(rows, list(range(len(rows[first].cells))))
+    return rows if any(row.cell(prompts) for row in rows[:first]) else rows[first:]
+
+
 def _csv_rows(text: str, path: Path, column: str | None) -> tuple[list[str], list[Row]]:
+    # Excel's line that names the delimiter is no row.
+    text = re.sub(r'\A"?sep=.*', "", text)
     numbered = column is not None and column.isdecimal()
     prompt_names = (_key(column),) if column else (*_SURELY_PROMPT, *_MAYBE_PROMPT)
     try:
@@ -197,6 +216,8 @@ def _csv_rows(text: str, path: Path, column: str | None) -> tuple[list[str], lis
         rows = list(_split(text, delimiter, strict=True))
     except csv.Error as error:
         raise UsageError(f'{path}, {error}. Put a cell that holds quotes in quotes, and write each " as "".') from None
+    if not named:
+        rows = _without_titles(rows)
     if named:
         header = named[1]
     elif rows and not numbered and _begins_with_header(rows):
@@ -228,6 +249,11 @@ def _columns(header: list[str], rows: list[Row], path: Path, column: str | None)
     for field, names in _OTHER_FIELDS.items():
         if places := [keys.index(name) for name in names if name in keys and keys.index(name) != found["prompt"]]:
             found[field] = places[0]
+    for field, pattern in _TELLING_VALUES.items():
+        for n in every:
+            cells = [row.cell(n) for row in rows if row.cell(n)]
+            if cells and n not in found.values() and all(map(pattern.fullmatch, cells)):
+                found.setdefault(field, n)
     begins_with_ids = _is_word_column(rows, 0) and len({row.cell(0) for row in rows}) == len(rows)
     if begins_with_ids and 0 not in found.values():
         found.setdefault("id", 0)
