@@ -1,4 +1,4 @@
-"""Extracts the HTML page from a file or a model's answer, dropping the thinking, drafts, prose and JSON around it.
+"""Extracts the page or component from a file or an answer, dropping the thinking, drafts, prose and JSON around it.
 
 Paid verdicts are keyed on the result, so a page with nothing around it must come back character for character.
 """
@@ -7,6 +7,7 @@ import json
 import re
 from dataclasses import dataclass
 
+from pytest_dcb.extract_component import Component, component_of, looks_like_code, past_thinking, source_in
 from pytest_dcb.markup import DOCUMENT_OPENS, FENCE, FLAGS, THINKING_CLOSES, THINKING_OPENS, Markup
 
 JSON_CHARACTERS = r'(?:[^"\\]++|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])*+'
@@ -134,11 +135,45 @@ def _unwrapped(answer: str) -> str:
 
 def after_thinking(answer: str) -> str:
     """What follows a model's thinking, in an answer that holds a page from its start. Empty if it never ends."""
+    if looks_like_code(rest := past_thinking(answer)):
+        return rest
     return answer[_read(answer)[1] :]
 
 
+def _json_values(text: str) -> list[str]:
+    """The strings of a JSON object that could be its answer."""
+    try:
+        fields = json.loads(text, strict=False) if text.startswith("{") else {}
+    except (ValueError, RecursionError):
+        return []
+    return [whole_characters(v).strip() for k, v in fields.items() if isinstance(v, str) and not _ASIDE_KEY.search(k)]
+
+
+def _component_in(answer: str) -> Component | None:
+    """None also if there is an HTML document outside the component's source."""
+    if "export" not in answer:
+        return None
+    text = past_thinking(_LINE_END.sub("\n", answer)).lstrip("\ufeff").strip()
+    parts = _json_values(text) or [text]
+    if not (source := next(filter(None, map(source_in, parts)), None)):
+        return None
+    pages = [_read(part.replace(source, ""))[0] for part in parts]
+    return None if any(page and page.rank[2] for page in pages) else Component(source)
+
+
+def component_file(text: str, name: str) -> str:
+    """The marked source of a .tsx or .jsx file. The file is taken whole, unless it is a reply with a code fence."""
+    text = _LINE_END.sub("\n", text).lstrip("\ufeff").rstrip()
+    fence = re.search(FENCE, text, FLAGS)
+    is_reply = fence and not looks_like_code(text[: fence.start()])
+    component = component_of(text) or (_component_in(text) if is_reply else None)
+    return Component(component.source if component else text, name).text
+
+
 def html_in(answer: str) -> str | None:
-    """The last whole page in an answer. None if there is none."""
+    """The last whole page in an answer, or else its React component's marked source. None if there is neither."""
+    if component := component_of(answer) or _component_in(answer):
+        return component.text
     for _ in range(2 * _MOST_WRAPPERS):
         answer, wrapped = _unwrapped(answer), answer
         if answer == wrapped:

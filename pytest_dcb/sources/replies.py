@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from pytest_dcb.design import MAX_PAGE_BYTES
 from pytest_dcb.extract import JSON_CHARACTERS, after_thinking, html_in, whole_characters
+from pytest_dcb.extract_component import looks_like_code, source_in
 from pytest_dcb.llm.messages import Reply, split_thinking
 from pytest_dcb.llm.secrets import quotable
 
@@ -18,6 +19,7 @@ _HALF_CHARACTER = re.compile(r"[\ud800-\udbff]\Z")
 _BARE_ARGUMENTS = re.compile(r"\s*+(?:```\w*)?\s*\{\s*")
 _PART_OF_A_PAGE = re.compile(r"<(?:!doctype|html|/\w)", re.IGNORECASE)
 _FENCE = re.compile(r"^```\w*[ \t]*\r?\n(.*?)(?:\r?\n```|\Z)", re.DOTALL | re.MULTILINE)
+_OPENING_FENCE = re.compile(r"\A(?:[^\n]*[.:]\s*\n|\s*)```[a-z]+[ \t]*\r?\n|\A```\r?\n(?=.*^```)", re.DOTALL | re.MULTILINE)
 _CLOSING_FENCE = re.compile(r"(</html\s*>)\s*```.*", re.DOTALL | re.IGNORECASE)
 _START = re.compile(r"\s*(?:<!doctype\s+html|<html[\s>])", re.IGNORECASE)
 _END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
@@ -61,8 +63,16 @@ def _piece_of(reply: Reply) -> str | None:
     return whole_characters(html) if isinstance(html, str) else None
 
 
+def _begins_again(start: str, rest: str) -> bool:
+    """Whether the rest of a component opens as its start did."""
+    code = fenced[1] if (fenced := _FENCE.search(start)) else start
+    return rest.lstrip().startswith(code.lstrip()[:_SHORTEST_REPEAT])
+
+
 def joined(start: str, rest: str) -> str:
     """A model that is asked for the rest may repeat its last words, or begin again."""
+    if len(start) > _SHORTEST_REPEAT and looks_like_code(start) and _begins_again(start, rest):
+        return rest
     if _START.match(rest) and (len(start) > _SHORTEST_REPEAT or rest.startswith(start)):
         return rest
     sizes = range(min(len(start), len(rest), _LONGEST_REPEAT), _SHORTEST_REPEAT - 1, -1)
@@ -80,13 +90,18 @@ def parse_reply(reply: Reply, start: str = "") -> ParsedReply:
     if reply.stop == "malformed" or (piece := _piece_of(reply)) is None:
         return ParsedReply("malformed", "the model's tool call cannot be read")
     in_prose = reply.arguments is None
-    if start and in_prose:
+    is_component = looks_like_code(start)
+    if is_component and in_prose:
+        # The closing fence stays, to end the block that the first piece opened.
+        piece = _OPENING_FENCE.sub("", piece, count=1)
+    elif start and in_prose:
         piece = _CLOSING_FENCE.sub(r"\1", piece)
         piece = fenced[1] if (fenced := _FENCE.search(piece)) else piece
     text = joined(start, piece) if start else piece
     if reply.stop == "cut":
         return ParsedReply("cut", text, piece) if "<" in text else ParsedReply("cut", "")
-    if start and (in_prose or not piece.strip()) and not _END.search(text):
+    has_end = piece.strip() and source_in(text) if is_component else _END.search(text)
+    if start and (in_prose or not piece.strip()) and not has_end:
         return ParsedReply("failed", "the document was cut off at the output limit, and the model did not finish it")
     return parse_answer(text)
 
