@@ -135,9 +135,10 @@ def _unwrapped(answer: str) -> str:
 
 def after_thinking(answer: str) -> str:
     """What follows a model's thinking, in an answer that holds a page from its start. Empty if it never ends."""
-    if looks_like_code(rest := past_thinking(answer)):
+    page, answer_start = _read(answer)
+    if not page and looks_like_code(rest := past_thinking(answer)):
         return rest
-    return answer[_read(answer)[1] :]
+    return answer[answer_start:]
 
 
 def _json_values(text: str) -> list[str]:
@@ -153,11 +154,12 @@ def _component_in(answer: str) -> Component | None:
     """None also if there is an HTML document outside the component's source."""
     if "export" not in answer:
         return None
-    text = past_thinking(_LINE_END.sub("\n", answer)).lstrip("\ufeff").strip()
-    parts = _json_values(text) or [text]
-    if not (source := next(filter(None, map(source_in, parts)), None)):
+    whole = _LINE_END.sub("\n", answer)
+    text = past_thinking(whole).strip()
+    values = _json_values(text)
+    if not (source := next(filter(None, map(source_in, values or [text])), None)):
         return None
-    pages = [_read(part.replace(source, ""))[0] for part in parts]
+    pages = [_read(part.replace(source, ""))[0] for part in values or [whole]]
     return None if any(page and page.rank[2] for page in pages) else Component(source)
 
 

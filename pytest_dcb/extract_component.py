@@ -76,7 +76,7 @@ def component_entries(names: list[str]) -> list[str]:
 
 def past_thinking(answer: str) -> str:
     """What follows the model's thinking. Empty if that never ends."""
-    rest = _THINKING_CLOSES.split(answer)[-1]
+    rest = _THINKING_CLOSES.split(answer)[-1].lstrip("\ufeff")
     return "" if _THINKING_OPENS.match(rest) else rest
 
 

@@ -20,6 +20,8 @@ from pytest_dcb.store import Store, key_of
 Files = dict[str, bytes | None]
 
 _ERRORS_LISTED = 3
+# Either may be right in the team's own build, which has its own files and its own theme.
+_NOT_ITS_FAULT = re.compile("import is computed|class does not exist")
 _PAGE = """<!doctype html>
 <html><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <style>{css}</style></head>
@@ -139,9 +141,8 @@ def _why_unsupported(resolver: Resolver, output: Output) -> str:
         return f"imports {_listed(resolver.missing_files)}, which is not among its files. Include that in the design"
     if output.unsupported:
         return f"has {_listed(output.unsupported)} in its CSS, which is not supported. Remove that"
-    # A glob import, or a class that only the team's own theme has: both may be right in the team's own build.
-    if foreign := next((error for error in output.errors if re.search("Could not resolve|does not exist", error)), ""):
-        return f"cannot be built here: {foreign[:300]}. Change that"
+    if foreign := next(filter(_NOT_ITS_FAULT.search, output.errors), ""):
+        return f"cannot be built here: {foreign[:300].rstrip('.')}. Change that"
     return ""
 
 

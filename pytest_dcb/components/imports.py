@@ -54,6 +54,8 @@ class Module(Struct):
     path: str
     contents: str = ""
     loader: str = "js"
+    own: bool = False
+    """It is the design's, and so is not trusted."""
     external: bool = False
     """It is left for the browser to ask for, under the rules for any page."""
 
@@ -88,11 +90,13 @@ class Resolver:
             return Module(f"dcb:{path}", (self._tools / "libraries" / f"{path}.js").read_text("utf-8"))
         if path.startswith((".", "/", "@/", "~/")):
             return self._own(path, asked.importer)
-        self.missing_libraries.add(path)
+        # framer-motion tries for an optional package.
+        if not asked.importer.startswith("dcb:"):
+            self.missing_libraries.add(path)
         return Module(path, external=True)
 
     def _entry_point(self) -> Module:
-        return Module(self._component.name, self._component.source, "tsx")
+        return Module(self._component.name, self._component.source, "tsx", own=True)
 
     def _from_css(self, asked: Import) -> Module:
         if _ADDRESS.match(asked.path):
@@ -111,7 +115,7 @@ class Resolver:
             loader = "local-css" if name.endswith(".module.css") else _LOADERS.get(posixpath.splitext(name)[1])
             if (loader or _MEDIA.search(name)) and (content := self._read(name)) is not None:
                 if loader:
-                    return Module(name, html_to_unicode("charset=utf-8", content)[1], loader)
+                    return Module(name, html_to_unicode("charset=utf-8", content)[1], loader, own=True)
                 return Module(name, f"export default {json.dumps('/' + quote(name))}")
         self.missing_files.add(path)
         return Module(path, external=True)

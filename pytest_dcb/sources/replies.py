@@ -19,7 +19,9 @@ _HALF_CHARACTER = re.compile(r"[\ud800-\udbff]\Z")
 _BARE_ARGUMENTS = re.compile(r"\s*+(?:```\w*)?\s*\{\s*")
 _PART_OF_A_PAGE = re.compile(r"<(?:!doctype|html|/\w)", re.IGNORECASE)
 _FENCE = re.compile(r"^```\w*[ \t]*\r?\n(.*?)(?:\r?\n```|\Z)", re.DOTALL | re.MULTILINE)
-_OPENING_FENCE = re.compile(r"\A(?:[^\n]*[.:]\s*\n|\s*)```[a-z]+[ \t]*\r?\n|\A```\r?\n(?=.*^```)", re.DOTALL | re.MULTILINE)
+_OPENING_FENCE = re.compile(
+    r"\A(?:[^\n]*[.:]\s*\n|\s*)```[a-z]+[ \t]*\r?\n|\A```\r?\n(?=.*^```)", re.DOTALL | re.MULTILINE
+)
 _CLOSING_FENCE = re.compile(r"(</html\s*>)\s*```.*", re.DOTALL | re.IGNORECASE)
 _START = re.compile(r"\s*(?:<!doctype\s+html|<html[\s>])", re.IGNORECASE)
 _END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)

@@ -16,6 +16,31 @@ async function receive() {
 // These name a file to read or to run, or belong to Tailwind 4. Ignoring one would give the design another look.
 const UNSUPPORTED = /^(config|plugin|source|reference|theme|utility|variant|custom-variant)$/i;
 
+const SYNTAX = {
+  format: "esm",
+  jsx: "automatic",
+  define: { "process.env.NODE_ENV": '"production"', "process.env": "{}", "import.meta.env": "{}" },
+  tsconfigRaw: "{}",
+  legalComments: "none",
+  logLevel: "silent",
+};
+
+const isOwnScript = ({ own, loader }) => own && !loader.endsWith("css");
+
+// For import(`../${name}`) a build would search the disk, without asking any plugin. A transform only parses.
+async function errorsIn({ path, contents, loader }) {
+  const logOverride = { "unsupported-dynamic-import": "warning", "unsupported-require-call": "warning" };
+  try {
+    const { warnings } = await esbuild.transform(contents, { ...SYNTAX, loader, logOverride, sourcefile: path });
+    return warnings
+      .filter(({ text }) => text.includes("not a string literal"))
+      .map(({ location }) => ({ location, text: "the name of an import is computed" }));
+  } catch (error) {
+    if (error.errors) return error.errors;
+    throw error;
+  }
+}
+
 async function bundle({ entry, inject }) {
   const modules = new Map();
   const askPython = {
@@ -25,13 +50,15 @@ async function bundle({ entry, inject }) {
         send({ type: "Import", path, importer, kind });
         const module = await receive();
         if (module.external) return { path: module.path, external: true };
-        if (!modules.has(module.path)) modules.set(module.path, { contents: module.contents, loader: module.loader });
-        // Outside the "file" namespace a module has no folder, so a glob import has nowhere to look.
+        if (!modules.has(module.path)) modules.set(module.path, module);
         return { path: module.path, namespace: "design" };
       });
-      build.onLoad({ filter: /^/ }, ({ path, namespace }) =>
-        namespace === "design" ? modules.get(path) : { errors: [{ text: "a file outside the design was named" }] },
-      );
+      build.onLoad({ filter: /^/ }, async ({ path, namespace }) => {
+        if (namespace !== "design") return { errors: [{ text: "a file outside the design was named" }] };
+        const module = modules.get(path);
+        const errors = isOwnScript(module) ? await errorsIn(module) : [];
+        return errors.length ? { errors } : { contents: module.contents, loader: module.loader };
+      });
     },
   };
   const { outputFiles } = await esbuild.build({
@@ -40,17 +67,12 @@ async function bundle({ entry, inject }) {
     outdir: "out",
     write: false,
     bundle: true,
-    format: "esm",
-    jsx: "automatic",
-    define: { "process.env.NODE_ENV": '"production"', "process.env": "{}", "import.meta.env": "{}" },
-    tsconfigRaw: "{}",
-    legalComments: "none",
-    logLevel: "silent",
+    ...SYNTAX,
     plugins: [askPython],
   });
   const output = (suffix) => outputFiles.find((file) => file.path.endsWith(suffix)).text;
-  const own = [...modules].filter(([path, { loader }]) => !path.startsWith("dcb:") && !loader.endsWith("css"));
-  return { script: output(".js"), css: output(".css"), content: own.map(([, { contents }]) => contents).join("\n") };
+  const own = [...modules.values()].filter(isOwnScript);
+  return { script: output(".js"), css: output(".css"), content: own.map(({ contents }) => contents).join("\n") };
 }
 
 let builds = 0;
@@ -76,7 +98,7 @@ async function compile(request) {
 }
 
 function described({ text, location }) {
-  const place = location ? `${location.file}:${location.line}:${location.column + 1}: ` : "";
+  const place = location && !location.file.includes("dcb:") ? `${location.file}:${location.line}:${location.column + 1}: ` : "";
   return (place + text).replaceAll("design:", "");
 }
 
