@@ -13,7 +13,8 @@ from msgspec import Struct
 from w3lib.encoding import html_to_unicode
 
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
-from pytest_dcb.extract import html_in
+from pytest_dcb.extract import component_file, html_in
+from pytest_dcb.extract_component import is_component_file
 from pytest_dcb.store import key_of
 
 MAX_PAGE_BYTES = 20_000_000
@@ -85,7 +86,7 @@ class Design:
     """An immutable set of files. One HTML string is the simplest case."""
 
     html: str
-    """The entry point."""
+    """The entry point: a page, or a component's source as `extract_component.py` marks it."""
     assets: Mapping[str, bytes] = field(default_factory=dict)
     """Its other files, by their path from the folder that is served."""
     route: str = "/"
@@ -176,15 +177,24 @@ def html_of(content: str | bytes, holder: str) -> str:
     return html
 
 
+def entry_text(content: str | bytes, name: str) -> str:
+    """The page or the component in a file. `name` is its path in the design."""
+    if not is_component_file(name):
+        return html_of(content, "file")
+    _require_size(len(content))
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    return component_file(html_to_unicode("charset=utf-8", data)[1], name)
+
+
 def design_from_text(answer: str) -> Design:
     """The page in a model's answer. Raises `BrokenDesignError` if there is none."""
     return Design(html_of(answer.encode(errors="replace").decode(), "answer"))
 
 
-def read_design(path: Path) -> Design:
+def read_design(path: Path, name: str = "") -> Design:
     """A page whose folder may hold other designs, so that only the files it loads are its own."""
     try:
         _require_size(path.stat().st_size)
-        return Design(html_of(path.read_bytes(), "file"), path=path)
+        return Design(entry_text(path.read_bytes(), name or path.name), path=path)
     except OSError as error:
         raise IncompleteError(f"cannot read {path}: {error.strerror}") from error

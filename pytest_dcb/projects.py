@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
-from pytest_dcb.design import MAX_FOLDER_BYTES, UNBUILT, Design, file_in, html_of, read_design
+from pytest_dcb.design import MAX_FOLDER_BYTES, UNBUILT, Design, entry_text, file_in, read_design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError, UsageError
+from pytest_dcb.extract_component import component_entries
 
 INDEX_NAMES = ("index.html", "index.htm")
 BUILD_FOLDERS = ("dist", "build", "out")
@@ -81,13 +82,13 @@ def _page_of_route(pages: list[str], root: str, route: str) -> _Entry | None:
 
 
 def _entry_among(names: Collection[str], route: str) -> _Entry:
-    """The route's own page, or else the index.html nearest the top, or else the only HTML file."""
+    """The route's own page, or else the index.html nearest the top, or else the only HTML file or component."""
     output = _output_folder(names)
     pages = [name for name in names if is_page(name) and name.startswith(output)]
-    candidates = _nearest_the_top(pages, *INDEX_NAMES) or pages
+    candidates = _nearest_the_top(pages, *INDEX_NAMES) or pages or component_entries(list(names))
     if not candidates:
         raise BrokenDesignError("none of the design's files is an HTML page")
-    root = _folder_of(candidates[0])
+    root = _folder_of(candidates[0]) if pages else ""
     if entry := _page_of_route(pages, output, route) or _page_of_route(pages, root, route):
         return entry
     if urlsplit(route).path != "/" and any(name.startswith(f"{root}_next/") for name in names):
@@ -133,7 +134,8 @@ def read_design_folder(folder: Path, route: str | None = None) -> Design:
     """The design in a folder of its own. The folders of `dir:`, of agents and of the API are all read here."""
     names = file_names(folder)
     entry = _entry_among(names, route or "/")
-    design = _require_built(replace(read_design(folder / entry.page), root=folder / entry.root, route=entry.route))
+    page = read_design(folder / entry.page, entry.page)
+    design = _require_built(replace(page, root=folder / entry.root, route=entry.route))
     inside = [name.removeprefix(entry.root) for name in names if name.startswith(entry.root)]
     return replace(design, assets=_named_files(design.html, folder / entry.root, inside))
 
@@ -156,6 +158,6 @@ def design_from_files(files: Files, route: str | None = None) -> Design:
     """Files by their relative paths. Those outside the folder that is served are left out, as on disk."""
     named = {relative_name(name): content for name, content in files.items()}
     entry = _entry_among(named, route or "/")
-    html = html_of(named.pop(entry.page), "file")
+    html = entry_text(named.pop(entry.page), entry.page)
     assets = {name.removeprefix(entry.root): as_bytes(named[name]) for name in named if name.startswith(entry.root)}
     return _require_built(Design(html, assets, entry.route))

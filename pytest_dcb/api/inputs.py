@@ -18,7 +18,7 @@ from pytest_dcb.suite import Brief, Criterion, Suite
 
 CriterionInput = str | Mapping[str, Any]
 
-_FILE_NAME = re.compile(r"(?:[^\s<>]|(?<=[/\\])[^/\\\n<>]{1,80}(?=[/\\])){1,200}\.html?", re.IGNORECASE)
+_FILE_NAME = re.compile(r"(?:[^\s<>]|(?<=[/\\])[^/\\\n<>]{1,80}(?=[/\\])){1,200}\.(?:html?|[jt]sx)", re.IGNORECASE)
 
 
 async def design_from(given: DesignInput, route: str | None = None) -> Design:

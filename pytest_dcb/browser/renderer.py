@@ -21,6 +21,7 @@ from pytest_dcb.browser.hosts import AllowedHosts, is_public
 from pytest_dcb.browser.network import Router, known_content
 from pytest_dcb.browser.profile import BrowserOptions, RenderProfile, installed_fonts
 from pytest_dcb.code_version import code_version
+from pytest_dcb.components.builder import Builder
 from pytest_dcb.design import Design, Response, file_digest
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
 from pytest_dcb.store import Store, key_of
@@ -89,6 +90,7 @@ class Renderer:
         self.store, self.options = store, options or BrowserOptions()
         self._allowed = AllowedHosts(frozenset(host.lower() for host in self.options.allow_hosts), store)
         self._chromium: Chromium | None = None
+        self._builder = Builder(store)
         self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def __aenter__(self) -> Self:
@@ -98,6 +100,7 @@ class Renderer:
         chromium, self._chromium = self._chromium, None
         if chromium:
             await chromium.close()
+        await self._builder.close()
 
     @cached_property
     def _executable(self) -> Path:
@@ -195,10 +198,12 @@ class Renderer:
         router, start = self.router(design), time.monotonic()
         # A phone's picture is small already.
         scale = 0.5 if half and not is_phone(display.viewport) else 1
+        sources = router.files
 
         async def work(tab: Tab) -> tuple[Capture, bytes | None]:
             nonlocal router
-            router = self.router(design)
+            router = self.router(page)
+            router.files.update(sources)
             if interaction:
                 await tab.load_for_input(router)
                 await interaction.perform(Actions(tab))
@@ -209,6 +214,7 @@ class Renderer:
             return capture, await tab.screenshot(capture, scale) if wanted else None
 
         try:
+            page = await self._builder.page_of(design, sources)
             capture, picture = await self.chromium.use(work, display)
         finally:
             # Also for a page that hangs, whose files are still part of the design.

@@ -12,12 +12,12 @@ from pytest_dcb.code_version import code_version
 from pytest_dcb.components.compiler import Compiler, Output
 from pytest_dcb.components.imports import Resolver
 from pytest_dcb.components.tools import LIBRARIES, installed_tools, tools_version
-from pytest_dcb.design import Design, file_digest
+from pytest_dcb.design import Design, Response, file_digest
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError
 from pytest_dcb.extract_component import COMPONENT_SUFFIXES, Component, component_of
 from pytest_dcb.store import Store, key_of
 
-Files = dict[str, bytes | None]
+Files = dict[str, bytes | Response | None]
 
 _ERRORS_LISTED = 3
 # Either may be right in the team's own build, which has its own files and its own theme.

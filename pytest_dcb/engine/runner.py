@@ -13,6 +13,7 @@ from pytest_dcb.engine.jobs import Job
 from pytest_dcb.engine.setup import RunSetup
 from pytest_dcb.errors import BrokenDesignError, DcbError, FatalError, IncompleteError
 from pytest_dcb.evaluation import Evaluation
+from pytest_dcb.extract_component import component_of
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.llm.pending import PendingRequest, execute
 from pytest_dcb.run import DesignResult
@@ -117,5 +118,6 @@ class Runner:
         """Where a person can open it."""
         store, cwd = self._evaluator.store, self._settings.cwd
         # The byte-order mark outranks any charset that the page declares.
-        path = design.path or store.put_file("pages", f"{design.digest}.html", design.html.encode("utf-8-sig"))
+        suffix = ".tsx" if component_of(design.html) else ".html"
+        path = design.path or store.put_file("pages", f"{design.digest}{suffix}", design.html.encode("utf-8-sig"))
         return str(path.relative_to(cwd) if path.is_relative_to(cwd) else path)

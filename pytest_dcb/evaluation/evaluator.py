@@ -16,6 +16,7 @@ from pytest_dcb.browser.blocked import minor_losses, repair_request
 from pytest_dcb.browser.display import Display
 from pytest_dcb.browser.profile import BrowserOptions
 from pytest_dcb.browser.renderer import Identity, Renderer, Rendering, has_screenshot
+from pytest_dcb.components.builder import CompileError, UnsupportedComponentError
 from pytest_dcb.design import Design
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError, UsageError
 from pytest_dcb.evaluation.after_steps import AfterSteps, by_steps, narrowed
@@ -160,6 +161,8 @@ class Evaluator:
         """What a model is asked to repair: the errors that its page throws, and the assets that are blocked."""
         try:
             capture = (await self._render(design, display_of(brief), judged=self.judge is not None)).capture
+        except (CompileError, UnsupportedComponentError) as fault:
+            return [fault.problem]
         except BrokenDesignError:
             # The method sends back only what throws. A page that hangs is scored as broken.
             return []

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pytest_dcb.design import Design, read_design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError, UsageError
+from pytest_dcb.extract_component import is_component_file
 from pytest_dcb.projects import BUILD_FOLDERS, INDEX_NAMES, is_page, read_design_folder
 from pytest_dcb.sources.base import DesignSpec, SourceOutput
 
@@ -24,16 +25,26 @@ def _holds_a_design(folder: Path) -> bool:
     return any(inner.name.lower() in (*INDEX_NAMES, *BUILD_FOLDERS, "package.json") for inner in folder.glob("*"))
 
 
+def _holds_a_component(folder: Path) -> bool:
+    return any(is_component_file(inner.name) for place in ("*", "src/*", "app/*") for inner in folder.glob(place))
+
+
 def _pages_in(folder: Path) -> dict[str, list[Path]]:
     """The file or folder of each design."""
     pages: dict[str, list[Path]] = {}
+    components: dict[str, list[Path]] = {}
     for path in sorted(folder.iterdir()):
         if path.is_dir():
             if _holds_a_design(path):
                 pages.setdefault(_folded(path.name), []).append(path)
+            elif _holds_a_component(path):
+                components.setdefault(_folded(path.name), []).append(path)
         elif is_page(path.name):
             pages.setdefault(_folded(path.stem), []).append(path)
-    return pages
+        elif is_component_file(path.name):
+            components.setdefault(_folded(path.stem), []).append(path)
+    # A page beside a component of the same name is most likely its build.
+    return components | pages
 
 
 def read_file_or_folder(path: Path, route: str | None) -> Design:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pytest_dcb.design import design_from_files
+from pytest_dcb.projects import design_from_files
 from pytest_dcb.run import load_run
 from tests.components.conftest import CARD
 from tests.generation.conftest import plan, run  # noqa: F401
@@ -71,6 +71,7 @@ def test_the_designs_css_goes_through_tailwind(build):
         ),
         (f"import Link from 'next/link'\nLink\n{CARD}", "error", "imports next/link, which is not provided"),
         ({"App.tsx": CARD, "tailwind.config.js": ""}, "error", "comes with tailwind.config.js"),
+        ({"App.tsx": CARD, "package.json": "{}"}, "error", "the project is not built"),
         ({"app/page.tsx": CARD, "app/layout.tsx": ""}, "error", "comes with app/layout.tsx"),
     ],
     ids=lambda value: str(value)[:20],
@@ -102,6 +103,15 @@ def test_a_folder_is_scored_and_its_saved_run_can_be_evaluated_again(project, to
     kept = [saved.kept_design(result.digest) for result in saved.designs]
     assert [list(design.assets) for design in kept] == [["lib/fee.ts"], []]
     assert all("$85" in build(design) for design in kept)
+
+
+def test_an_agent_may_write_a_component_or_print_one(run, project, tooled_store):  # noqa: F811
+    for name, text in FILES.items():
+        project.write(f"made/{name}", text)
+    project.write("reply.md", f"Here it is:\n```tsx\n{CARD}\n```")
+    for command in ('cmd:cp -r made/. "$DCB_OUT"', "cmd:cat reply.md"):
+        [result] = run(command, store=tooled_store.root).designs
+        assert met(result) == ("ok", "", {"C01": True, "C02": True})
 
 
 def test_a_paid_component_outlives_a_missing_node_and_is_repaired(run, server, tooled_store, monkeypatch):  # noqa: F811
