@@ -37,7 +37,7 @@ def warm(store, rounds):
 
 
 def first(store, rounds):
-    """A whole process for one design, which also starts Node."""
+    """A whole process for one design."""
     seconds = {name: [] for name in DESIGNS}
     for _ in range(rounds):
         for name, text in DESIGNS.items():

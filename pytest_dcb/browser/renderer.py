@@ -100,7 +100,7 @@ class Renderer:
         chromium, self._chromium = self._chromium, None
         if chromium:
             await chromium.close()
-        await self._builder.close()
+        self._builder.reset()
 
     @cached_property
     def _executable(self) -> Path:

@@ -1,1 +1,1 @@
-"""Builds a page from a React component, with esbuild and Tailwind run by the user's Node."""
+"""Builds a page from a React component, with the command lines of esbuild and Tailwind."""

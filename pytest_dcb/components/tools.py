@@ -1,7 +1,6 @@
 """Installs the pinned compilers and libraries into the store, once, with the user's npm."""
 
 import asyncio
-import json
 import logging
 import os
 import platform
@@ -10,6 +9,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
+from pytest_dcb.components.programs import find_program, run_program
 from pytest_dcb.errors import FatalError
 from pytest_dcb.store import Store, key_of
 
@@ -25,56 +25,68 @@ LIBRARIES = {
     "lucide-react": "esm",
     "recharts": "cjs",
     "framer-motion": "cjs",
-    "clsx": "cjs",
-    "tailwind-merge": "cjs",
-    "class-variance-authority": "cjs",
+    "clsx": "esm",
+    "tailwind-merge": "esm",
+    "class-variance-authority": "esm",
 }
 """What a component may import, and the module format that each is kept in."""
 
-_FILES = [
-    Path(__file__).with_name("node") / name
-    for name in ("package.json", "package-lock.json", "prebundle.js", "compile.js")
-]
+OPTIONAL_PACKAGE = "@emotion/is-prop-valid"
+"""framer-motion tries for it, and must not find the user's."""
+
+ESBUILD = "esbuild.exe" if sys.platform == "win32" else "esbuild"
+TAILWIND = "tailwind.cjs"
+
+_INSTALLED = (ESBUILD, TAILWIND, "css/preflight.css", *(f"libraries/{name}.js" for name in LIBRARIES))
+_FILES = [Path(__file__).with_name("node") / name for name in ("package.json", "package-lock.json")]
 _NPM_CI = ("ci", "--ignore-scripts", "--include=dev", "--include=optional", "--no-bin-links", "--no-audit", "--no-fund")
 _INSTALL_SECONDS = 600
+
+_ONE_FILE = ("--bundle", "--minify", "--legal-comments=none", "--tsconfig-raw={}", "--log-level=error")
+_LIBRARY = (
+    "--outdir=libraries",
+    '--define:process.env.NODE_ENV="production"',
+    *(f"--external:{name}" for name in (*LIBRARIES, OPTIONAL_PACKAGE)),
+)
+# Tailwind starts for every build. As one file, less the parts that no build uses, it starts much sooner.
+_EMPTIED = "./node_modules/tailwindcss/peers/index.js"
+_UNUSED = ("jiti", "jiti/dist/babel.js", "sucrase", "chokidar", "cssnano", "autoprefixer", "@tailwindcss/line-clamp")
+_BUNDLES = [
+    *([*_LIBRARY, f"--format={kind}", f"{name}={name}"] for name, kind in LIBRARIES.items()),
+    [
+        "tailwindcss/lib/cli.js",
+        "--platform=node",
+        f"--outfile={TAILWIND}",
+        *(f"--alias:{name}={_EMPTIED}" for name in _UNUSED),
+    ],
+]
 
 
 @cache
 def tools_version() -> str:
     """Changes with any pinned package, and with the platform, since esbuild is a native program."""
-    return key_of([path.read_bytes() for path in _FILES], LIBRARIES, sys.platform, platform.machine())[:12]
-
-
-def find_program(name: str) -> str:
-    if path := shutil.which(name):
-        return path
-    raise FatalError(
-        f"a design is a React component, and building it needs `{name}`, which is not on PATH. "
-        "Install Node.js 18 or later, with npm, and run again."
-    )
-
-
-def node_environment() -> dict[str, str]:
-    """The user's, less the variables that would swap the pinned esbuild or make Tailwind print to stdout."""
-    return {name: value for name, value in os.environ.items() if name not in ("ESBUILD_BINARY_PATH", "DEBUG")}
+    return key_of([path.read_bytes() for path in _FILES], _ONE_FILE, _BUNDLES, sys.platform, platform.machine())[:12]
 
 
 async def installed_tools(store: Store) -> Path:
     """The tools' folder, which gets its name only once it is complete. Raises `FatalError` if it cannot be made."""
     folder = store.path(KIND, tools_version()).absolute()
     if folder.is_dir():
+        if lost := next((name for name in _INSTALLED if not (folder / name).is_file()), None):
+            raise FatalError(f"the tools that build React components are damaged: {lost} is missing. Delete {folder}.")
         return folder
-    node, npm = find_program("node"), find_program("npm")
+    find_program("node")
+    npm = find_program("npm")
     try:
         async with store.lock(KIND, folder.name):
             if not folder.is_dir():
-                await _install(folder, node, npm)
+                await _install(folder, npm)
     except OSError as error:
         raise FatalError(f"cannot install the tools that build React components in {folder}: {error}") from error
     return folder
 
 
-async def _install(folder: Path, node: str, npm: str) -> None:
+async def _install(folder: Path, npm: str) -> None:
     logger.info("installing the tools that build React components in %s", folder)
     # A name of its own, since the npm of a killed run may still be writing to that run's draft.
     draft = folder.with_name(f"{folder.name}.{os.urandom(4).hex()}.draft")
@@ -85,37 +97,34 @@ async def _install(folder: Path, node: str, npm: str) -> None:
         for path in _FILES:
             shutil.copy(path, draft)
         await _run(draft, npm, *_NPM_CI)
-        await _run(draft, node, "prebundle.js", json.dumps(LIBRARIES))
-        await asyncio.to_thread(_remove_bundled_packages, draft)
+        await _prebundle(draft)
         draft.rename(folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def _remove_bundled_packages(folder: Path) -> None:
-    """The libraries, which package.json lists as `devDependencies`, are most of the size and are not read again."""
-    for name, package in json.loads((folder / "package-lock.json").read_bytes())["packages"].items():
-        if package.get("dev"):
-            shutil.rmtree(folder / name, ignore_errors=True)
+async def _prebundle(folder: Path) -> None:
+    """Leaves esbuild's native program, one file for Tailwind and one for each library, in place of node_modules."""
+    packages = folder / "node_modules"
+    if not (native := next(packages.glob(f"@esbuild/*/**/{ESBUILD}"), None)):
+        raise FileNotFoundError("npm installed no esbuild for this platform")
+    shutil.copy(native, folder / ESBUILD)
+    (folder / _EMPTIED).write_bytes(b"")
+    for arguments in _BUNDLES:
+        await _run(folder, folder / ESBUILD, *_ONE_FILE, *arguments)
+    # Tailwind reads its base styles from beside itself.
+    shutil.copytree(packages / "tailwindcss/lib/css", folder / "css")
+    await asyncio.to_thread(shutil.rmtree, packages)
 
 
-async def _run(folder: Path, *command: str) -> None:
-    log = folder / "install.log"
-    with log.open("wb") as output:
-        process = await asyncio.create_subprocess_exec(
-            *command, cwd=folder, env=node_environment(), stdin=asyncio.subprocess.DEVNULL, stdout=output, stderr=output
-        )
+async def _run(folder: Path, *command: str | Path) -> None:
     try:
-        if not await asyncio.wait_for(process.wait(), _INSTALL_SECONDS):
-            return
-        said = " ".join(log.read_text("utf-8", "replace").split())[:600]
+        failed, log = await asyncio.wait_for(run_program(folder, *command), _INSTALL_SECONDS)
     except TimeoutError:
-        said = f"it took over {_INSTALL_SECONDS} s"
-    finally:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
-    raise FatalError(
-        f"cannot install the tools that build React components: `{Path(command[0]).name} {command[1]}` failed: {said}. "
-        "Check that Node.js is 18 or later and that npm reaches its registry, and run again."
-    )
+        failed, log = True, f"it took over {_INSTALL_SECONDS} s"
+    if failed:
+        raise FatalError(
+            f"cannot install the tools that build React components: `{Path(command[0]).name} {command[1]}` failed: "
+            f"{' '.join(log.split())[:600]}. "
+            "Check that Node.js is 18 or later and that npm reaches its registry, and run again."
+        )

@@ -16,7 +16,7 @@ from pytest_dcb.browser.blocked import minor_losses, repair_request
 from pytest_dcb.browser.display import Display
 from pytest_dcb.browser.profile import BrowserOptions
 from pytest_dcb.browser.renderer import Identity, Renderer, Rendering, has_screenshot
-from pytest_dcb.components.builder import CompileError, UnsupportedComponentError
+from pytest_dcb.components.errors import CompileError, UnsupportedComponentError
 from pytest_dcb.design import Design
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError, UsageError
 from pytest_dcb.evaluation.after_steps import AfterSteps, by_steps, narrowed

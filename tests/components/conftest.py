@@ -42,7 +42,6 @@ def build(tooled_store):
     builder = Builder(tooled_store)
     with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
         yield lambda design: runner.run(builder.page_of(design, {})).html
-        runner.run(builder.close())
 
 
 @pytest.fixture(scope="module")

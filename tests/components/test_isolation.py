@@ -4,8 +4,10 @@ import json
 
 import pytest
 
-from pytest_dcb.components.builder import UnsupportedComponentError
-from pytest_dcb.design import design_from_text, read_design
+from pytest_dcb.components.errors import UnsupportedComponentError
+from pytest_dcb.components.imports import Resolver
+from pytest_dcb.design import Design, design_from_text, read_design
+from pytest_dcb.extract_component import Component
 from tests.components.conftest import CARD
 
 SECRET = "outside-the-design"
@@ -96,10 +98,28 @@ def test_a_glob_import_is_refused_whether_or_not_it_would_match(build, folder, c
 def test_the_projects_configuration_is_not_read_and_the_designs_code_is_not_run(build, folder):
     css = ".a { background: url(../secret.svg), url(ROOT/secret.svg) }\n/*# sourceMappingURL=ROOT/secret.json */"
     code = "import {useId} from 'react'; useId; process.exit(1); for (;;) {} const a = 'bg-[url(ROOT/secret.svg)]'"
+    # Neither is a rule to esbuild, which leaves them as they are.
+    css += """.b { --c: { @config "./design/own.css" }; @import "ROOT/secret.css"; }"""
+    # The design's own copies are only data.
+    (folder / "package.json").write_text(json.dumps({"browser": {"./own.css": str(folder.parent / "secret.css")}}))
+    (folder / "tsconfig.json").write_text(json.dumps({"extends": str(folder.parent / "tsconfig.json")}))
+    code += "; import p from './package.json'; import t from './tsconfig.json'; console.log(p, t)"
     page = build(design_in(folder, code, css))
     assert "Fernhollow" in page
     assert "process.exit(1)" in page
     assert SECRET not in page
+
+
+def test_a_bundle_with_a_file_that_the_resolver_never_saw_is_refused(build, folder, monkeypatch):
+    monkeypatch.setattr(Resolver, "resolve", lambda *_: None)
+    with pytest.raises(UnsupportedComponentError, match="names a file outside the design"):
+        build(Design(Component(f"import {json.dumps(str(folder.parent / 'secret.js'))}\n{CARD}").text))
+
+
+def test_a_components_name_cannot_place_a_file_outside_the_build(build, tmp_path):
+    with pytest.raises(UnsupportedComponentError, match="names a file outside the design"):
+        build(Design(Component(CARD, str(tmp_path / "App.tsx")).text))
+    assert not list(tmp_path.iterdir())
 
 
 def test_one_designs_classes_never_style_the_next(build):

@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 
 from pytest_dcb import api
-from pytest_dcb.components.tools import find_program
+from pytest_dcb.components.programs import find_program
 from tests.components.screen import BRIEF, COMPONENT, HTML
 
 PACKAGES = {"vite": "5.4.21", "react": "18.3.1", "react-dom": "18.3.1", "tailwindcss": "3.4.19"}

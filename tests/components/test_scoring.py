@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from pytest_dcb.design import ORIGIN
 from pytest_dcb.projects import design_from_files
 from pytest_dcb.run import load_run
 from tests.components.conftest import CARD
@@ -51,8 +52,19 @@ def test_a_component_is_scored(evaluator, design):
 
 
 def test_the_designs_css_goes_through_tailwind(build):
-    page = build(design_from_files(FILES))
-    for declaration in ("padding-top: 0.125rem", "width: 50%", "rgb(17 34 51"):
+    more = {
+        "app/b.module.css": "@import 'my%20c.css'; @import '/d.css'; @import url(https://fonts.example/a.css);"
+        ".on { composes: e from './e.module.css'; background: url(a.png), url('/b c.png'), url(data:image/png,A) }",
+        "app/my c.css": ".c::after { content: 'url(text) me@source.example'; fill: url(#id) }",
+        "app/e.module.css": ".e { order: 71 }",
+        "d.css": ".d { order: 72 }",
+    }
+    page = build(design_from_files(FILES | more))
+    for declaration in (
+        *("padding-top: 0.125rem", "width: 50%", "rgb(17 34 51", "order: 71", "order: 72"),
+        *(f"url({ORIGIN}/app/a.png)", f'url("{ORIGIN}/b c.png")', "url(data:image/png,A)", "url(#id)"),
+        *('"url(text) me@source.example"', '<style>@import "https://fonts.example/a.css"', '"/logo.svg"'),
+    ):
         assert declaration in page
     assert page.count("-moz-tab-size") == 1
 
@@ -70,6 +82,11 @@ def test_the_designs_css_goes_through_tailwind(build):
             "imports @/components/ui/button,",
         ),
         (f"import Link from 'next/link'\nLink\n{CARD}", "error", "imports next/link, which is not provided"),
+        (
+            {"App.tsx": f"import './a.css'\n{CARD}", "a.css": "p { @apply bg-brand }"},
+            "error",
+            "cannot be built here: The `bg-brand` class does not exist",
+        ),
         ({"App.tsx": CARD, "tailwind.config.js": ""}, "error", "comes with tailwind.config.js"),
         ({"App.tsx": CARD, "package.json": "{}"}, "error", "the project is not built"),
         ({"app/page.tsx": CARD, "app/layout.tsx": ""}, "error", "comes with app/layout.tsx"),
@@ -118,7 +135,7 @@ def test_a_paid_component_outlives_a_missing_node_and_is_repaired(run, server, t
     imports = f"```tsx\nimport Link from 'next/link'\n{CARD.replace('<p>', '<p><Link />')}\n```"
     server.says(Answer(text=imports), Answer(CARD.replace("</h1>", "</h3>")), Answer(text=f"Mended:\n{CARD}"))
     with monkeypatch.context() as patch:
-        patch.setattr("pytest_dcb.components.tools.shutil", type("NoNode", (), {"which": lambda name: None}))
+        patch.setattr("pytest_dcb.components.programs.shutil", type("NoNode", (), {"which": lambda name: None}))
         stopped = run("openai:m", store=tooled_store.root)
     assert "Install Node.js" in stopped.designs[0].reason
     [result] = run("openai:m", store=tooled_store.root).designs

@@ -40,10 +40,7 @@ def build_all(store, *sources):
     async def work():
         builder = Builder(store)
         pages = (builder.page_of(design_from_text(source), {}) for source in sources)
-        try:
-            return await asyncio.gather(*pages, return_exceptions=True)
-        finally:
-            await builder.close()
+        return await asyncio.gather(*pages, return_exceptions=True)
 
     return wait_for(work())
 
@@ -55,7 +52,7 @@ def test_every_package_is_pinned_by_its_hash_and_by_no_host():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
-def test_a_failed_install_is_tried_once_and_leaves_nothing_and_two_runs_install_once(programs, tmp_path, capsys):
+def test_a_failed_install_is_tried_once_and_leaves_nothing_and_two_runs_install_once(programs, tmp_path, monkeypatch):
     store = Store(tmp_path / "store")
     calls = programs("echo npm error ECONNREFUSED; exit 1")
     for fault in build_all(store, CARD, CARD + ";", CARD + ";;"):
@@ -69,6 +66,7 @@ def test_a_failed_install_is_tried_once_and_leaves_nothing_and_two_runs_install_
         return await asyncio.gather(*(tools.installed_tools(Store(store.root)) for _ in range(2)))
 
     programs()
+    monkeypatch.setattr(tools, "_prebundle", lambda folder: asyncio.sleep(0))
     store.put_file(tools.KIND, f"{tools.tools_version()}.killed.draft/package.json", b"")
     assert wait_for(two_runs()) == list((store.root / tools.KIND).iterdir()) * 2
     assert len(calls.read_text().splitlines()) == 2
@@ -88,7 +86,7 @@ def test_only_a_component_that_was_never_built_needs_node(tooled_store, tmp_path
 
 def test_damaged_tools_are_not_the_models_fault(installed, tmp_path):
     store = Store(tmp_path)
-    shutil.copytree(installed, store.path(tools.KIND, installed.name), ignore=shutil.ignore_patterns("node_modules"))
+    shutil.copytree(installed, store.path(tools.KIND, installed.name), ignore=shutil.ignore_patterns("esbuild*"))
     [fault] = build_all(store, CARD)
     assert isinstance(fault, FatalError)
     assert f"Delete {store.path(tools.KIND, installed.name)}" in str(fault)
