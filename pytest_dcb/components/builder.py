@@ -28,7 +28,8 @@ BUILD_SECONDS = 120
 _PAGE = """<!doctype html>
 <html><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <style>{css}</style></head>
-<body><div id="root"></div><script type="module">{script}</script></body></html>"""
+<body><div id="root"></div><script type="module">{libraries}</script><script type="module">{script}</script>
+</body></html>"""
 
 
 class _Build(Struct):
@@ -124,4 +125,5 @@ async def _page(tools: Path, resolver: Resolver) -> str:
         css = await compile_css(tools, folder, bundle.css, bundle.sources)
     # esbuild escapes `</script`, but `<!--` can also keep a script from ending, and Tailwind escapes nothing.
     css = re.sub("</(?=style)", r"<\\/", css, flags=re.IGNORECASE)
-    return _PAGE.format(css=css, script=bundle.script.replace("<!--", r"<\x21--"))
+    libraries, script = (code.replace("<!--", r"<\x21--") for code in (bundle.libraries, bundle.script))
+    return _PAGE.format(css=css, libraries=libraries, script=script)

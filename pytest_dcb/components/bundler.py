@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from pytest_dcb.components.errors import CompileError, UnsupportedComponentError, cannot_build, listed
 from pytest_dcb.components.imports import IMPLIED_SUFFIXES, LOADERS, Module, Resolver, with_whole_addresses
+from pytest_dcb.components.libraries import LIBRARIES, libraries_script
 from pytest_dcb.components.programs import run_program
-from pytest_dcb.components.tools import ESBUILD, LIBRARIES, OPTIONAL_PACKAGE
+from pytest_dcb.components.tools import ESBUILD
 from pytest_dcb.errors import IncompleteError
 
 _OUR_FILES = {
@@ -51,6 +52,7 @@ _ERRORS_LISTED = 3
 
 
 class Bundle(NamedTuple):
+    libraries: str
     script: str
     css: str
     sources: str
@@ -70,7 +72,7 @@ class Bundler:
             (self._folder / name).write_text(text, "utf-8")
         modules = await self._gather()
         # A copy, since esbuild reads each package.json above a file, and the store is in the user's project.
-        shutil.copytree(self._tools / "libraries", self._folder / "libraries")
+        shutil.copytree(self._tools / "stubs", self._folder / "libraries")
         entry = self._resolver.entry.name
         paths = self._resolver.paths | {"dcb:component": f"design/{entry}"}
         config = {"compilerOptions": {"paths": {path: [f"./{target}"] for path, target in paths.items()}}}
@@ -82,14 +84,16 @@ class Bundler:
             "--tsconfig=../tsconfig.json",
             "--outfile=../bundle.js",
             f"--resolve-extensions={','.join(IMPLIED_SUFFIXES)}",
-            f"--external:{OPTIONAL_PACKAGE}",
             *(f"--external:{start}*" for start in self._resolver.addresses),
             *(f"--loader:{suffix}={loader}" for suffix, loader in loaders.items()),
         )
         if not all((self._design / name).resolve().is_relative_to(self._folder) for name in metafile["inputs"]):
             raise cannot_build("it names a file outside the design")
         sources = "\n".join(module.text for module in modules if not module.loader.endswith("css"))
-        return Bundle(self._read("bundle.js"), self._read("bundle.css"), sources)
+        imported = [name for name in LIBRARIES if f"../libraries/{name}.js" in metafile["inputs"]]
+        return Bundle(
+            libraries_script(self._tools, imported), self._read("bundle.js"), self._read("bundle.css"), sources
+        )
 
     async def _gather(self) -> list[Module]:
         """Writes the component, and all that it imports, into the folder."""
@@ -105,7 +109,9 @@ class Bundler:
             provided = ", ".join(name for name in LIBRARIES if "/" not in name)
             raise UnsupportedComponentError(f"imports {names}, which is not provided. Use only {provided}")
         if names := listed(resolver.missing_files):
-            raise UnsupportedComponentError(f"imports {names}, which is not among its files. Include that in the design")
+            raise UnsupportedComponentError(
+                f"imports {names}, which is not among its files. Include that in the design"
+            )
         return modules
 
     def _write(self, name: str, text: str) -> None:
@@ -120,14 +126,15 @@ class Bundler:
         if module.loader in ("json", "js"):
             return module.text, []
         is_css = module.loader.endswith("css")
-        alone = (f"--sourcefile={module.name}", "--tsconfig-raw={}", "--outfile=../scanned")
+        alone = (f"--sourcefile={module.name}", "--tsconfig-raw={}")
         # For import(`../${name}`) a bundle would search the disk, even with every import external. This only parses.
         parse = (f"--loader={'css' if is_css else module.loader}", "--log-level=warning", *_WARN_OF_COMPUTED)
-        for message in await self._esbuild(*alone, *parse, stdin=module.text):
+        printed, warnings = await self._esbuild(*alone, *parse, stdin=module.text)
+        for message in warnings:
             if "not a string literal" in message["text"]:
                 raise cannot_build(f"{_place(message)}the name of an import is computed")
-        text = with_whole_addresses(self._read("scanned"), module.name) if is_css else module.text
-        scan = (f"--loader={module.loader}", "--external:*", "--tree-shaking=false")
+        text = with_whole_addresses(printed, module.name) if is_css else module.text
+        scan = (f"--loader={module.loader}", "--external:*", "--tree-shaking=false", "--outfile=../scanned")
         metafile = await self._metafile(*alone, *scan, stdin=text)
         # A script's input also lists the imports that TypeScript drops, and a style sheet's output omits `composes`.
         files = metafile["inputs" if is_css else "outputs"].values()
@@ -138,13 +145,15 @@ class Bundler:
         await self._esbuild("--bundle", "--metafile=../meta.json", *arguments, stdin=stdin)
         return json.loads(self._read("meta.json"))
 
-    async def _esbuild(self, *arguments: str, stdin: str = "") -> list[re.Match[str]]:
-        """Returns its warnings."""
-        failed, log = await run_program(self._design, self._tools / ESBUILD, *_OPTIONS, *arguments, stdin=stdin)
+    async def _esbuild(self, *arguments: str, stdin: str = "") -> tuple[str, list[re.Match[str]]]:
+        """Returns what it printed, and its warnings."""
+        esbuild = self._tools / ESBUILD
+        failed, output, log = await run_program(self._design, esbuild, *_OPTIONS, *arguments, stdin=stdin)
         messages = list(_MESSAGE.finditer(log))
         if not failed:
-            return messages
-        errors = [_place(message) + message["text"] for message in messages if message["level"] == "ERROR"]
+            return output, messages
+        # An error with no line, such as a full disk, is not about the code.
+        errors = [_place(found) + found["text"] for found in messages if found["level"] == "ERROR" and found["line"]]
         if not errors:
             raise IncompleteError(f"esbuild stopped while it built the component: {log[:300]}")
         # The resolver has found every import, so this is not the design's mistake.

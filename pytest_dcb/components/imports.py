@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 
 from w3lib.encoding import html_to_unicode
 
-from pytest_dcb.components.tools import LIBRARIES
+from pytest_dcb.components.libraries import LIBRARIES
 from pytest_dcb.design import ORIGIN
 from pytest_dcb.extract_component import Component
 
@@ -45,7 +45,7 @@ class Resolver:
         self.paths = {name: f"libraries/{_ALIASES.get(name, name)}.js" for name in (*LIBRARIES, *_ALIASES)}
         """Where in the build's folder each import leads, unless it is relative."""
         self.addresses: set[str] = set()
-        """How the addresses in CSS begin, such as `data:`. They are left to the browser, under the rules for any page."""
+        """How the addresses in CSS begin, such as `data:`. They are left for the browser to ask for."""
         self.missing_libraries: set[str] = set()
         self.missing_files: set[str] = set()
 

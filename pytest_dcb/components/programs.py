@@ -2,7 +2,7 @@
 
 import asyncio
 import shutil
-from asyncio.subprocess import PIPE, STDOUT
+from asyncio.subprocess import PIPE
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from pytest_dcb.errors import FatalError
 
 class Finished(NamedTuple):
     failed: bool
+    output: str
     log: str
 
 
@@ -25,11 +26,11 @@ def find_program(name: str) -> str:
 
 async def run_program(folder: Path, *command: str | Path, stdin: str = "") -> Finished:
     """Cancelling this ends the program."""
-    process = await asyncio.create_subprocess_exec(*command, cwd=folder, stdin=PIPE, stdout=PIPE, stderr=STDOUT)
+    process = await asyncio.create_subprocess_exec(*command, cwd=folder, stdin=PIPE, stdout=PIPE, stderr=PIPE)
     try:
-        log, _ = await process.communicate(stdin.encode(errors="replace"))
+        output, log = await process.communicate(stdin.encode(errors="replace"))
     finally:
         if process.returncode is None:
             process.kill()
             await process.wait()
-    return Finished(bool(process.returncode), log.decode(errors="replace"))
+    return Finished(bool(process.returncode), output.decode(errors="replace"), log.decode(errors="replace"))

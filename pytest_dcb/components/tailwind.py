@@ -1,4 +1,4 @@
-"""Runs Tailwind's command line, with its defaults and the colour names of shadcn/ui, which chat tools take for granted."""
+"""Runs Tailwind's command line, with its defaults and shadcn/ui's colour names, which chat tools assume."""
 
 import json
 import re
@@ -35,9 +35,10 @@ _CONFIG = {
 
 # These name a file to read or to run, or belong to Tailwind 4. Ignoring one would give the design another look.
 _UNSUPPORTED = re.compile(
-    r"^ *(@(?:config|plugin|source|reference|theme|utility|variant|custom-variant))(?![\w-])", re.IGNORECASE | re.MULTILINE
+    r"^ *(@(?:config|plugin|source|reference|theme|utility|variant|custom-variant))(?![\w-])",
+    re.IGNORECASE | re.MULTILINE,
 )
-_CSS_ERROR = re.compile(r"^CssSyntaxError: (?:.*?:\d+:\d+: )?(.*)", re.MULTILINE)
+_CSS_ERROR = re.compile(r"^(?:\w+ \[)?CssSyntaxError\]?: (?:.*?:\d+:\d+: )?(.*)", re.MULTILINE)
 
 
 async def compile_css(tools: Path, folder: Path, css: str, sources: str) -> str:
@@ -56,7 +57,7 @@ async def compile_css(tools: Path, folder: Path, css: str, sources: str) -> str:
     for name, text in files.items():
         (folder / name).write_text(text, "utf-8")
     arguments = ("--input=input.css", "--output=output.css", "--config=tailwind.json", "--postcss", "postcss.json")
-    failed, log = await run_program(folder, find_program("node"), tools / TAILWIND, *arguments, "--no-autoprefixer")
+    failed, _, log = await run_program(folder, find_program("node"), tools / TAILWIND, *arguments, "--no-autoprefixer")
     if not failed:
         return (folder / "output.css").read_text("utf-8")
     if not (error := _CSS_ERROR.search(log)):

@@ -113,7 +113,7 @@ def test_the_projects_configuration_is_not_read_and_the_designs_code_is_not_run(
 def test_a_bundle_with_a_file_that_the_resolver_never_saw_is_refused(build, folder, monkeypatch):
     monkeypatch.setattr(Resolver, "resolve", lambda *_: None)
     with pytest.raises(UnsupportedComponentError, match="names a file outside the design"):
-        build(Design(Component(f"import {json.dumps(str(folder.parent / 'secret.js'))}\n{CARD}").text))
+        build(Design(Component(f"import {json.dumps(str(folder.parent / 'secret.json'))}\n{CARD}").text))
 
 
 def test_a_components_name_cannot_place_a_file_outside_the_build(build, tmp_path):

@@ -17,11 +17,13 @@ import { Download } from "lucide-react"
 import { motion } from "motion/react"
 import { Bar, BarChart, LabelList, ResponsiveContainer } from "recharts"
 import { twMerge } from "tailwind-merge"
+import { cva } from "class-variance-authority"
+const Map = cva("p-2"), Symbol = Map()
 type Fee = { v: number }
 export default function Fees() {
   const [fees, setFees] = useState<Fee[]>([])
   React.useEffect(() => setFees([{ v: 85 }]), [])
-  return <main className={twMerge("p-2 p-8 before:content-['</style>']")} title="<!-- <script> </script>">
+  return <main className={twMerge(Symbol, "p-8 before:content-['</style>']")} title="<!-- <script> </script>">
     <h1>Fernhollow</h1>
     <motion.div initial={{ opacity: 0 }} animate={{ opacity: 1 }} transition={{ delay: 0.4 }}>
       <button className="flex bg-primary p-2 text-white"><Download />Export</button>
@@ -62,7 +64,7 @@ def test_the_designs_css_goes_through_tailwind(build):
     page = build(design_from_files(FILES | more))
     for declaration in (
         *("padding-top: 0.125rem", "width: 50%", "rgb(17 34 51", "order: 71", "order: 72"),
-        *(f"url({ORIGIN}/app/a.png)", f'url("{ORIGIN}/b c.png")', "url(data:image/png,A)", "url(#id)"),
+        *(f"url({ORIGIN}/app/a.png)", rf"url({ORIGIN}/b\ c.png)", "url(data:image/png,A)", "url(#id)"),
         *('"url(text) me@source.example"', '<style>@import "https://fonts.example/a.css"', '"/logo.svg"'),
     ):
         assert declaration in page
