@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -34,11 +35,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_browser_options(parser)
 
 
-async def _signatures(args: argparse.Namespace) -> list[Signature]:
+async def _evaluations(args: argparse.Namespace) -> list[Evaluation]:
     display, progress = parse_display(args.viewport, args.locale), Progress(len(args.pages), "pages")
 
     async def evaluate(name: str) -> Evaluation:
         try:
+            if not Path(name).is_file():
+                raise IncompleteError("it is not a file")
             evaluation = await evaluator.evaluate(read_design(Path(name)), display=display)
         except (BrokenDesignError, IncompleteError) as fault:
             evaluation = evaluator.failure(fault, [])
@@ -47,10 +50,7 @@ async def _signatures(args: argparse.Namespace) -> list[Signature]:
         return evaluation
 
     async with evaluator_from(args) as evaluator:
-        evaluations = await map_ordered(evaluate, args.pages)
-    if faults := [f"{name}: {one.reason}" for name, one in zip(args.pages, evaluations, strict=True) if one.reason]:
-        raise IncompleteError("\n".join(sorted(faults)))
-    return [evaluation.signature for evaluation in evaluations if evaluation.signature]
+        return await map_ordered(evaluate, args.pages)
 
 
 def _figure(similarity: float, signature: Signature) -> str:
@@ -95,13 +95,9 @@ def _overview(names: list[str], similarity: list[list[float]], signature: Signat
     yield Line("--json prints every pair.")
 
 
-def run(args: argparse.Namespace) -> int:
-    if len(args.pages) > MAX_PAGES:
-        raise UsageError(f"{len(args.pages)} pages were given. The limit is {MAX_PAGES}.")
-    for name in args.pages:
-        if not Path(name).is_file():
-            raise UsageError(f"{name} is not a file. Name HTML files.")
-    signatures = asyncio.run(_signatures(args))
+def _print_scores(
+    args: argparse.Namespace, names: list[str], signatures: list[Signature], left_out: dict[str, str]
+) -> None:
     first, second = np.triu_indices(len(signatures), 1)
     matrices = np.ones((3, len(signatures), len(signatures)))
     if first.size:
@@ -112,12 +108,32 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         band = [[band_for(value, signatures[0]) for value in row] for row in similarity]
         scores_by_name = {"similarity": similarity, "band": band, "layout": layout, "colour": colour}
-        print_json({"pages": args.pages, "scorer": scorer, **scores_by_name})
+        print_json({"pages": names, "left_out": left_out, "scorer": scorer, **scores_by_name})
     else:
         blocks = (
-            _explanation(args.pages, *signatures)
-            if len(signatures) == 2
-            else _overview(args.pages, similarity, signatures[0])
+            _explanation(names, *signatures) if len(args.pages) == 2 else _overview(names, similarity, signatures[0])
         )
         print(as_text([*blocks, Heading(f"Scorer {scorer}")]))
+    # So that in a log of both streams, the pages that were left out come last.
+    sys.stdout.flush()
+
+
+def run(args: argparse.Namespace) -> int:
+    if len(args.pages) > MAX_PAGES:
+        raise UsageError(f"{len(args.pages)} pages were given. The limit is {MAX_PAGES}.")
+    absent = [name for name in args.pages if not Path(name).is_file()]
+    if absent and len(args.pages) - len(absent) < 2:
+        raise UsageError(f"{absent[0]} is not a file. Name HTML files.")
+    names, signatures, left_out = [], [], {}
+    for name, evaluation in zip(args.pages, asyncio.run(_evaluations(args)), strict=True):
+        if evaluation.signature:
+            names.append(name)
+            signatures.append(evaluation.signature)
+        else:
+            left_out[name] = evaluation.reason
+    if len(signatures) >= 2 or not left_out:
+        _print_scores(args, names, signatures, left_out)
+    if left_out:
+        count = f"{len(args.pages) - len(names)} of the {len(args.pages)} pages could not be compared:"
+        raise IncompleteError("\n".join([count, *(f"  {name}: {reason}" for name, reason in left_out.items())]))
     return 0
