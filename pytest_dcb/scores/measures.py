@@ -59,6 +59,8 @@ class Scores(Struct):
     overall_relative_to: list[str]
     lead: str = ""
     """One sentence on who leads, and whether that is firm. Empty if fewer than two models are ranked."""
+    ranked_by: str = ""
+    """The measure that the ranks are of. Empty if there are none."""
 
     def in_role(self, role: Role) -> dict[str, ModelScores]:
         return {name: scores for name, scores in self.models.items() if scores.role == role}
@@ -242,4 +244,4 @@ def score_run(run: Run, distances: Distances | None = None) -> Scores:
     lead = _rank(models, measure, entrants)
     if lead and (unranked := [name for name, own in models.items() if not own.rank and own.role != "human"]):
         lead = f"Among the ranked models, {lead} Not ranked: {', '.join(unranked)}."
-    return Scores(models, field if overalls else [], lead)
+    return Scores(models, field if overalls else [], lead, measure if lead else "")
