@@ -1,13 +1,13 @@
 """Builds the summary of a run for the terminal and for Markdown: scores, cost, failures and notes."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.report.blocks import Block, Bullet, Heading, Line, Table
 from pytest_dcb.report.changes import gate_blocks
 from pytest_dcb.report.outcome import Outcome
-from pytest_dcb.run import Run
+from pytest_dcb.run import DesignResult, Run
 from pytest_dcb.scores.intervals import Estimate
 from pytest_dcb.scores.measures import ModelScores, Scores, shown_measures
 from pytest_dcb.scores.rank_correlation import published_agreement
@@ -50,6 +50,32 @@ def scope_of(run: Run) -> str:
     if run.samples > 1:
         parts.append(f"{run.samples} samples")
     return f"{', '.join(parts)}. Scorer {run.scorer}. Judge {run.judging}."
+
+
+def unchecked_critical(run: Run, designs: Iterable[DesignResult]) -> tuple[int, int]:
+    """How many of these designs' critical criteria went unchecked for want of a judge, and how many they have.
+
+    A criterion counts once, however many models and samples answered its brief.
+    """
+    skipped, selected = set(), set()
+    for design in (design for design in designs if design.answered):
+        for criterion in run.brief[design.brief].criteria:
+            if criterion.priority != "critical":
+                continue
+            if criterion.id in design.skipped:
+                skipped.add((design.brief, criterion.id))
+            elif criterion.id in design.verdicts:
+                selected.add((design.brief, criterion.id))
+    return len(skipped), len(skipped | selected)
+
+
+def unchecked_sentence(run: Run) -> str:
+    """Empty if every critical criterion was checked."""
+    designs = [design for model in run.in_role("subject") for design in run.designs_of[model.name]]
+    unchecked, total = unchecked_critical(run, designs)
+    if not unchecked:
+        return ""
+    return f"{unchecked} of the {total} critical criteria went unchecked, and count in no score: set --dcb-judge."
 
 
 def _row_label(name: str, own: ModelScores) -> str:
@@ -181,6 +207,9 @@ def summary_of(outcome: Outcome) -> list[Block]:
         blocks += [Heading("Scores, with 95% intervals"), _leaderboard(scores, shown_measures(run))]
     if scores.lead:
         blocks.append(Line(scores.lead))
+    # A gate's verdict lists them.
+    if not outcome.gate and (unchecked := unchecked_sentence(run)):
+        blocks.append(Line(unchecked, "warning"))
     subjects = scores.in_role("subject")
     blocks += [*_details(subjects), *_costs(subjects), *_failures(run)]
     if notes := list(notes_on(run, scores)):

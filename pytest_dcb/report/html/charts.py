@@ -1,138 +1,135 @@
-"""Draws the HTML report's scatter charts as SVG, with leather. Their colours come from the page's CSS."""
+"""Lays out the HTML report's scatter charts. `scatter` in templates/charts.html draws them."""
 
-from collections.abc import Sequence
-from decimal import Decimal
-from itertools import pairwise
-from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, SubElement, tostring
-
-import leather  # type: ignore[import-untyped]
-from markupsafe import Markup
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count
+from math import cos, dist, pi, sin
+from typing import NamedTuple
 
 from pytest_dcb.report.blocks import printable
+from pytest_dcb.report.html.axes import LEFT, RIGHT, TOP, WIDTH, Axis, axis_for
+from pytest_dcb.report.html.labels import SEPARATOR, Label
 from pytest_dcb.scores.intervals import Estimate
 
-_WIDTH, _HEIGHT = 470, 340
-_RADIUS, _LETTER = 9, 6.6
-_LONGEST_LABEL = 22
+_BOTTOM = 280
+_RADIUS, _LETTER_WIDTH, _LINE_HEIGHT = 9, 7.6, 14
+_NAME_START, _NAME_END = 6, 16
 # With more marks than this, intervals and names hide the dots. The leaderboard has both.
 _CROWD = 8
 
+Point = tuple[float, float]
 Box = tuple[float, float, float, float]
 
 
 class Mark(NamedTuple):
-    """One model's point in a chart."""
+    """One model's values."""
 
-    number: int
-    """The model's row in the leaderboard."""
-    name: str
-    role: str
+    label: Label
     x: Estimate
     y: Estimate
 
 
+class Name(NamedTuple):
+    text: str
+    x: float
+    y: float
+    anchor: str
+
+
+class Dot(NamedTuple):
+    mark: Mark
+    point: Point
+    centre: Point
+    """Where it is drawn, which is beside `point` if another dot is there."""
+    name: Name | None
+
+
 class Chart(NamedTuple):
-    svg: Markup
-    unlabelled: list[Mark]
-    """Marks that had no room for their names."""
+    x: Axis
+    y: Axis
+    dots: list[Dot]
+    front: list[Point]
+    intervals: bool
 
+    @property
+    def set_aside(self) -> bool:
+        return any(dot.centre != dot.point for dot in self.dots)
 
-def add_element(parent: Element, tag: str, kind: str, text: str = "", **places: float) -> Element:
-    element = SubElement(parent, tag, {"class": kind, **{name: f"{value:.1f}" for name, value in places.items()}})
-    element.text = printable(text)
-    return element
-
-
-def _overlap(a: Box, b: Box) -> bool:
-    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
-
-
-class _Marks(leather.Shape):  # type: ignore[misc]
-    """Numbered dots with their intervals, and names wherever they fit."""
-
-    def __init__(self, marks: Sequence[Mark], front: Sequence[Mark]) -> None:
-        self._marks, self._front = marks, front
-        self.unlabelled: list[Mark] = []
-
-    def validate_series(self, series: Any) -> None:
-        """The marks are this shape's own."""
-
-    def to_svg(self, width: float, height: float, x_scale: Any, y_scale: Any, series: Any, palette: Any) -> Element:
-        def at(x: float, y: float) -> tuple[float, float]:
-            return float(x_scale.project(x, 0, width)), float(y_scale.project(y, height, 0))
-
-        group = Element("g")
-
-        def line(kind: str, start: tuple[float, float], end: tuple[float, float]) -> None:
-            add_element(group, "line", kind, x1=start[0], y1=start[1], x2=end[0], y2=end[1])
-
-        for a, b in pairwise(self._front):
-            line("front", at(a.x.value, a.y.value), at(b.x.value, b.y.value))
-        for _, _, role, across, up in self._marks:
-            line(f"whisker {role}", at(across.low, up.value), at(across.high, up.value))
-            line(f"whisker {role}", at(across.value, up.low), at(across.value, up.high))
-        centres = [at(mark.x.value, mark.y.value) for mark in self._marks]
-        taken = [(x - _RADIUS, y - _RADIUS, x + _RADIUS, y + _RADIUS) for x, y in centres]
-        for mark, (x, y) in zip(self._marks, centres, strict=True):
-            dot = add_element(group, "g", f"mark {mark.role}")
-            add_element(dot, "title", "", f"{mark.name}: {mark.x.value:.3g}, {mark.y.value:.3g}")
-            add_element(dot, "circle", "", cx=x, cy=y, r=_RADIUS)
-            add_element(dot, "text", "", str(mark.number), x=x, y=y + 3.7)
-            length = len(printable(mark.name)) * _LETTER
-            corners = [(left, top) for top in (y - 21, y + 7) for left in (x + 10, x - 10 - length)]
-            if len(mark.name) > _LONGEST_LABEL or len(centres) > _CROWD:
-                self.unlabelled.append(mark)
-                continue
-            for left, top in corners:
-                box = (left, top, left + length, top + 14)
-                if left > 0 and box[2] < width + 16 and box[3] < height and not any(_overlap(box, b) for b in taken):
-                    side, edge = ("start", left) if left > x else ("end", box[2])
-                    add_element(group, "text", f"name {side}", mark.name, x=edge, y=top + 11)
-                    taken.append(box)
-                    break
-            else:
-                self.unlabelled.append(mark)
-        return group
-
-
-def domain_of(estimates: Sequence[Estimate]) -> tuple[Decimal, Decimal]:
-    low, high = min(one.low for one in estimates), max(one.high for one in estimates)
-    margin = (high - low) / 20 or abs(high) / 10 or 0.1
-    # Padding never carries a fraction's axis past 0 or 1.
-    low, high = (
-        max(low - margin, 0) if low >= 0 else low - margin,
-        min(high + margin, 1) if high <= 1 else high + margin,
-    )
-    return Decimal(f"{low:.6g}"), Decimal(f"{high:.6g}")
+    @property
+    def key(self) -> list[Label]:
+        """The models whose whole names are not in the picture."""
+        return [dot.mark.label for dot in self.dots if not dot.name or dot.name.text != printable(dot.mark.label.name)]
 
 
 def exactly(value: float) -> Estimate:
     return Estimate(value, value, value, 1)
 
 
-def svg_of(chart: leather.Chart, label: str, height: int = _HEIGHT) -> Markup:
-    frame = {"viewBox": f"0 8 {_WIDTH} {height - 20}", "role": "img", "aria-label": label}
-    root = Element("svg", {"class": "chart", **frame})
-    root.append(chart.to_svg_group(_WIDTH, height))
-    for element in root.iter():
-        # leather leaves some of these empty, which a browser reports as an error.
-        element.attrib = {name: value for name, value in element.attrib.items() if value}
-    return Markup(tostring(root, "unicode"))
+def _shortened(name: str) -> str:
+    """Cut in the middle, since a model's variants differ at the end."""
+    if len(name) <= _NAME_START + 1 + _NAME_END:
+        return name
+    end = name[-_NAME_END:]
+    whole_words = SEPARATOR.split(end, maxsplit=1)[-1]
+    return f"{name[:_NAME_START]}…{whole_words if 2 * len(whole_words) >= _NAME_END else end}"
 
 
-def scatter(marks: Sequence[Mark], across: str, up: str, front: Sequence[Mark] = ()) -> Chart | None:
+def _around(point: Point) -> Iterator[Point]:
+    """The point, and then places ever further from it."""
+    yield point
+    for ring in count(1):
+        for step in range(6 * ring):
+            reach, angle = ring * (2 * _RADIUS + 3), 2 * pi * step / (6 * ring)
+            x, y = round(point[0] + reach * cos(angle), 1), round(point[1] - reach * sin(angle), 1)
+            # In a chart that is full, dots go outside it.
+            if (LEFT <= x <= RIGHT and TOP <= y <= _BOTTOM) or reach > WIDTH:
+                yield x, y
+
+
+def _centres(points: list[Point]) -> list[Point]:
+    centres: list[Point] = []
+    for point in points:
+        centres.append(next(at for at in _around(point) if all(dist(at, c) >= 1.7 * _RADIUS for c in centres)))
+    return centres
+
+
+def _overlap(a: Box, b: Box) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+
+
+def _place_name(text: str, centre: Point, centres: list[Point], taken: list[Box]) -> Name | None:
+    """At the first free corner of the dot. Adds the room that it takes to `taken`."""
+    (x, y), length = centre, len(text) * _LETTER_WIDTH
+    # A name as near to another dot as to its own would be read as that one's.
+    clear = 2 * _RADIUS
+    dots = [(cx - clear, cy - clear, cx + clear, cy + clear) for cx, cy in centres if (cx, cy) != centre]
+    for top in (y - 7 - _LINE_HEIGHT, y + 7):
+        for left, edge, anchor in ((x + 10, x + 10, "start"), (x - 10 - length, x - 10, "end")):
+            box = (left, top, left + length, top + _LINE_HEIGHT)
+            inside = left > LEFT and top > 0 and box[2] < WIDTH and box[3] < _BOTTOM
+            if inside and not any(_overlap(box, other) for other in dots + taken):
+                taken.append(box)
+                return Name(text, round(edge, 1), round(top + 11, 1), anchor)
+    return None
+
+
+def scatter(marks: Sequence[Mark], across: str, up: str, front: Sequence[Mark] = (), x_unit: str = "") -> Chart | None:
     if not marks:
         return None
-    if len(marks) > _CROWD:
+    crowded = len(marks) > _CROWD
+    if crowded:
         marks = [mark._replace(x=exactly(mark.x.value), y=exactly(mark.y.value)) for mark in marks]
-    chart, shape = leather.Chart(), _Marks(marks, front)
-    chart.add_series(leather.Series([(mark.x.value, mark.y.value) for mark in marks]), shape)
-    chart.add_x_scale(*domain_of([mark.x for mark in marks]))
-    chart.add_y_scale(*domain_of([mark.y for mark in marks]))
-    chart.add_x_axis(name=across, tick_formatter=lambda value, *_: f"{float(value):g}")
-    chart.add_y_axis(name=up, tick_formatter=lambda value, *_: f"{float(value):g}".rjust(4))
-    return Chart(svg_of(chart, f"{up} against {across}"), shape.unlabelled)
+    x = axis_for([mark.x for mark in marks], LEFT, RIGHT, across, x_unit)
+    y = axis_for([mark.y for mark in marks], _BOTTOM, TOP, up)
+    points = [(x.at(mark.x.value), y.at(mark.y.value)) for mark in marks]
+    centres = _centres(points)
+    taken: list[Box] = []
+    texts = [_shortened(printable(mark.label.name)) for mark in marks]
+    uses, dots = Counter(texts), []
+    for mark, point, centre, text in zip(marks, points, centres, texts, strict=True):
+        name = _place_name(text, centre, centres, taken) if uses[text] == 1 and not crowded else None
+        dots.append(Dot(mark, point, centre, name))
+    return Chart(x, y, dots, [(x.at(mark.x.value), y.at(mark.y.value)) for mark in front], not crowded)
 
 
 def pareto_front(marks: Sequence[Mark]) -> list[Mark]:

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from pytest_dcb.evaluation import Evaluator, display_of
 from pytest_dcb.report.blocks import Block
 from pytest_dcb.report.changes import flip_lines, gate_blocks
+from pytest_dcb.report.html.answer import answer_of, what_got_worse
 from pytest_dcb.report.html.environment import TEMPLATES
 from pytest_dcb.report.html.leaderboard import leaderboard_of
 from pytest_dcb.report.html.page_data import PageData
@@ -18,7 +19,7 @@ from pytest_dcb.report.html.pictures import PictureSet
 from pytest_dcb.report.html.screenshots import find_screenshots
 from pytest_dcb.report.insights import Insights
 from pytest_dcb.report.outcome import Outcome
-from pytest_dcb.report.summary import TITLE, notes_on, scope_of
+from pytest_dcb.report.summary import TITLE, notes_on, scope_of, unchecked_sentence
 from pytest_dcb.scores.gate import GateVerdict
 from pytest_dcb.scores.overall import RANGE_WEIGHT
 from pytest_dcb.store import write_atomically
@@ -67,6 +68,9 @@ def write_report(outcome: Outcome, insights: Insights, path: Path, evaluator: Ev
         run=run,
         scope=scope_of(run),
         notes=list(notes_on(run, outcome.scores)),
+        answer=answer_of(outcome),
+        worse=what_got_worse(outcome.gate) if outcome.gate else [],
+        unchecked=unchecked_sentence(run),
         gate=outcome.gate,
         gate_blocks=_gate_blocks(outcome.gate) if outcome.gate else [],
         compared=outcome.baseline is not None,

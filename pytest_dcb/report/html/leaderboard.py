@@ -4,34 +4,53 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from pytest_dcb.report.html.charts import Mark, exactly, pareto_front, scatter
+from pytest_dcb.report.html.definitions import DISTANCES, band_at, definitions_of, has_bands
+from pytest_dcb.report.html.labels import Label, labels_of
 from pytest_dcb.report.outcome import Outcome
-from pytest_dcb.report.summary import ranked
-from pytest_dcb.scores.intervals import Estimate, TaskSums
-from pytest_dcb.scores.measures import ModelScores, shown_measures
+from pytest_dcb.report.summary import ranked, unchecked_critical
+from pytest_dcb.run import Run
+from pytest_dcb.scores.intervals import TaskSums
+from pytest_dcb.scores.measures import ModelScores
 from pytest_dcb.scores.pairs import rival_pairs
+from pytest_dcb.scores.ranks import MIN_TASKS
+from pytest_dcb.similarity.bands import BANDS
 
 CONDITIONS = {
-    "repeat_distinctiveness": "Repeats of one brief",
-    "creative_range": "Paired briefs",
-    "originality": "Rival models",
-    "unrelated_distinctiveness": "Unrelated tasks",
+    "repeat_distinctiveness": ("Repeats", "Its own, of the same brief"),
+    "creative_range": ("Creative range", "Its own, of two similar briefs"),
+    "originality": ("Originality", "Its own and a rival’s, of the same brief"),
+    "unrelated_distinctiveness": ("Unrelated tasks", "Its own, of two unrelated briefs"),
 }
+_BAND_REMARKS = {"same design": "the same design", "variation": "only variations", "related": "related designs"}
 
 
 class Row(NamedTuple):
-    number: int
-    name: str
+    label: Label
     scores: ModelScores
+    remarks: dict[str, str]
+    """By measure, what a reader must know beside its value."""
     dollars: float | None
     seconds: float | None
     """`dollars` and `seconds` are means for one design."""
 
 
-def _row(number: int, name: str, own: ModelScores) -> Row:
+def _remarks(run: Run, name: str, own: ModelScores) -> dict[str, str]:
+    remarks = {}
+    unchecked, total = unchecked_critical(run, run.designs_of[name])
+    if unchecked:
+        remarks["critical"] = f"{unchecked} of {total} unchecked"
+    for measure in DISTANCES if has_bands(run) else ():
+        if (estimate := own.estimate(measure)) and (band := band_at(estimate)) != "different":
+            remarks[measure] = _BAND_REMARKS[band]
+    return remarks
+
+
+def _row(run: Run, label: Label, own: ModelScores) -> Row:
+    remarks = _remarks(run, label.name, own)
     if own.cost is None:
-        return Row(number, name, own, None, None)
+        return Row(label, own, remarks, None, None)
     count, dollars = max(own.designs - own.errors, 1), own.cost.dollars
-    return Row(number, name, own, None if dollars is None else dollars / count, own.cost.seconds / count)
+    return Row(label, own, remarks, None if dollars is None else dollars / count, own.cost.seconds / count)
 
 
 def _similarities(outcome: Outcome, names: list[str]) -> dict[tuple[str, str], float]:
@@ -43,37 +62,48 @@ def _similarities(outcome: Outcome, names: list[str]) -> dict[tuple[str, str], f
     return found
 
 
-def _span(estimates: list[Estimate | None]) -> tuple[float, float]:
-    known = [estimate for estimate in estimates if estimate] or [Estimate(0, 0, 1, 0)]
-    return min(one.low for one in known), max(one.high for one in known)
+def _span(rows: list[Row], measure: str) -> tuple[float, float]:
+    """The ends of a column's bars. A fraction's are 0 and 1, so that a small gap looks small."""
+    known = [estimate for row in rows if (estimate := row.scores.estimate(measure))]
+    if measure != "overall" or not known:
+        return 0, 1
+    return min(0, *(one.low for one in known)), max(100, *(one.high for one in known))
 
 
 def leaderboard_of(outcome: Outcome) -> dict[str, Any]:
-    rows = [_row(number, *entry) for number, entry in enumerate(ranked(outcome.scores), 1)]
+    run, models = outcome.run, dict(ranked(outcome.scores))
+    roles = {name: own.role for name, own in models.items()} | {m.name: m.role for m in run.in_role("reference")}
+    labels = labels_of(roles)
+    rows = [_row(run, labels[name], own) for name, own in models.items()]
     spread = [
-        Mark(number, name, own.role, own.creative_range, own.originality)
-        for number, name, own, _, _ in rows
+        Mark(label, own.creative_range, own.originality)
+        for label, own, *_ in rows
         if own.originality and own.creative_range
     ]
     priced = [
-        Mark(number, name, own.role, exactly(dollars), own.overall)
-        for number, name, own, dollars, _ in rows
-        if own.overall and dollars is not None
+        Mark(row.label, exactly(row.dollars), row.scores.overall)
+        for row in rows
+        if row.scores.overall and row.dollars is not None
     ]
-    front = pareto_front(priced)
-    names = [row.name for row in rows] + [model.name for model in outcome.run.in_role("reference")]
+    front, definitions = pareto_front(priced), definitions_of(outcome)
     return {
         "rows": rows,
+        "labels": labels,
         "lead": outcome.scores.lead,
-        "spans": {
-            measure: _span([row.scores.estimate(measure) for row in rows]) for measure in shown_measures(outcome.run)
+        "ranked_by": outcome.scores.ranked_by,
+        "fewest_tasks": MIN_TASKS,
+        "definitions": definitions,
+        "bands": BANDS if has_bands(run) else {},
+        "spans": {measure: _span(rows, measure) for measure in definitions},
+        "conditions": {
+            measure: words
+            for measure, words in CONDITIONS.items()
+            if any(own.estimate(measure) for own in models.values())
         },
-        "conditions": CONDITIONS,
         "spread": scatter(spread, "Creative range", "Originality"),
-        "value": scatter(priced, "Dollars a design", "Overall", front),
-        "front": [mark.name for mark in front],
-        "unpriced": [row.name for row in rows if row.scores.overall and row.dollars is None],
-        "names": names,
-        "similarities": _similarities(outcome, names),
+        "value": scatter(priced, "Cost of one design", "Overall", front, x_unit="$"),
+        "front": [mark.label.name for mark in front],
+        "unpriced": [row.label.name for row in rows if row.scores.overall and row.dollars is None],
+        "similarities": _similarities(outcome, list(labels)),
         "archetypes": sorted({name for row in rows for name in row.scores.range_by_archetype}),
     }
