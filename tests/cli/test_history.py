@@ -55,7 +55,7 @@ def test_the_table_and_the_charts_say_which_runs_cannot_be_compared(runs, tmp_pa
         assert "Run 4 is incomplete" in said
     assert "<img" not in page
     assert str(tmp_path) not in page
-    chart = re.search(r"<svg.*?</svg>", page)[0]
+    chart = re.search(r"<svg.*?</svg>", page, re.DOTALL)[0]
     dots = re.findall(r'cx="([\d.]+)"', chart)
     lines = re.findall(r'class="trend" x1="([\d.]+)" y1="[\d.]+" x2="([\d.]+)"', chart)
     assert [(dots.index(start), dots.index(end)) for start, end in lines] == [(0, 1), (1, 5)]
