@@ -2,6 +2,7 @@
 
 import hashlib
 import posixpath
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -24,14 +25,18 @@ ORIGIN = "https://design.invalid"
 UNBUILT = "the project is not built: {}. Build it into dist/, build/ or out/, or run it and give its URL"
 
 _NO_ANSWER = 599
+# Chromium draws a new one for each form that it sends.
+_FORM_BOUNDARY = re.compile(rb"WebKitFormBoundary\w{16}")
 
 
-class Response(Struct, frozen=True):
+class Response(Struct, frozen=True, omit_defaults=True):
     """What a server answered to one of a page's requests."""
 
     body: bytes
     media_type: str
     status: int = 200
+    headers: dict[str, str] = {}
+    """Those that hold data for the page. After a redirect, `content-location` is the path that answered."""
 
     @classmethod
     def failed(cls, why: str) -> "Response":
@@ -53,6 +58,8 @@ class PageRequest:
     method: str = "GET"
     headers: Mapping[str, str] = field(default_factory=dict)
     body: bytes = b""
+    after: str = ""
+    """A digest of what steps have sent to the server before it, since that may change the answer."""
 
     @property
     def target(self) -> str:
@@ -62,7 +69,8 @@ class PageRequest:
     @property
     def name(self) -> str:
         """What a design keeps the response under."""
-        return self.target if self.method == "GET" else f"{self.target} {self.method} {key_of(self.body)}"
+        sent = "" if self.method == "GET" else f" {self.method} {key_of(_FORM_BOUNDARY.sub(b'', self.body))}"
+        return self.target + sent + (f" after {self.after}" if self.after else "")
 
 
 class Server(Protocol):

@@ -47,6 +47,8 @@ class Reaction(Struct):
     destination: str = ""
     storage: str = ""
     """What the page that is left has in its local and session storage, as JSON."""
+    form: str | None = None
+    """The URL-encoded fields of a form that is posted to the destination."""
 
 
 class Actions:
@@ -105,7 +107,7 @@ class Actions:
         if url := reaction.destination:
             if not url.startswith(f"{ORIGIN}/"):
                 raise ActionError(f"it leads to another site, {urlsplit(url).hostname}")
-            if not await self._tab.follow(url, reaction.storage):
+            if not await self._tab.follow(url, reaction.storage, reaction.form):
                 raise ActionError(f"it leads to {urlsplit(url).path[:200]}, which is no page of the design")
         return moments
 

@@ -65,7 +65,9 @@ def _server_failure(capture: Capture, design: Design) -> str | None:
     """An app whose API is down shows an empty state, which is not its design."""
     for request in capture.blocked:
         if failure := _failure_of(request, design):
-            lost_data = _is_local(request.url) and request.kind in ("fetch", "xhr") and failure.status >= 500
+            lost_data = (
+                _is_local(request.url) and request.kind in ("fetch", "xhr", "document") and failure.status >= 500
+            )
             if lost_data or _changes_the_page(request, capture):
                 address = PageRequest(request.url).target.partition("?")[0]
                 advice = ". Check that the app runs and compiles" if _is_local(request.url) else ""

@@ -1,7 +1,7 @@
 """Answers a page's requests: the page itself, its own files or server, allowed hosts, and nothing else."""
 
 import mimetypes
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -13,6 +13,7 @@ from pytest_dcb.browser.dev_servers import page_without_dev_tools, script_withou
 from pytest_dcb.browser.hosts import AllowedHosts
 from pytest_dcb.browser.libraries import is_injected_by_host
 from pytest_dcb.design import ORIGIN, Design, PageRequest, Response
+from pytest_dcb.store import key_of
 
 PAGE_URL = f"{ORIGIN}/"
 PROBE_URL = f"{ORIGIN}/.dcb-probe"
@@ -45,7 +46,7 @@ def _page_of(design: Design) -> Reply:
 
 def _reply_of(response: Response) -> Reply:
     headers = {"content-type": response.media_type, "access-control-allow-origin": "*", "cache-control": "no-store"}
-    return Reply(response.body, headers, response.status)
+    return Reply(response.body, response.headers | headers, response.status)
 
 
 def known_content(design: Design, allowed: AllowedHosts, name: str) -> bytes | Response | None:
@@ -65,7 +66,10 @@ class Router:
     files: dict[str, bytes | Response | None] = field(default_factory=dict)
     """Each file or response that was asked for, or None if there was none."""
     allowed_host_failed: bool = False
+    in_steps: bool = False
+    """The page has loaded, and a criterion's steps are being done on it."""
     _served: bool = False
+    _sent: str = ""
 
     def allow_reload(self) -> None:
         self._served = False
@@ -90,9 +94,13 @@ class Router:
         return Reply(content, {"content-type": media_type, "cache-control": "no-store"})
 
     async def _from_its_server(self, request: PageRequest) -> Reply | None:
-        # Many apps read their data with POST. The other methods only change things.
-        if request.method not in ("GET", "POST") or is_injected_by_host(request.target):
+        # Many apps read their data with POST. The other methods only change things, which takes a user's step.
+        if (request.method not in ("GET", "POST") and not self.in_steps) or is_injected_by_host(request.target):
             return self._block(request.url, request.kind)
+        if self.in_steps and request.kind in ("fetch", "xhr", "document"):
+            request = replace(request, after=self._sent)
+            if request.method != "GET":
+                self._sent = key_of(request.name)
         response = self.design.response(request.name)
         if response is None and self.design.server:
             response = await self.design.server.fetch(request)

@@ -108,12 +108,13 @@ class Tab:
         """As `load`, for a page that is then clicked on. Its forms can be submitted."""
         self._views, self._unread, self._width, self.takes_input = [], [], 0, True
         await self._show(router)
+        router.in_steps = True
 
-    async def follow(self, url: str, storage: str) -> bool:
+    async def follow(self, url: str, storage: str, form: str | None = None) -> bool:
         """Go on to the design's page at this address, with the storage of the last. False if there is none."""
-        self._linked_page = await linked_page(self._router, url)
-        if self._linked_page is None:
+        if (linked := await linked_page(self._router, url, form)) is None:
             return False
+        url, self._linked_page = linked
         await self.page.add_init_script(f"({_RESTORE_STORAGE})(JSON.parse({json.dumps(storage)}))")
         # The page's own guard cancels a reload, and an address that differs only after the # is no new load.
         await self.page.goto("about:blank")

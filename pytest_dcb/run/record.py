@@ -92,6 +92,7 @@ class KeptResponse(Struct, frozen=True):
     """Its digest among the run's assets."""
     media_type: str
     status: int = 200
+    headers: dict[str, str] = {}
 
 
 class Manifest(Struct, frozen=True):
@@ -157,7 +158,7 @@ class Run(Struct, dict=True, kw_only=True):
     def _keep(self, response: Response) -> KeptResponse:
         digest = file_digest(response.body)
         self.assets[digest] = response.body
-        return KeptResponse(digest, response.media_type, response.status)
+        return KeptResponse(digest, response.media_type, response.status, response.headers)
 
     def kept_design(self, digest: str) -> Design | None:
         """None if the run does not hold all its files."""
@@ -167,7 +168,7 @@ class Run(Struct, dict=True, kw_only=True):
             return None
         assets = {name: self.assets[file] for name, file in manifest.assets.items()}
         responses = {
-            name: Response(self.assets[kept.body], kept.media_type, kept.status)
+            name: Response(self.assets[kept.body], kept.media_type, kept.status, kept.headers)
             for name, kept in manifest.responses.items()
         }
         return Design(self.pages[manifest.page], assets, manifest.route, responses=responses, served=manifest.served)

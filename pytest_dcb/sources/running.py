@@ -28,6 +28,8 @@ ANSWER_SECONDS = 60
 _MAX_REDIRECTS = 10
 # These describe the browser's own connection, or the address at which the browser believes the page to be.
 _NOT_PASSED_ON = {"host", "origin", "referer", "cookie", "content-length", "accept-encoding", "connection"}
+# Headers that pages read: totals and paging, and those of htmx, Inertia and Next. Others differ with each request.
+_DATA_HEADER = re.compile(r"content-range|link|x-total.*|x-(?:\w+-)?pag(?:e|ination).*|hx-.+|x-inertia.*|x-action-.+")
 _URL = re.compile(r"\s*https?://[^\s<>]+\s*", re.IGNORECASE)
 
 # httpcore logs each response's headers, where a redirect or a cookie can hold the address's secret.
@@ -80,18 +82,18 @@ class AppServer:
         self.origin = f"{url.scheme}://{url.netloc.decode()}"
         self._own_address = re.compile(re.escape(self.origin).encode() + rb"(?![\w.:@-])")
         self._login = httpx.BasicAuth(url.username, url.password) if url.userinfo else httpx.Auth()
-        self._asked: dict[str, asyncio.Future[tuple[Response, str]]] = {}
+        self._asked: dict[str, asyncio.Future[Response]] = {}
         self._size = 0
 
     async def fetch(self, request: PageRequest) -> Response:
         if request.name not in self._asked:
             self._asked[request.name] = asyncio.ensure_future(self.ask(request))
         # A load that is tried again in a new tab goes on waiting for the same answer.
-        self.responses[request.name], _ = await asyncio.shield(self._asked[request.name])
+        self.responses[request.name] = await asyncio.shield(self._asked[request.name])
         return self.responses[request.name]
 
-    async def ask(self, request: PageRequest) -> tuple[Response, str]:
-        """The answer, and the path that gave it after any redirects. A failure is an answer too."""
+    async def ask(self, request: PageRequest) -> Response:
+        """The answer, after any redirects. A failure is an answer too."""
         import httpx
 
         asking = _asking_an_app.set(True)
@@ -106,9 +108,9 @@ class AppServer:
             failure = str(error)
         finally:
             _asking_an_app.reset(asking)
-        return Response.failed(failure), request.target
+        return Response.failed(failure)
 
-    async def _follow(self, transport: httpx.AsyncHTTPTransport, asked: PageRequest) -> tuple[Response, str]:
+    async def _follow(self, transport: httpx.AsyncHTTPTransport, asked: PageRequest) -> Response:
         """Uses the bare transport, since httpx's client logs each address with its secrets."""
         import httpx
 
@@ -116,7 +118,7 @@ class AppServer:
         headers = {name: reveal(value.encode()) for name, value in asked.headers.items() if name not in _NOT_PASSED_ON}
         url = httpx.URL(self.origin + reveal(asked.target.encode()).decode())
         method, body = asked.method, reveal(asked.body)
-        for _ in range(_MAX_REDIRECTS):
+        for redirects in range(_MAX_REDIRECTS):
             pairs = [(name.encode(), value) for name, value in {"accept-encoding": b"gzip", **headers}.items()]
             request = next(self._login.auth_flow(httpx.Request(method, url, headers=pairs, content=body)))
             self._cookies.set_cookie_header(request)
@@ -124,7 +126,7 @@ class AppServer:
             response.request = request
             self._cookies.extract_cookies(response)
             if not response.has_redirect_location:
-                return await self._read(response), url.raw_path.decode()
+                return await self._read(response, url.raw_path.decode() if redirects else "")
             await response.aclose()
             url = url.join(response.headers["location"])
             if (url.scheme, url.host, url.port) != self._place:
@@ -133,7 +135,7 @@ class AppServer:
                 method, body = "GET", b""
         raise IncompleteError(f"redirects more than {_MAX_REDIRECTS} times")
 
-    async def _read(self, response: httpx.Response) -> Response:
+    async def _read(self, response: httpx.Response, redirected_to: str) -> Response:
         media_type, body = response.headers.get("content-type", "application/octet-stream"), bytearray()
         if media_type.startswith("text/event-stream"):
             # It never ends.
@@ -143,9 +145,18 @@ class AppServer:
             self._size += len(piece)
             if len(body) > MAX_PAGE_BYTES or self._size > MAX_FOLDER_BYTES:
                 raise IncompleteError(f"passes the limit of {MAX_PAGE_BYTES:,} bytes a file or {MAX_FOLDER_BYTES:,}")
-        # The app's links to itself must lead to the frozen copy.
-        content = self._own_address.sub(ORIGIN.encode(), self._secrets.hide(bytes(body)))
-        return Response(content, media_type, response.status_code)
+        headers = {
+            name: self._for_the_page(value.encode()).decode()
+            for name, value in response.headers.items()
+            if _DATA_HEADER.fullmatch(name)
+        }
+        if redirected_to:
+            headers["content-location"] = self._secrets.hide_in_route(redirected_to)
+        return Response(self._for_the_page(bytes(body)), media_type, response.status_code, headers)
+
+    def _for_the_page(self, content: bytes) -> bytes:
+        """The app's links to itself must lead to the frozen copy."""
+        return self._own_address.sub(ORIGIN.encode(), self._secrets.hide(content))
 
 
 def _with_route(parts: SplitResult, route: str | None) -> SplitResult:
@@ -168,7 +179,8 @@ async def open_app(address: str, route: str | None = None, secrets: UrlSecrets |
     secrets, parts = secrets or UrlSecrets(parts), _with_route(parts, route)
     server = AppServer(parts, secrets)
     target = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
-    page, target = await server.ask(PageRequest(ORIGIN + target, headers={"accept": "text/html,*/*"}))
+    page = await server.ask(PageRequest(ORIGIN + target, headers={"accept": "text/html,*/*"}))
+    target = page.headers.get("content-location", target)
     route = secrets.hide_in_route(target + (f"#{parts.fragment}" if parts.fragment else ""))
     where = server.origin + re.split("[?#]", route)[0]
     if page.problem:

@@ -25,6 +25,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("content-length", 0))).decode()
         self.server.asked.append(SimpleNamespace(method=self.command, path=self.path, headers=self.headers))
         answer = self.server.answers.get(self.path + body, (404, {}, "Not found"))
+        answer = answer() if callable(answer) else answer
         status, headers, text = answer if isinstance(answer, tuple) else (200, {"content-type": "text/html"}, answer)
         self.send_response(status)
         for name, value in headers.items():
@@ -32,7 +33,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(text.encode())
 
-    do_POST = do_DELETE = do_GET  # noqa: N815
+    do_POST = do_PATCH = do_DELETE = do_GET  # noqa: N815
 
     def log_message(self, *_):
         pass
@@ -40,7 +41,10 @@ class Handler(http.server.BaseHTTPRequestHandler):
 
 @pytest.fixture
 def serve():
-    """Starts a server on loopback. Its `answers` map a path and body to HTML, or to a status, headers and text."""
+    """Starts a server on loopback. Its `answers` map a path and body to HTML, or to a status, headers and text.
+
+    An answer may also be a function that returns one.
+    """
     with ExitStack() as stack:
 
         def start(answers=()):

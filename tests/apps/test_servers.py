@@ -71,6 +71,32 @@ def test_what_steps_load_is_frozen_too(serve, run, project):
     assert [met(one)["C01"] for one in (first.designs[0], changed, rescored(project, first))] == [True, False, True]
 
 
+def after_steps(project, steps):
+    criteria = criterion("C01", "The price is $85.", "content", "critical", '{ shows = "$85" }')
+    project.suite(criteria=f"{criteria}steps = [{steps}]\n")
+
+
+def test_data_is_read_anew_after_a_step_has_changed_it(serve, run, project):
+    after_steps(project, '{ click = ["raise"] }, { click = ["raise"] }')
+    page = """<button id=up>Raise</button><script>
+      const show = async () => price.textContent = '$' + (await fetch('/price')).headers.get('x-total-count');
+      up.onclick = async () => { await fetch('/raise', {method: 'PATCH'}); show() }; show()</script>"""
+    app = serve({"/": PAGE + page, "/raise": (200, JSON, "{}")})
+    app.answers["/price"] = lambda: (200, {"x-total-count": 83 + sum(one.method == "PATCH" for one in app.asked)}, "")
+    result = run(f"url:{app.url}")
+    assert [met(one)["C01"] for one in (result.designs[0], rescored(project, result))] == [True, True]
+
+
+def test_a_step_posts_a_form_and_follows_the_redirect(serve, run, project):
+    after_steps(project, '{ fill = ["pet"], text = "Miso & co" }, { click = ["send"] }')
+    form = "<form method=post action=/book><label>Pet <input name=pet></label><button>Send</button></form>"
+    app = serve({"/": PAGE + form, "/done/": PAGE + "<script src=price.js></script>", "/done/price.js": price("$85")})
+    app.answers["/bookpet=Miso+%26+co"] = 303, {"location": "/done/"}, ""
+    assert met(run(f"url:{app.url}").designs[0])["C01"]
+    app.answers["/done/"] = 500, {}, ""
+    assert run(f"url:{app.url}").designs[0].status == "error"
+
+
 def test_an_app_reaches_only_its_own_origin(serve, evaluator):
     other = serve()
     tries = f"""<img src={other.url}/a.png><img src=/moved.png><script>fetch('{other.url}/b'); fetch('/x', {{method: 'DELETE'}});

@@ -7,15 +7,17 @@ const SLOW_TIMER_MS = 1000;
 const MAX_PAUSES = 3;
 let reaction = null;
 
-function noteDestination(url) {
-  if (reaction && /^https?:/.test(url)) reaction.destination = url;
+function noteDestination(url, posted) {
+  if (!reaction || !/^https?:/.test(url)) return;
+  reaction.destination = url;
+  reaction.form = posted ? new URLSearchParams([...posted].map(([name, value]) => [name, value.name ?? value])).toString() : null;
 }
 
 function beforeInput() {
   if (!reaction) {
     // The user agrees to what they have just asked for.
     window.confirm = () => true;
-    navigation.addEventListener("navigate", (event) => event.defaultPrevented && event.downloadRequest === null && noteDestination(event.destination.url));
+    navigation.addEventListener("navigate", (event) => event.defaultPrevented && event.downloadRequest === null && noteDestination(event.destination.url, event.formData));
     // The sandbox opens no new tab, so such a link is followed in this one.
     realListen.call(window, "click", (event) => {
       const link = event.composedPath().find((node) => node.localName === "a");
@@ -53,7 +55,7 @@ async function react(mayPause) {
     reaction.isPaused = false;
     await pass(SLICE_MS);
   }
-  if (reaction.destination) return { destination: reaction.destination, storage: JSON.stringify([localStorage, sessionStorage].map(Object.entries)) };
+  if (reaction.destination) return { destination: reaction.destination, form: reaction.form, storage: JSON.stringify([localStorage, sessionStorage].map(Object.entries)) };
   if (observers.size) await revealAll();
   await finishSettling();
   return {};
