@@ -3,7 +3,7 @@
 from urllib.parse import urlsplit
 
 from pytest_dcb.browser.capture import Blocked, Capture
-from pytest_dcb.browser.hosts import CDN_HOSTS
+from pytest_dcb.browser.hosts import CDN_HOSTS, is_public
 from pytest_dcb.browser.libraries import is_injected_by_host, purpose_of
 from pytest_dcb.design import ORIGIN, UNBUILT, Design, PageRequest, Response
 
@@ -75,9 +75,28 @@ def _server_failure(capture: Capture, design: Design) -> str | None:
     return None
 
 
+def _local_api_failure(capture: Capture, design: Design) -> str | None:
+    """As `_server_failure`, for a running app whose API is on another port or machine of its network."""
+    for request in capture.blocked:
+        is_data = request.kind in ("fetch", "xhr") and request.url.startswith("http")
+        if not is_data or _is_local(request.url) or is_public(request.url):
+            continue
+        host = urlsplit(request.url).netloc.rpartition("@")[2]
+        if (failure := _failure_of(request, design)) is None:
+            return (
+                f"the page lost its data to a request to {host}. Allow that with --dcb-allow-host={host}, "
+                "which sends only GET, or have the app's own server proxy it"
+            )
+        if failure.status >= 500:
+            return f"the page needs data from {host}, which {failure.problem}"
+    return None
+
+
 def ruinous_loss(capture: Capture, design: Design | None = None) -> str | None:
     """Why the page cannot be scored, if it lost its styling or content. `design` holds what servers answered."""
     if design and (failure := _server_failure(capture, design)):
+        return failure
+    if design and design.served and (failure := _local_api_failure(capture, design)):
         return failure
     lost = [request for request in capture.blocked if _changes_the_page(request, capture)]
     files = sorted({where(request) for request in lost if _is_local(request.url)})

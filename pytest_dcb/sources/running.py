@@ -30,6 +30,7 @@ _MAX_REDIRECTS = 10
 _NOT_PASSED_ON = {"host", "origin", "referer", "cookie", "content-length", "accept-encoding", "connection"}
 # Headers that pages read: totals and paging, and those of htmx, Inertia and Next. Others differ with each request.
 _DATA_HEADER = re.compile(r"content-range|link|x-total.*|x-(?:\w+-)?pag(?:e|ination).*|hx-.+|x-inertia.*|x-action-.+")
+_SIGN_IN = re.compile(r"/(?:log[_-]?in|sign[_-]?in|auth|sso)\b", re.IGNORECASE)
 _URL = re.compile(r"\s*https?://[^\s<>]+\s*", re.IGNORECASE)
 
 # httpcore logs each response's headers, where a redirect or a cookie can hold the address's secret.
@@ -145,6 +146,8 @@ class AppServer:
             self._size += len(piece)
             if len(body) > MAX_PAGE_BYTES or self._size > MAX_FOLDER_BYTES:
                 raise IncompleteError(f"passes the limit of {MAX_PAGE_BYTES:,} bytes a file or {MAX_FOLDER_BYTES:,}")
+        if "javascript" in media_type:
+            self._secrets.add_environment_in(bytes(body))
         headers = {
             name: self._for_the_page(value.encode()).decode()
             for name, value in response.headers.items()
@@ -185,6 +188,11 @@ async def open_app(address: str, route: str | None = None, secrets: UrlSecrets |
     where = server.origin + re.split("[?#]", route)[0]
     if page.problem:
         raise IncompleteError(f"{where} {page.problem}. Check that the app runs and compiles")
+    if _SIGN_IN.search(urlsplit(route).path) and not _SIGN_IN.search(parts.path):
+        raise IncompleteError(
+            f"the app redirects to its sign-in page, {where}. Put a token in the URL, or turn sign-in off. "
+            "To score that page, give its own address"
+        )
     if "html" not in page.media_type:
         raise IncompleteError(f"{where} is {page.media_type[:60]}, not a page")
     return Design(html_to_unicode(page.media_type, page.body)[1], route=route, served=True, server=server)

@@ -1,4 +1,4 @@
-"""Keeps the tokens in a running app's address out of the design, which is saved and shared."""
+"""Keeps the tokens in a running app's address and environment out of the design, which is saved and shared."""
 
 import re
 from urllib.parse import SplitResult, quote, unquote
@@ -9,6 +9,10 @@ _SECRET_NAME = re.compile(
     re.IGNORECASE,
 )
 _RANDOM = re.compile(r"(?=\w*\d)(?=\w*[^\W\d])\w{16,}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+# Vite's dev server writes every VITE_ variable, used or not, into each module that reads one.
+_ENVIRONMENT = re.compile(rb"import\.meta\.env = \{.*?\};")
+_VARIABLE = re.compile(r'"(\w+)": ?"([^"\\]+)"')
+_PUBLIC_NAME = re.compile(r"publi(?:c|shable)|anon", re.IGNORECASE)
 
 
 def _is_distinctive(secret: str) -> bool:
@@ -28,15 +32,31 @@ class UrlSecrets:
         found += filter(_RANDOM.search, parts.path.split("/"))
         if parts.password and _is_distinctive(parts.password):
             found.append(parts.password)
+        self._stand_ins: dict[str, str] = {}
+        self._add(found)
+        self._short_parameters = [
+            (name, value) for name, value in parameters if value in self._stand_ins and not _is_distinctive(value)
+        ]
+
+    def _add(self, found: list[str]) -> None:
         forms = [form for value in found for form in (value, unquote(value), quote(unquote(value), safe=""))]
-        secrets = sorted(dict.fromkeys(form for form in forms if "{" not in form), key=len, reverse=True)
-        # Of the same length where it can be, since some pages count the bytes of their data.
-        self._stand_ins = {secret: f"hidden{n}x".ljust(len(secret), "x") for n, secret in enumerate(secrets)}
+        for secret in (form for form in forms if "{" not in form):
+            # Of the same length where it can be, since some pages count the bytes of their data.
+            self._stand_ins.setdefault(secret, f"hidden{len(self._stand_ins)}x".ljust(len(secret), "x"))
+
+    def add_environment_in(self, script: bytes) -> None:
+        """A key that is meant for browsers is left alone, since its library may check its form."""
+        if environment := _ENVIRONMENT.search(script):
+            variables = _VARIABLE.findall(environment[0].decode(errors="replace"))
+            named = [value for name, value in variables if _SECRET_NAME.search(name) and not _PUBLIC_NAME.search(name)]
+            self._add([value for value in named if _is_distinctive(value) and not value.startswith(("/", "http"))])
 
     def hide(self, content: bytes) -> bytes:
-        for secret, stand_in in self._stand_ins.items():
-            if _is_distinctive(secret):
-                content = content.replace(secret.encode(), stand_in.encode())
+        for secret in sorted(filter(_is_distinctive, self._stand_ins), key=len, reverse=True):
+            content = content.replace(secret.encode(), self._stand_ins[secret].encode())
+        for name, value in self._short_parameters:
+            in_a_link = rf"(?<=[?&;]){re.escape(f'{name}={value}')}(?![\w%.~-])".encode()
+            content = re.sub(in_a_link, f"{name}={self._stand_ins[value]}".replace("\\", r"\\").encode(), content)
         return content
 
     def hide_in_route(self, route: str) -> str:

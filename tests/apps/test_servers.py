@@ -60,6 +60,24 @@ def test_an_app_is_frozen_with_its_data_and_without_its_secrets(serve, run, proj
         assert secret not in saved + repr(result) + caplog.text + gone
 
 
+def test_keys_in_vites_environment_and_short_tokens_in_links_are_not_saved(serve, run):
+    environment = json.dumps({"VITE_OPENAI_KEY": TOKEN, "VITE_PUBLISHABLE_KEY": "pk_test_12345678"})
+    reads = """const answer = await fetch('/api?k=' + import.meta.env.VITE_OPENAI_KEY);
+      if (import.meta.env.VITE_PUBLISHABLE_KEY.startsWith('pk_')) price.textContent = await answer.text()"""
+    page = PAGE + "<a href='/?a=1&amp;token=sesame'>Home</a><script type=module src=/a.js></script>"
+    app = serve({"/?token=sesame": page, "/a.js": script(f"import.meta.env = {environment};{reads}")})
+    app.answers[f"/api?k={TOKEN}"] = "$85"
+    result = run(f"url:{app.url}/?token=sesame")
+    assert met(result.designs[0])["C01"]
+    assert [secret for secret in (TOKEN, "sesame") if secret in repr(result)] == []
+
+
+def test_an_allowed_api_that_is_down_is_never_a_score(serve, run):
+    data = serve({"/price": (503, {}, "")})
+    app = serve({"/": f"{design()}<script>fetch('{data.url}/price')</script>"})
+    assert "status 503" in run(f"url:{app.url}", allow_host=["127.0.0.1"]).designs[0].reason
+
+
 def test_what_steps_load_is_frozen_too(serve, run, project):
     steps = 'steps = [{ click = ["details"] }, { click = ["quote"] }]\n'
     project.suite(criteria=criterion("C01", "The price is $85.", "content", "critical", '{ shows = "$85" }') + steps)
@@ -104,7 +122,7 @@ def test_an_app_reaches_only_its_own_origin(serve, evaluator):
       new Worker(URL.createObjectURL(new Blob(["new WebSocket('ws{other.url[4:]}/e')"])))</script>"""
     away = 302, {"location": other.url}, ""
     app = serve({ROUTE: design() + tries, "/moved.png": away, f"/away{ROUTE}": away})
-    assert evaluator.score(api.Url(app.url), "t0a").critical == 1
+    assert f"--dcb-allow-host={other.url[7:]}" in evaluator.score(api.Url(app.url), "t0a").reason
     assert evaluator.score({"dist/index.html": design() + tries}, "t0a").critical == 1
     assert "redirects to another origin" in evaluator.score(api.Url(f"{app.url}/away"), "t0a").reason
     assert (other.asked, {request.method for request in app.asked}) == ([], {"GET"})
@@ -115,6 +133,7 @@ def test_an_app_reaches_only_its_own_origin(serve, evaluator):
     [
         ({ROUTE: (500, {"content-type": "text/html"}, design())}, "answered with status 500"),
         ({ROUTE: (200, JSON, "{}")}, "not a page"),
+        ({ROUTE: (302, {"location": "/login?next=a"}, ""), "/login?next=a": design()}, "its sign-in page"),
         ({ROUTE: design() + "<script>fetch('/api')</script>", "/api": (502, {}, "")}, "needs /api, which answered"),
         ({ROUTE: design() + "<script src=/a.js></script>", "/a.js": design()}, "which the app did not serve"),
     ],
