@@ -22,6 +22,10 @@ _FILE_NAME = re.compile(
     rb"(?<![\w.@~+-])[\w.@~+-]{1,200}\.(?:m?js|css|wasm|svg|png|jpe?g|gif|webp|avif|woff2?|[ot]tf)\b"
 )
 _EMPTY_BODY = re.compile(r"<body[^<>]*>\s*<div[^<>]*>\s*</div>\s*</body>", re.IGNORECASE)
+_ABSOLUTE_ASSET = re.compile(r"""(?:src|href)=["']?/([\w.@~+-][\w./@~+-]*\.(?:m?js|css))\b""")
+_SOURCE = re.compile(r"index\.html|(?:src|app|pages|components)/.*\.(?:[jt]sx?|s?css|vue|svelte|astro)")
+_COPYING_SECONDS = 2
+"""A checkout or a copy may write the sources this long after the build."""
 
 
 class _Entry(NamedTuple):
@@ -109,6 +113,31 @@ def _require_built(design: Design) -> Design:
     return design
 
 
+def require_current_build(folder: Path) -> None:
+    """Refuses a project whose sources changed after it was built, since its score would be that of the old design."""
+    names = file_names(folder)
+    if not (output := _output_folder(names)):
+        return
+    top = _folder_of(output.rstrip("/"))
+    changed = {name: (folder / name).lstat().st_mtime for name in names}
+    built = max(time for name, time in changed.items() if name.startswith(output))
+    for name, time in changed.items():
+        if time > built + _COPYING_SECONDS and name.startswith(top) and _SOURCE.fullmatch(name.removeprefix(top)):
+            raise IncompleteError(f"{folder / name} has changed since {output} was built. Build the project again")
+
+
+def _under_its_base(design: Design) -> Design:
+    """A build for a base path, as with Vite's `base: "/shop/"`, is opened under it, where its router expects to be."""
+    if not (asset := _ABSOLUTE_ASSET.search(design.html)) or design.file(asset[1]) is not None:
+        return design
+    parts = asset[1].split("/")
+    for count in range(1, len(parts)):
+        if design.file("/".join(parts[count:])) is not None:
+            base = "/" + "/".join(parts[:count])
+            return replace(design, route=base + ("/" if design.route == base else design.route))
+    return design
+
+
 def _named_files(html: str, root: Path, names: list[str]) -> dict[str, bytes]:
     """The scripts, styles, pictures and fonts that a page names, and those that they name.
 
@@ -137,7 +166,7 @@ def read_design_folder(folder: Path, route: str | None = None) -> Design:
     page = read_design(folder / entry.page, entry.page)
     design = _require_built(replace(page, root=folder / entry.root, route=entry.route))
     inside = [name.removeprefix(entry.root) for name in names if name.startswith(entry.root)]
-    return replace(design, assets=_named_files(design.html, folder / entry.root, inside))
+    return _under_its_base(replace(design, assets=_named_files(design.html, folder / entry.root, inside)))
 
 
 def is_files(given: object) -> bool:
@@ -160,4 +189,4 @@ def design_from_files(files: Files, route: str | None = None) -> Design:
     entry = _entry_among(named, route or "/")
     html = entry_text(named.pop(entry.page), entry.page)
     assets = {name.removeprefix(entry.root): as_bytes(named[name]) for name in named if name.startswith(entry.root)}
-    return _require_built(Design(html, assets, entry.route))
+    return _under_its_base(_require_built(Design(html, assets, entry.route)))

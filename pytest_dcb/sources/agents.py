@@ -44,6 +44,7 @@ DesignFunction = Callable[[str], DesignInput | AgentOutput | Awaitable[DesignInp
 Agent = Callable[[str, DesignSpec], Awaitable[AgentOutput]]
 
 _CANNOT_RUN = (126, 127)
+_OF_A_DESIGN = (".html", ".htm", ".tsx", ".jsx", "package.json")
 
 
 class AgentSource(GeneratedSource):
@@ -115,23 +116,44 @@ class AgentSource(GeneratedSource):
         return Generation(files=files, fault="" if files else "the agent handed over no file")
 
 
+def _is_path(answer: str) -> bool:
+    """Read as an answer with no HTML, the path of a design would be a silent 0."""
+    path = answer.strip()
+    return "<" not in path and os.sep in path.strip(os.sep) and os.path.exists(path)  # noqa: PTH110 (Path's can raise)
+
+
 def _design_in(answer: Any) -> Any:
     """A str that is only a web address names a running app."""
     if not isinstance(answer, str):
         return answer
     if is_url(answer):
         return Url(answer)
-    if "<" not in answer and os.sep in answer.strip(os.sep) and os.path.exists(answer):  # noqa: PTH110 (Path's can raise)
-        # Read as an answer with no HTML, it would be a silent 0.
+    if _is_path(answer):
         raise IncompleteError("the function returned a path as a str. Return Path(...) to hand over a file or folder")
     return answer
+
+
+def _design_of_command(printed: str, out: Path) -> DesignInput:
+    """The files that it wrote, unless they are only such as logs and it printed a page or its app's address."""
+    files = files_of_folder(out)
+    if any(name.lower().endswith(_OF_A_DESIGN) for name in files):
+        return files
+    if is_url(printed):
+        return Url(printed)
+    if parse_answer(printed).state == "whole":
+        return printed
+    if _is_path(printed):
+        raise IncompleteError("the command printed a path. Have it print the HTML, or copy its files into $DCB_OUT")
+    if link := next((path for path in out.iterdir() if path.is_symlink() and path.name != "node_modules"), None):
+        raise IncompleteError(f"$DCB_OUT/{link.name} is a symbolic link, which is not followed. Copy the files there")
+    return files or printed
 
 
 def command_agent(command: str, folder: Path) -> Agent:
     async def run(prompt: str, spec: DesignSpec) -> AgentOutput:
         with tempfile.TemporaryDirectory(prefix="dcb-out-", ignore_cleanup_errors=True) as out:
             printed = await printed_by(prompt, spec, out)
-            return AgentOutput(files_of_folder(Path(out)) or printed)
+            return AgentOutput(_design_of_command(printed, Path(out)))
 
     async def printed_by(prompt: str, spec: DesignSpec, out_folder: str) -> str:
         # Files, since a server that the command leaves running would hold a pipe open.

@@ -6,7 +6,7 @@ from pathlib import Path
 from pytest_dcb.design import Design, read_design
 from pytest_dcb.errors import BrokenDesignError, IncompleteError, UsageError
 from pytest_dcb.extract_component import is_component_file
-from pytest_dcb.projects import BUILD_FOLDERS, INDEX_NAMES, is_page, read_design_folder
+from pytest_dcb.projects import BUILD_FOLDERS, INDEX_NAMES, is_page, read_design_folder, require_current_build
 from pytest_dcb.sources.base import DesignSpec, SourceOutput
 
 EXAMPLES = Path(__file__).with_name("examples")
@@ -48,7 +48,10 @@ def _pages_in(folder: Path) -> dict[str, list[Path]]:
 
 
 def read_file_or_folder(path: Path, route: str | None) -> Design:
-    return read_design_folder(path, route) if path.is_dir() else read_design(path)
+    if not path.is_dir():
+        return read_design(path)
+    require_current_build(path)
+    return read_design_folder(path, route)
 
 
 class FolderSource:

@@ -1,8 +1,10 @@
 """Folders and dicts of files, and what agents hand over."""
 
 import json
+import os
 import shutil
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -65,6 +67,33 @@ def test_the_page_for_a_route(names, route, page, opened_at):
 def test_what_cannot_be_served_is_nobodys_fault(files, reason):
     with pytest.raises(IncompleteError, match=reason):
         design_from_files(files, "/a")
+
+
+@pytest.mark.parametrize(
+    ("route", "opened_at"), [(None, "/shop/"), ("/a/b", "/shop/a/b"), ("/shop/a", "/shop/a"), ("/shop", "/shop/")]
+)
+def test_a_build_for_a_base_path_is_opened_under_it(route, opened_at):
+    found = design_from_files({"dist/index.html": SHELL.replace("js/", "/shop/js/"), "dist/js/app.js": APP}, route)
+    assert (found.route, found.file("shop/js/app.js")) == (opened_at, APP.encode())
+
+
+@pytest.mark.usefixtures("site")
+def test_a_build_older_than_its_sources_is_never_a_score(evaluator, project):
+    later, found = time.time() + 60, []
+    for name in ("README.md", "src/App.tsx"):
+        project.write(f"site/{name}", "")
+        os.utime(project.path / "site" / name, (later, later))
+        found.append(evaluator.score(project.path / "site", "t0a"))
+    assert [one.status for one in found] == ["ok", "error"]
+    assert "App.tsx has changed since dist/ was built" in found[1].reason
+
+
+@pytest.mark.usefixtures("site")
+def test_what_a_command_prints_counts_unless_it_wrote_a_design(run, project, serve):
+    project.write("page.html", design())
+    commands = ["cat page.html", f"echo {serve({'/': design()}).url}", "echo $PWD/site", "ln -s $PWD/site $DCB_OUT"]
+    result = run(*(f"c{n}=cmd:date > $DCB_OUT/log.txt; {command}" for n, command in enumerate(commands)))
+    assert [result.designs_of[f"c{n}"][0].status for n in range(4)] == ["ok", "ok", "error", "error"]
 
 
 def test_pages_at_one_hash_route_are_each_loaded(render):
