@@ -35,6 +35,11 @@ _ESCAPE_IN_MARKUP = re.compile(
     r'(?P<text><(?:script|!--|pre|code|textarea))|<\w++ [\w-]++=\\"|<(?:!doctype|html|head|body)[^<>]*+>\\[rn]', FLAGS
 )
 _HEADING = re.compile(r"<(?:title|h1)[^<>]*+>([^<]++)", FLAGS)
+_ONLY_A_MOUNT_POINT = re.compile(
+    r"<body[^<>]*+>\s*+(?:<noscript>[^<]*+</noscript>\s*+)?<div[^<>]*+>\s*+</div>\s*+(?:<script[^<>]*+>\s*+</script>\s*+)?</body>",
+    FLAGS,
+)
+_STYLE_RULES = re.compile(r"```s?css[^`{]*+\{", FLAGS)
 _LONGEST_SNIPPET = 2_000
 _MOST_WRAPPERS = 4
 
@@ -160,7 +165,11 @@ def _component_in(answer: str) -> Component | None:
     if not (source := next(filter(None, map(source_in, values or [text])), None)):
         return None
     pages = [_read(part.replace(source, ""))[0] for part in values or [whole]]
-    return None if any(page and page.rank[2] for page in pages) else Component(source)
+    documents = [page.html for page in pages if page and page.rank[2]]
+    # The index.html of a React project shows nothing. The component does not stand for it if it would lose its CSS.
+    if not _STYLE_RULES.search(text):
+        documents = [html for html in documents if not _ONLY_A_MOUNT_POINT.search(html)]
+    return None if documents else Component(source)
 
 
 def component_file(text: str, name: str) -> str:

@@ -90,6 +90,12 @@ def _entry_among(names: Collection[str], route: str) -> _Entry:
     output = _output_folder(names)
     pages = [name for name in names if is_page(name) and name.startswith(output)]
     candidates = _nearest_the_top(pages, *INDEX_NAMES) or pages or component_entries(list(names))
+    if (
+        not candidates
+        and (app := _nearest_the_top(names, "app.js", "page.js"))
+        and app[0].endswith(("App.js", "page.js"))
+    ):
+        raise IncompleteError(f"{app[0]} is not read as a React component. Name it {app[0]}x")
     if not candidates:
         raise BrokenDesignError("none of the design's files is an HTML page")
     root = _folder_of(candidates[0]) if pages else ""

@@ -17,8 +17,12 @@ _OUR_FILES = {
     "page.jsx": """import "./tailwind.css";
 import { createRoot } from "react-dom/client";
 import Component from "dcb:component";
-createRoot(document.getElementById("root")).render(<Component />);
+// Next awaits an async page on the server. React refuses one in the browser.
+const isAsync = Component[Symbol.toStringTag] === "AsyncFunction";
+const element = isAsync ? await Component({ params: {}, searchParams: {} }) : <Component />;
+createRoot(document.getElementById("root")).render(element);
 """,
+    "mounted.jsx": 'import "./tailwind.css"; import "dcb:component";',
     # Some chat tools' previews define these, so models use them with no import.
     "globals.js": """export {
   default as React, Fragment, Suspense, createContext, forwardRef, memo, useCallback, useContext, useDeferredValue,
@@ -70,16 +74,17 @@ class Bundler:
         self._design.mkdir()
         for name, text in _OUR_FILES.items():
             (self._folder / name).write_text(text, "utf-8")
-        modules = await self._gather()
+        mounting = self._resolver.mounting_module()
+        modules = await self._gather(mounting or self._resolver.entry)
         # A copy, since esbuild reads each package.json above a file, and the store is in the user's project.
         shutil.copytree(self._tools / "stubs", self._folder / "libraries")
-        entry = self._resolver.entry.name
+        entry = modules[0].name
         paths = self._resolver.paths | {"dcb:component": f"design/{entry}"}
         config = {"compilerOptions": {"paths": {path: [f"./{target}"] for path, target in paths.items()}}}
         (self._folder / "tsconfig.json").write_text(json.dumps(config), "utf-8")
-        loaders = LOADERS | {entry[-4:]: "tsx"}
+        loaders = LOADERS | {self._resolver.entry.name[-4:]: "tsx"}
         metafile = await self._metafile(
-            "../page.jsx",
+            "../mounted.jsx" if mounting else "../page.jsx",
             "--inject:../globals.js",
             "--tsconfig=../tsconfig.json",
             "--outfile=../bundle.js",
@@ -95,10 +100,10 @@ class Bundler:
             libraries_script(self._tools, imported), self._read("bundle.js"), self._read("bundle.css"), sources
         )
 
-    async def _gather(self) -> list[Module]:
-        """Writes the component, and all that it imports, into the folder."""
+    async def _gather(self, first: Module) -> list[Module]:
+        """Writes a module, and all that it imports, into the folder."""
         resolver = self._resolver
-        modules = [resolver.entry]
+        modules = [first]
         for module in modules:
             text, imports = await self._scan(module)
             self._write(module.name, text)

@@ -18,6 +18,7 @@ LOADERS = {".tsx": "tsx", ".jsx": "tsx", ".ts": "ts", ".js": "jsx", ".mjs": "jsx
 IMPLIED_SUFFIXES = (".tsx", ".ts", ".jsx", ".js", ".json")
 
 _ALIASES = {"motion/react": "framer-motion"}
+_MOUNTS = re.compile(r"""(?:getElementById|querySelector)\(\s*["']#?root["']""")
 _FROM_THE_TOP = ("/", "@/", "~/")
 _MEDIA = re.compile(r"\.(?:svg|png|jpe?g|gif|webp|avif|ico|woff2?|[ot]tf|mp[34]|webm)\Z", re.IGNORECASE)
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*:|//|#", re.IGNORECASE)
@@ -48,6 +49,21 @@ class Resolver:
         """How the addresses in CSS begin, such as `data:`. They are left for the browser to ask for."""
         self.missing_libraries: set[str] = set()
         self.missing_files: set[str] = set()
+
+    def mounting_module(self) -> Module | None:
+        """The `main` or `index` beside the component that renders it, with the app's style sheets and providers."""
+        folder, name = posixpath.split(self.entry.name)
+        imports_it = re.compile(rf"""["']\./{re.escape(name[:-4])}(?:\.[jt]sx?)?["']""")
+        for file in ("main.tsx", "main.jsx", "index.tsx", "index.jsx", "index.js"):
+            module = self._module(posixpath.join(folder, file))
+            if (
+                module
+                and imports_it.search(module.text)
+                and _MOUNTS.search(module.text)
+                and "createRoot" in module.text
+            ):
+                return module
+        return None
 
     def resolve(self, path: str, importer: Module) -> Module | None:
         """The design's own file that an import names, if it names one."""

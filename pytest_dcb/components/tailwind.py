@@ -26,10 +26,29 @@ _COLOURS = (
     | {f"{name}-foreground": text for name, (_, text) in _SURFACES.items()}
 )
 
+_SIDES = {"t": "top", "r": "right", "b": "bottom", "l": "left"}
+_DIRECTIONS = {name: " ".join(_SIDES[side] for side in name) for name in ("t", "tr", "r", "br", "b", "bl", "l", "tl")}
+# Models also write Tailwind 4. Without these, white text loses its gradient and a chart its height.
+_OF_TAILWIND_4 = {
+    "backgroundImage": {
+        **{
+            f"linear-to-{name}": f"linear-gradient(to {to}, var(--tw-gradient-stops))"
+            for name, to in _DIRECTIONS.items()
+        },
+        "radial": "radial-gradient(var(--tw-gradient-stops))",
+    },
+    "spacing": {f"{halves / 2:g}": f"{halves / 8:g}rem" for halves in (*range(1, 64), *range(64, 802, 2))},
+    "boxShadow": {"2xs": "0 1px rgb(0 0 0 / 0.05)", "xs": "0 1px 2px 0 rgb(0 0 0 / 0.05)"},
+    "borderRadius": {"xs": "0.125rem", "4xl": "2rem"},
+}
+
 _CONFIG = {
     "darkMode": "class",
     "theme": {
-        "extend": {"colors": {name: f"hsl(var(--{name}, {hsl}) / <alpha-value>)" for name, hsl in _COLOURS.items()}}
+        "extend": {
+            "colors": {name: f"hsl(var(--{name}, {hsl}) / <alpha-value>)" for name, hsl in _COLOURS.items()},
+            **_OF_TAILWIND_4,
+        }
     },
 }
 

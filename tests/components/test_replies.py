@@ -53,6 +53,15 @@ def test_an_html_document_wins(answer):
     assert html_in(answer) == PAGE
 
 
+@pytest.mark.parametrize("script", ["", '<script type="module" src="/src/main.tsx"></script>'])
+def test_a_projects_empty_page_does_not_win(script):
+    answer = (
+        f'```html\n<!doctype html><html><body><div id="root"></div>{script}</body></html>\n```\n```tsx\n{CARD}\n```'
+    )
+    assert html_in(answer) == Component(CARD).text
+    assert not component_of(html_in(answer + "\n```css\nh1 { color: red }\n```"))
+
+
 @pytest.mark.parametrize("lead", ["", "Here it is:\n", "```html\n"])
 @pytest.mark.parametrize(
     "page",

@@ -42,13 +42,25 @@ FILES = {
     "d.json": '{"fee": 85}',
     "logo.svg": "<svg xmlns='http://www.w3.org/2000/svg' width='9' height='9'/>",
 }
+WITH_ITS_MAIN = {
+    "src/App.tsx": "export const Fee = createContext(null)\n"
+    + CARD.replace("$85", "{useContext(Fee).amount}").replace("<button>", "<button hidden>"),
+    "src/main.tsx": "import './index.css'; import App, { Fee } from './App'; import { createRoot } from 'react-dom/client'\n"
+    "createRoot(document.getElementById('root')!).render(<Fee value={{ amount: '$85' }}><App /></Fee>)",
+    "src/index.css": "main button[hidden] { display: block !important }",
+}
+ASYNC_IN_TAILWIND_4 = CARD.replace("function", "async function").replace(
+    "<p>", '<p className="h-0 min-h-18 overflow-hidden bg-linear-to-r from-blue-700 to-blue-900 text-white">'
+)
 
 
 def met(result):
     return result.status, result.reason, {id: bool(verdict) for id, verdict in result.verdicts.items()}
 
 
-@pytest.mark.parametrize("design", [AS_CHAT_TOOLS_WRITE, FILES], ids=["reply", "files"])
+@pytest.mark.parametrize(
+    "design", [AS_CHAT_TOOLS_WRITE, FILES, WITH_ITS_MAIN, ASYNC_IN_TAILWIND_4], ids=["reply", "files", "main", "async"]
+)
 def test_a_component_is_scored(evaluator, design):
     assert met(evaluator.score(design, "t0a")) == ("ok", "", {"C01": True, "C02": True})
 
@@ -90,6 +102,7 @@ def test_the_designs_css_goes_through_tailwind(build):
             "cannot be built here: The `bg-brand` class does not exist",
         ),
         ({"App.tsx": CARD, "tailwind.config.js": ""}, "error", "comes with tailwind.config.js"),
+        ({"src/App.js": CARD}, "error", "Name it src/App.jsx"),
         ({"App.tsx": CARD, "package.json": "{}"}, "error", "the project is not built"),
         ({"app/page.tsx": CARD, "app/layout.tsx": ""}, "error", "comes with app/layout.tsx"),
     ],
