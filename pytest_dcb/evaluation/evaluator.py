@@ -198,7 +198,10 @@ class Evaluator:
                     return self._awaiting_encoder(rendering, analysis, identity, brief, criteria)
                 await self._sign(rendering, analysis, brief)
         if analysis.broken:
-            return self.failure(BrokenDesignError(analysis.broken), criteria, identity.design)
+            evaluation = self.failure(BrokenDesignError(analysis.broken), criteria, identity.design)
+            # It did render, so the report can show what is wrong with it.
+            evaluation.capture_key = analysis.capture_key
+            return evaluation
         evaluation = Evaluation(
             design=identity.design,
             verdicts={c.id: analysis.verdicts[c.id] for c in criteria if c.id in analysis.verdicts},

@@ -36,7 +36,7 @@ def find_screenshots(results: list[DesignResult], runs: list[Run], evaluator: Ev
         lost = {
             index: (design, display_of(runs[0].brief[result.brief]))
             for index, result in enumerate(results)
-            if result.signature and not keys[index] and (design := _design_of(result, runs))
+            if (result.signature or result.capture_key) and not keys[index] and (design := _design_of(result, runs))
         }
         if lost:
             # The caller's thread may have an event loop running, as a notebook's has.
