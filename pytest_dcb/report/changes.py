@@ -35,6 +35,14 @@ def flip_lines(flips: list[Flip], most: int = _LISTED) -> Iterator[Bullet]:
         yield Bullet(f"and {len(flips) - most} more")
 
 
+def _where_it_fell(change: Change) -> str:
+    """Names only the briefs that fell, though the gate tests whole tasks."""
+    if falls := sorted((fall, brief) for task in change.worst for brief, fall in task.fell.items()):
+        return "on " + ", ".join(f"{brief} ({fall:+.2f})" for fall, brief in falls[:_LISTED])
+    tasks = ", ".join(f"{' and '.join(task.briefs)} ({task.change:+.2f})" for task in change.worst)
+    return f"between {tasks}" if change.measure == "creative_range" else f"on {tasks}"
+
+
 def comparison_table(comparison: Comparison) -> Iterator[Block]:
     renamed = "" if comparison.baseline_model == comparison.model else f"'s {comparison.baseline_model}"
     pooled = f", a pool of {comparison.baseline_runs} runs" if comparison.baseline_runs > 1 else ""
@@ -46,10 +54,9 @@ def comparison_table(comparison: Comparison) -> Iterator[Block]:
         f"{comparison.identical} of {comparison.designs} designs are byte-identical to the baseline's, "
         f"and {comparison.unchanged} look or read the same."
     )
-    failed = [change for change in comparison.changes if change.failed]
-    for change in failed:
-        worst = ", ".join(f"{' and '.join(task.briefs)} ({task.change:+.2f})" for task in change.worst)
-        yield Bullet(f"{change.measure.replace('_', ' ')} fell most on {worst}")
+    for change in comparison.changes:
+        if change.failed:
+            yield Bullet(f"{change.measure.replace('_', ' ')} fell most {_where_it_fell(change)}")
 
 
 def comparison_blocks(comparison: Comparison) -> Iterator[Block]:

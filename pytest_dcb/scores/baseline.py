@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import ceil
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from pytest_dcb.run import DesignResult, ModelInfo, Run
 from pytest_dcb.run.pool import draws_of
 from pytest_dcb.scores.damage import Damage, count_unchanged, damage_to, design_pairs
 from pytest_dcb.scores.intervals import Estimate, Observation
-from pytest_dcb.scores.observations import BASE_MEASURES, TESTED_MEASURES, observations_of, task_sums_of
+from pytest_dcb.scores.observations import BASE_MEASURES, PASS_RATES, TESTED_MEASURES, observations_of, task_sums_of
 from pytest_dcb.scores.pairs import Distances, Pair, paired_tasks, rival_designs
 from pytest_dcb.scores.sign_flip_test import paired_change
 from pytest_dcb.scores.variety import variety_sides
@@ -26,6 +27,8 @@ class TaskChange(Struct):
     task: str
     briefs: list[str]
     change: float
+    fell: dict[str, float] = {}
+    """Those of its briefs whose own score fell, and by how much. Empty for a measure of pairs of briefs."""
 
 
 class Change(Struct):
@@ -171,6 +174,20 @@ def _same_units(own: list[Observation], other: list[Observation]) -> list[Observ
     return [observed for observed in own if observed.unit in units]
 
 
+def _falls_by_brief(old: list[Observation], new: list[Observation]) -> dict[str, float]:
+    """For a measure whose unit is a brief, or a brief and a rival."""
+
+    def means(observations: list[Observation]) -> dict[str, float]:
+        values: dict[str, list[float]] = {}
+        for observed in observations:
+            brief = observed.unit[0] if isinstance(observed.unit, tuple) else observed.unit
+            values.setdefault(str(brief), []).append(observed.value)
+        return {brief: fmean(own) for brief, own in values.items()}
+
+    before, after = means(_same_units(old, new)), means(_same_units(new, old))
+    return {brief: after[brief] - was for brief, was in before.items() if after[brief] - was < -1e-9}
+
+
 def tested_measures(run: Run) -> tuple[str, ...]:
     """Variety is tested only where no task has a creative range, so that it takes no power from the other tests."""
     return BASE_MEASURES if paired_tasks(run) else TESTED_MEASURES
@@ -188,11 +205,13 @@ def _changes(run: Run, sides: PairedDesigns, level: float, interval_level: float
             shown = (
                 paired if interval_level == level else paired_change(before[measure], after[measure], interval_level)
             )
-            worst = [
-                TaskChange(task, [brief.id for brief in run.briefs if brief.task == task], float(paired.by_task[place]))
-                for place in np.argsort(paired.by_task, kind="stable")[:_WORST_TASKS]
-                if paired.by_task[place] < -1e-9 and (task := run.tasks[place])
-            ]
+            of_briefs = measure in (*PASS_RATES, "originality")
+            falls, worst = _falls_by_brief(old[measure], new[measure]) if of_briefs else {}, []
+            for place in np.argsort(paired.by_task, kind="stable")[:_WORST_TASKS]:
+                if (change := float(paired.by_task[place])) < -1e-9:
+                    briefs = [brief.id for brief in run.briefs if brief.task == run.tasks[place]]
+                    fell = {brief: falls[brief] for brief in briefs if brief in falls}
+                    worst.append(TaskChange(run.tasks[place], briefs, change, fell))
             changes.append(
                 Change(measure, paired.before, paired.after, (shown or paired).change, paired.p, paired.margin, worst)
             )

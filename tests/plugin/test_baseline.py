@@ -46,7 +46,7 @@ def test_a_collapse_to_one_template_fails_on_range(project, gated):
     result = gated("--dcb-save=failed.dcb")
     assert result.ret == 1
     assert "creative_range" in failed_measures(result)
-    assert "creative range fell most on t0a and t0b" in result.text
+    assert "creative range fell most between t0a and t0b" in result.text
     moved = json.loads(project.command("diff", "main.dcb", "failed.dcb", "--json").stdout)["models"]["m"]["moved"]
     assert [(movement["brief"][-1], movement["distance"] > 0) for movement in moved] == [("b", True)] * 8 + [
         ("a", False)
