@@ -39,4 +39,6 @@ def with_baseline(gate: Gate, reevaluation: Reevaluation) -> Gate:
     # Anything at all would pass beside a design that has become broken.
     broken = reevaluation.now_broken
     designs = [design for design in baseline.designs if (design.model, design.brief) not in broken]
-    return replace(gate, baseline=structs.replace(baseline, designs=designs), scope=scope)
+    return replace(
+        gate, baseline=structs.replace(baseline, designs=designs), scope=scope, saved_baseline=reevaluation.saved
+    )

@@ -15,6 +15,8 @@ class Outcome:
     distances: Distances
     gate: GateVerdict | None = None
     baseline: Run | None = None
+    saved_baseline: Run | None = None
+    """The baseline before it was made comparable with the run."""
 
     @classmethod
     def of(cls, run: Run, gate: Gate | None = None) -> "Outcome":
@@ -22,7 +24,7 @@ class Outcome:
         scores = score_run(run, distances)
         if not gate:
             return cls(run, scores, distances)
-        return cls(run, scores, distances, gate.decide(run, scores, distances), gate.baseline)
+        return cls(run, scores, distances, gate.decide(run, scores, distances), gate.baseline, gate.saved_baseline)
 
     @classmethod
     def of_saved(cls, run: Run, gate: Gate) -> "Outcome":

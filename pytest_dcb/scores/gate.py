@@ -97,6 +97,8 @@ class Gate:
     """Those that the user set."""
     scope: Scope = field(default_factory=Scope)
     """Of the baseline, once it has been made comparable with the run."""
+    saved_baseline: Run | None = None
+    """The baseline as it was before that."""
 
     def __post_init__(self) -> None:
         if not 0.001 <= self.alpha < 0.5:
