@@ -3,6 +3,7 @@
 import argparse
 import tempfile
 import time
+from itertools import combinations
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,6 +13,9 @@ from benchmarks.timing import COMMAND, PASS_ANYTHING, PYTEST, timed
 from pytest_dcb.browser.executable import find_chromium
 from pytest_dcb.browser.renderer import stored_screenshot
 from pytest_dcb.run import ModelInfo, load_run, save_run
+from pytest_dcb.scores.alike import most_alike
+from pytest_dcb.scores.habits import first_working
+from pytest_dcb.similarity import compare_many
 from pytest_dcb.store import Store, key_of
 
 PAINTED = """async () => {
@@ -56,6 +60,16 @@ def measure(run, store, count, scratch):
         print(f"  {view} opens in {seconds_to_open(f'{report.as_uri()}#{view}'):.2f} s", flush=True)
 
 
+def report_shortlist(designs):
+    """How many of a model's most alike pairs the report finds without scoring them all."""
+    found = {(pair.a.brief, pair.b.brief) for pair in most_alike(designs).pairs}
+    pairs = list(combinations(first_working(designs), 2))
+    order = (-compare_many([(a.signature, b.signature) for a, b in pairs])[:, 0]).argsort()
+    for top in (30, 100):
+        hits = sum((pairs[n][0].brief, pairs[n][1].brief) in found for n in order[:top])
+        print(f"{len(found)} of {len(pairs)} pairs scored: {hits} of the {top} most alike are among them")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--models", type=int, nargs="+", default=[1, 15], metavar="N", help="160 designs each")
@@ -66,6 +80,7 @@ def main():
         store = Store((args.store or scratch / "store").resolve())
         outputs = ["--dcb-save=run.dcb", "--dcb-report=first.html", f"--dcb-store={store.root}"]
         timed([*PYTEST, "--dcb-model=example:reference", *PASS_ANYTHING, *outputs], scratch)
+        report_shortlist(load_run(scratch / "run.dcb").designs)
         for count in args.models:
             measure(load_run(scratch / "run.dcb"), store, count, scratch)
 

@@ -117,13 +117,18 @@ def effective_layouts(signatures: Sequence[Signature]) -> float:
     return float(n / (1 + (n - 1) * np.square(compare_many(pairs)[:, 1]).mean()))
 
 
-def habits_of(own: Sequence[DesignResult]) -> Habits:
-    """The habits in one model's designs."""
+def first_working(own: Sequence[DesignResult]) -> list[DesignResult]:
+    """The first working sample of each brief."""
     first: dict[str, DesignResult] = {}
     for design in own:
         if design.signature:
             first.setdefault(design.brief, design)
-    designs = list(first.values())
+    return list(first.values())
+
+
+def habits_of(own: Sequence[DesignResult]) -> Habits:
+    """The habits in one model's designs."""
+    designs = first_working(own)
     signatures = [design.signature for design in designs if design.signature]
     if len(designs) < 2:
         return Habits(len(designs), None, [], [])
