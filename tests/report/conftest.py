@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -63,9 +64,24 @@ def texts(page, selector):
 
 def go(page, view):
     page.evaluate("view => { location.hash = view }", view)
-    page.wait_for_selector(f"[data-view={view.split('/')[0]}]")
+    page.wait_for_selector(f"[data-view={re.split('[/?]', view)[0]}]")
 
 
 def pictures_load(page):
     script = "images => Promise.all(images.map(image => { image.loading = 'eager'; return image.decode() }))"
     return len(page.locator("img").evaluate_all(script))
+
+
+def is_in_sight(page, selector):
+    """For each element, whether its top is in the window, below the header, and not scrolled out of its pane."""
+    script = """all => all.map(one => {
+      const { top } = one.getBoundingClientRect(), pane = one.closest(".pane")?.getBoundingClientRect();
+      const header = document.querySelector("header").offsetHeight;
+      return top >= Math.max(header, pane?.top ?? 0) - 1 && top < Math.min(innerHeight, pane?.bottom ?? Infinity) - 8;
+    })"""
+    return page.locator(f"{selector}:visible").evaluate_all(script)
+
+
+def follow(page, link, view):
+    link.click()
+    page.wait_for_selector(f"[data-view={view}]")

@@ -51,14 +51,14 @@ def outputs(scored, tmp_path, capsys):
 
 def test_in_the_report(visit, outputs, tmp_path):
     page = visit(tmp_path / "r.html")
-    for view in ("changes", "scores", "gallery", "habits", "failures", "ranking", "pair/0/20", "design/0"):
+    for view in ("changes", "scores", "gallery", "habits", "failures", "ranking", "pair/0/20", "change/0", "design/0"):
         go(page, view)
         shown = page.locator("section:visible").text_content()
         assert MARKUP in shown, view
         assert not CONTROL.search(shown), view
     assert (page.locator(".evil").count(), page.locator("script").count()) == (0, 2)
     assert "The judge decided, against the rule" in texts(page, ".finding")[0]
-    assert texts(page, ".box") == ["C01", "C02"]
+    assert texts(page, ".margin .key-number") == ["1", "2"]
 
 
 def test_in_markdown_and_the_terminal(outputs, tmp_path):

@@ -62,13 +62,12 @@ def test_the_verdict_comes_first_and_then_what_moved(visit, scored, run, tmp_pat
     assert texts(page, "h2")[0] == "Gate FAILED"
     printed = capsys.readouterr().out
     assert all(line in printed for line in texts(page, "#verdict li"))
-    moved = [float(text.split()[1]) for text in texts(page, ".twin .tag")]
-    assert len(moved) == 12
-    assert moved == sorted(moved, reverse=True)
-    assert texts(page, ".finding .tag.bad") == ["now unmet"] * 4
-    page.click(".twin")
+    assert texts(page, "#moved [role=status]")[0].startswith("Of 16 designs compared: ")
+    assert texts(page, ".changed h3 a")[:4] == [f"t0a{n}" for n in range(4)]
+    assert texts(page, ".lost b") == ["The price is $85."] * 4
+    page.get_by_text("Similarity to before").first.click()
     page.wait_for_selector("[data-view=pair]")
-    assert texts(page, "figcaption a") == ["plain (baseline)", "plain"]
+    assert texts(page, "figcaption a") == ["plain", "plain (baseline)"]
 
 
 def test_pictures_shrink_to_fit_and_then_move_to_a_folder(visit, scored, tmp_path, monkeypatch):

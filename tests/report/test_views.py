@@ -68,7 +68,7 @@ def test_gallery_filters_and_sorts(visit, report):
     page = visit(report, "gallery")
     assert len(texts(page, ".card")) == 12
     page.select_option("[name=failure]", "critical")
-    assert (texts(page, ".group h2"), texts(page, ".caption b")) == (["t0alisting"], ["twin"])
+    assert (texts(page, ".group h2"), texts(page, ".caption b")) == (["t0alisting", "t1bform-flow"], ["twin", "same"])
     page.select_option("[name=failure]", "broken")
     assert "blank" in page.inner_text(".absent")
     page.select_option("[name=archetype]", "listing")
@@ -106,7 +106,7 @@ def test_a_pair_is_explained_by_keyboard_alone(visit, report):
     assert len(texts(page, ".swatch")) == 12
     assert len(texts(page, ".box")) == 2 * len(texts(page, "button.share")) > 2
     tab_to("button.share")
-    assert texts(page, ".box") == ["1", "1"]
+    assert len(texts(page, ".box")) == len(texts(page, ".box[data-mark='1']")) == 2
     page.keyboard.press("Escape")
     page.wait_for_selector("[data-view=gallery]")
     assert page.evaluate("document.activeElement.className") == "nearest"
@@ -128,27 +128,25 @@ def test_habits_have_the_jsons_counts(visit, report, scored):
     page.select_option("[name=model]", label="same")
     assert habits["effective_layouts"] == pytest.approx(1)
     assert habits["compositions"][0]["briefs"] == ["t0a", "t0b", "t1a"]
-    assert texts(page, ".habit .big") == ["3 of 3 briefs"] * len(habits["compositions"] + habits["palettes"])
+    assert texts(page, ".habit:not(#alike *) .big") == ["3 of 3 briefs"] * len(
+        habits["compositions"] + habits["palettes"]
+    )
     labels = [one["label"] for one in habits["compositions"] + habits["palettes"]]
     assert {"centred single card", "form", "white background"} <= set(labels)
-    assert texts(page, ".habit h3") == [label.capitalize() for label in labels]
+    assert texts(page, ".habit:not(#alike *) h3") == [label.capitalize() for label in labels]
     assert page.inner_text("#layouts").startswith("1.0 ")
 
 
 def test_failures_by_category_and_priority(visit, report, scored):
     page = visit(report, "failures")
-    assert texts(page, "[role=status]")[0].startswith("4 unmet criteria, and 1 broken design")
+    assert texts(page, "[role=status]") == ["1 broken design, 4 unmet criteria"]
     page.get_by_label("1 critical content").click()
-    (failure,) = texts(page, ".failure")
+    broken, failure = texts(page, ".failure")
+    assert "The page is blank" in broken
     (wrong,) = (d for d in scored.json["designs"] if (d["model"], d["brief"]) == ("twin", "t0a"))
     assert all(part in failure for part in ("The price is $85.", wrong["unmet"]["C01"]["evidence"], "A rule decided"))
     page.select_option("[name=decider]", "judge")
     assert not texts(page, ".failure")
-
-
-@pytest.mark.parametrize("fragment", ["nowhere", "pair/0/0", "pair/999/1", "design/length", "constructor"])
-def test_a_wrong_address_shows_the_first_view(visit, report, fragment):
-    assert texts(visit(report, fragment), "h1") == ["Scores"]
 
 
 def test_a_pair_shows_its_band_unless_the_scorer_has_none(visit, report, tmp_path):

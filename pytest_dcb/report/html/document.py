@@ -25,7 +25,18 @@ from pytest_dcb.scores.overall import RANGE_WEIGHT
 from pytest_dcb.store import write_atomically
 
 _STYLES = ("base.css", "figures.css", "designs.css")
-_SCRIPTS = ("parts.js", "gallery.js", "pair.js", "habits.js", "failures.js", "changes.js", "router.js")
+_SCRIPTS = (
+    "parts.js",
+    "address.js",
+    "pictures.js",
+    "gallery.js",
+    "pair.js",
+    "design.js",
+    "habits.js",
+    "failures.js",
+    "changes.js",
+    "router.js",
+)
 
 
 def static_text(names: tuple[str, ...]) -> Markup:

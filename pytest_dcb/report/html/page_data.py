@@ -3,12 +3,17 @@
 from collections.abc import Iterable
 from typing import Any
 
+from pytest_dcb.browser.display import is_phone
 from pytest_dcb.evaluation import display_of
+from pytest_dcb.report.before import why_before_differs
 from pytest_dcb.report.blocks import printable
+from pytest_dcb.report.html.findings import Json, change_entry, finding_entry
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.run import DesignResult, Run
 from pytest_dcb.run.provenance import without_folders
-from pytest_dcb.scores.baseline import Comparison
+from pytest_dcb.scores.alike import most_alike
+from pytest_dcb.scores.baseline import Comparison, PairedDesigns
+from pytest_dcb.scores.design_changes import design_changes
 from pytest_dcb.scores.habits import Habits, Sighting
 from pytest_dcb.scores.movement import movements
 from pytest_dcb.scores.pairs import Pair, repeat_pairs, rival_designs, rival_pairs, task_pairs
@@ -17,10 +22,8 @@ from pytest_dcb.similarity.bands import BANDS, band_for
 
 _NEAREST = 3
 _MATCHES = 8
-_MOVED = 12
-_FLIPS = 200
-
-Json = dict[str, Any]
+_ALIKE = 30
+_PICTURED = 48
 
 
 def _as_text(value: Any) -> Any:
@@ -51,8 +54,8 @@ class PageData:
                 self._add_pair("task", pair.a, pair.b)
         self._habits = [self._habits_entry(name, own) for name, own in habits.items()]
         self._changes = []
-        if outcome.gate and outcome.baseline:
-            self._changes = [self._change(outcome.baseline, comparison) for comparison in outcome.gate.comparisons]
+        if outcome.gate and (baseline := outcome.baseline):
+            self._changes = [self._comparison_entry(outcome, baseline, one) for one in outcome.gate.comparisons]
 
     def as_json(self, pictures: list[int | None]) -> Json:
         briefs = [
@@ -62,7 +65,9 @@ class PageData:
                 "archetype": brief.archetype,
                 "prompt": brief.prompt,
                 "viewport": display_of(brief).viewport,
+                "phone": is_phone(brief.window),
                 "locale": brief.locale,
+                "asks": sorted({(criterion.category, criterion.priority) for criterion in brief.criteria}),
             }
             for brief in self._run.briefs
         ]
@@ -74,23 +79,20 @@ class PageData:
             "bands": BANDS if any(pair["band"] for pair in self._pairs.values()) else {},
             "habits": self._habits,
             "changes": self._changes,
+            "unrunTasks": max(self._run.planned_tasks - len(self._run.tasks), 0),
         }
         return dict(_as_text(found))
 
     def _add_model(self, name: str, role: str, designs: Iterable[DesignResult]) -> None:
         for design in designs:
-            self._numbers[id(design)] = len(self.designs)
+            self._numbers.setdefault(id(design), len(self.designs))
             self.designs.append(design)
             self._entries.append(self._design_entry(design, len(self._models)))
         self._models.append({"name": name, "role": role})
 
     def _design_entry(self, design: DesignResult, model: int) -> Json:
         unmet = [
-            {
-                **{name: getattr(criterion, name) for name in ("id", "text", "category", "priority")},
-                **{name: getattr(verdict, name) for name in ("evidence", "by", "place", "places", "rule_said")},
-                "steps": bool(criterion.steps),
-            }
+            finding_entry(criterion, verdict)
             for criterion in self._run.brief[design.brief].criteria
             if (verdict := design.verdicts.get(criterion.id)) is not None and not verdict.met and verdict.by != "broken"
         ]
@@ -143,30 +145,51 @@ class PageData:
             "model": name,
             "briefs": habits.briefs,
             "layouts": habits.effective_layouts,
+            "alike": self._alike_entry(name),
             "compositions": [{"label": one.label, "seen": seen(one.sightings)} for one in habits.compositions],
             "palettes": [
                 {"label": one.label, "palette": one.palette, "seen": seen(one.sightings)} for one in habits.palettes
             ],
         }
 
-    def _change(self, baseline: Run, comparison: Comparison) -> Json:
-        before, after = baseline.designs_of[comparison.baseline_model], self._run.designs_of[comparison.model]
-        moved = [m for m in movements(self._run, before, after, self._distances) if m.distance > 1e-9]
-        shown = moved[:_MOVED]
-        # Of several samples, the first working one stands for its side.
-        old, new = ({d.brief: d for d in reversed(side) if d.signature} for side in (before, after))
-        self._add_model(comparison.baseline_model, "baseline", [old[movement.brief] for movement in shown])
+    def _alike_entry(self, name: str) -> Json:
+        alike = most_alike(self._run.designs_of[name])
+        shown = alike.pairs[:_ALIKE]
+        for pair in shown:
+            self._add_pair("own", pair.a, pair.b)
+        return {
+            "pairs": [[self._numbers[id(pair.a)], self._numbers[id(pair.b)]] for pair in shown],
+            "groups": [[self._numbers[id(design)] for design in group] for group in alike.groups],
+            "threshold": alike.threshold,
+            "scored": len(alike.pairs),
+            "possible": alike.possible,
+        }
+
+    def _comparison_entry(self, outcome: Outcome, baseline: Run, comparison: Comparison) -> Json:
+        run, distances = self._run, self._distances
+        (earlier,) = (model for model in baseline.models if model.name == comparison.baseline_model)
+        (model,) = (model for model in run.models if model.name == comparison.model)
+        sides = PairedDesigns.of(baseline, earlier, run, model, distances)
+        changes = design_changes(run, sides, comparison, distances)
+        # Each costs a screenshot, which the store may not have.
+        pictured = [change for change in changes if change.kind not in ("unchanged", "still broken")][:_PICTURED]
+        self._add_model(earlier.name, "baseline", {id(change.before): change.before for change in pictured}.values())
+        # The gate's designs may be copies, cut down to the criteria that both sides have.
+        own = {design.key: design for design in run.designs_of[model.name]}
+        noise = {one.brief: one.noise for one in movements(run, sides.before, sides.after, distances)}
         entries = []
-        for movement in shown:
-            ends = old[movement.brief], new[movement.brief]
-            self._add_pair("baseline", *ends)
-            numbers = [self._numbers[id(design)] for design in ends]
-            entries.append(
-                {"ends": numbers, "distance": movement.distance, "noise": movement.noise, "band": movement.band}
-            )
-        flips = [
-            {name: getattr(flip, name) for name in ("brief", "criterion", "priority", "text", "met", "evidence")}
-            for flip in comparison.flips[:_FLIPS]
-        ]
-        totals = {"movedInAll": len(moved), "flipsInAll": len(comparison.flips)}
-        return {"model": comparison.model, "moved": entries, "flips": flips, **totals}
+        for change in changes:
+            after, before = own.pop(change.after.key), None
+            if any(change is one for one in pictured):
+                before = self._numbers[id(change.before)]
+                self._add_pair("baseline", change.before, after)
+            entry = change_entry(change, noise.get(after.brief), pictured=before is not None)
+            entries.append({"before": before, "after": self._numbers[id(after)], **entry})
+        return {
+            "model": run.models.index(model),
+            "runs": comparison.baseline_runs,
+            "redrawn": comparison.redrawn,
+            "designs": entries,
+            "uncompared": [self._numbers[id(design)] for design in own.values()],
+            "before": why_before_differs(outcome, sides, comparison)._asdict(),
+        }

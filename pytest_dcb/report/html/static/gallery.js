@@ -4,10 +4,13 @@ const nearestRival = (design) => design.pairs.find((pair) => pair.kind === "riva
 
 function failsAs(design, kind) {
   if (kind === "") return true;
-  if (kind === "broken") return design.status !== "ok";
+  if (kind === "broken") return design.status === "broken";
+  if (kind === "error") return isInError(design);
   if (kind === "none") return design.status === "ok" && !design.unmet.length;
-  if (kind === "any") return design.status === "broken" || design.unmet.length > 0;
-  return design.unmet.some((one) => one.priority === kind || one.category === kind);
+  if (kind === "any") return design.status !== "ok" || design.unmet.length > 0;
+  const [category, priority] = kind === "critical" ? ["", kind] : [kind, ""];
+  // A broken design fails all that its brief asks for, and one in error may.
+  return design.unmet.some(isOfKind(category, priority)) || (design.status !== "ok" && asksFor(design.brief, category, priority));
 }
 
 function designCard(design) {
@@ -19,7 +22,7 @@ function designCard(design) {
     {},
     el("a", { href: designLink(design) }, crop(design), caption),
     pair &&
-      el("a.nearest", { href: pairLink([design, rival]) }, `${scoreOf(pair)} with ${rival.model.name}`),
+      el("a.nearest", { href: pairLink([design, rival]) }, `${scoreOf(pair)} with ${rival.model.short}`),
   );
 }
 
@@ -31,34 +34,42 @@ function briefGroups(kept) {
       el(
         `article.group.of${width}`,
         {},
-        el("h2", {}, brief.id, el("small", {}, brief.archetype)),
+        el("h2", {}, brief.id, el("small", {}, brief.archetype), brief.phone && el("small", {}, screenOf(brief))),
         el("div.cards", {}, own.map(designCard)),
       ),
     size: own.length,
   }));
 }
 
-function taskGroups(kept) {
+// A task whose designs make no pair, because one is broken for instance, still shows what it has.
+function unpairedCard(own, title) {
+  const card = (design) =>
+    el("a.card", { href: designLink(design) }, crop(design), el("span.caption", {}, el("small", {}, design.brief.id), statusTag(design)));
+  return el("div.twin", {}, el("span.caption", {}, el("b", {}, title), tag("no pair")), el("span.sides", {}, own.map(card)));
+}
+
+function taskGroups(shown, kept) {
   const wanted = new Set(kept);
-  return pairs
-    .filter(({ kind, ends }) => kind === "task" && ends.some((design) => wanted.has(design)))
-    .map(({ ends, similarity, band }) => {
-      const title = `${ends[0].brief.task} · ${makerOf(ends[0])}`;
-      const captions = ends.map((design) => design.brief.id);
-      const card = () => pairCard(ends, captions, title, tag(scoreOf({ similarity, band }), "accent"));
-      return { name: ends[0].brief.task, similarity, size: 2, draw: () => el("article.group.of2", {}, card()) };
+  const byTask = Map.groupBy(shown, ({ model, sample, brief }) => JSON.stringify([model.name, sample, brief.task]));
+  return [...byTask.values()]
+    .filter((own) => own.some((design) => wanted.has(design)))
+    .map((own) => {
+      const pair = own[0].pairs.find(({ kind }) => kind === "task");
+      const title = `${own[0].brief.task} · ${makerOf(own[0])}`;
+      const card = () => (pair ? pairCard(pair.ends, title) : unpairedCard(own, title));
+      return { name: own[0].brief.task, similarity: pair?.similarity ?? -1, size: 2, draw: () => el("article.group.of2", {}, card()) };
     });
 }
 
 function galleryView() {
   const shown = designs.filter((design) => design.model.role !== "baseline");
-  const categories = distinct(shown.flatMap((design) => design.unmet.map((one) => one.category))).sort();
   const failures = [
     ["", "All designs"],
     ["any", "Any failure"],
     ["critical", "A critical failure"],
-    ...categories.map((category) => [category, `${capital(category)} failure`]),
-    ["broken", "Broken or missing"],
+    ...failedCategories(shown).map((category) => [category, `${capital(category)} failure`]),
+    ["broken", "Broken"],
+    ["error", "In error"],
     ["none", "No failure"],
   ];
   const archetypes = distinct(data.briefs.map((brief) => brief.archetype)).sort();
@@ -69,20 +80,20 @@ function galleryView() {
     select("Failure", failures, update),
     select("Sort", [["name", "By name"], ["alike", "Most alike first"]], update),
   ];
-  const search = el("input", { type: "search", name: "search", placeholder: "Brief or task", input: update });
+  const search = searchBox("Brief or task", update);
   const [countLine, results] = [el("p.hint", { role: "status" }), el("div")];
 
   function update() {
     const [show, model, archetype, failure, sort] = filters.map(({ control }) => control.value);
-    const words = search.value.trim().toLowerCase();
+    const words = search.control.value.trim().toLowerCase();
     const kept = shown.filter(
       (design) =>
-        (!model || design.model === data.models[model]) &&
+        (!model || design.model.name === model) &&
         (!archetype || design.brief.archetype === archetype) &&
         `${design.brief.id} ${design.brief.task}`.toLowerCase().includes(words) &&
         failsAs(design, failure),
     );
-    const groups = show === "brief" ? briefGroups(kept) : taskGroups(kept);
+    const groups = show === "brief" ? briefGroups(kept) : taskGroups(shown, kept);
     groups.sort((a, b) => (sort === "alike" && b.similarity - a.similarity) || a.name.localeCompare(b.name));
     const widest = Math.max(1, ...groups.map((group) => group.size));
     countLine.textContent =
@@ -97,7 +108,7 @@ function galleryView() {
   update();
   return [
     heading("Gallery", `The first screen of every design. S is similarity, from 0 to 1: follow it to see what a pair shares. ${bandKey}`),
-    el("div.filters", {}, filters.map(({ field }) => field), el("label", {}, el("span", {}, "Find"), search)),
+    el("div.filters", {}, [...filters, search].map(({ field }) => field)),
     countLine,
     results,
   ];

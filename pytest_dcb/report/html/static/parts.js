@@ -1,9 +1,20 @@
 // The report's data, and the helpers that all views share. The scripts are joined into one module, this one first.
 // Text reaches the page only as text nodes and attributes: the page's policy refuses innerHTML.
 const data = JSON.parse(document.getElementById("data").textContent);
-const THUMBNAIL_HEIGHT = 380;
 const PRIORITIES = ["critical", "major", "minor"];
 const ROLES = ["background", "surface", "ink", "accent", "muted", "border"];
+const LONGEST_NAME = 30;
+
+// A long name loses its middle, unless that is what tells it from another.
+function shortened(name) {
+  if (name.length <= LONGEST_NAME) return name;
+  const wholeWords = name.slice(10 - LONGEST_NAME).replace(/^\w{0,9}\W/, "");
+  return `${name.slice(0, 9)}…${wholeWords}`;
+}
+for (const model of data.models) {
+  const ambiguous = data.models.some(({ name }) => name !== model.name && shortened(name) === shortened(model.name));
+  model.short = ambiguous ? model.name : shortened(model.name);
+}
 
 const designs = data.designs.map((design, index) => ({
   ...design,
@@ -26,7 +37,7 @@ function el(name, attributes = {}, ...children) {
     else if (typeof value === "function") element.addEventListener(key, value);
     else element.setAttribute(key, value);
   }
-  element.append(...children.flat(2).filter(Boolean));
+  element.append(...children.flat(Infinity).filter(Boolean));
   return element;
 }
 
@@ -41,57 +52,18 @@ const bandEdges = Object.entries(data.bands).map(([name, least]) => (least ? `${
 const bandKey = bandEdges.length ? `Bands of S: ${bandEdges.join(", ")}.` : "";
 const heading = (title, lead) => [el("h1", { tabindex: -1 }, title), el("p.lead", {}, lead)];
 const pairLink = (ends) => `#pair/${ends[0].index}/${ends[1].index}`;
-const designLink = (design) => `#design/${design.index}`;
+const designLink = (design, state) => addressOf(`design/${design.index}`, state);
+const pairOf = (a, b) => a.pairs.find((pair) => a !== b && pair.ends.includes(b));
+const isInError = ({ status }) => status !== "ok" && status !== "broken";
+const isUpright = ({ brief }) => brief.viewport[0] < brief.viewport[1];
 const meter = (fraction) => el("span.meter", {}, el("span", { style: { width: percent(fraction) } }));
 const priorityTag = (priority) => tag(priority, { critical: "bad", major: "warning" }[priority]);
 
-function makerOf({ model, sample }) {
-  return model.name + (model.role === "subject" ? "" : ` (${model.role})`) + (sample ? `, sample ${sample}` : "");
+function makerOf({ model, sample }, name = model.short) {
+  return name + (model.role === "subject" ? "" : ` (${model.role})`) + (sample ? `, sample ${sample}` : "");
 }
 
-// Shows the part `view` of a design's one picture, with `boxes` outlined. All are in the page's own pixels.
-function crop(design, view = null, boxes = []) {
-  const [pageWidth, screenHeight] = design.brief.viewport;
-  const [x, y, width, height] = view ?? [0, 0, pageWidth, screenHeight];
-  const frame = el("span.crop", { style: { aspectRatio: `${width} / ${height}` } });
-  // An upright screen would make a very tall thumbnail, and a blurred page.
-  if (pageWidth < screenHeight) frame.style.maxWidth = `${view ? pageWidth : (THUMBNAIL_HEIGHT * pageWidth) / screenHeight}px`;
-  const placed = ([left, top, w, h]) => ({
-    left: percent((left - x) / width),
-    top: percent((top - y) / height),
-    width: percent(w / width),
-    height: percent(h / height),
-  });
-  if (!design.picture) {
-    frame.append(el("span.absent", {}, design.reason || "No picture"));
-    return frame;
-  }
-  const { src, height: pageHeight, wireframe } = design.picture;
-  const alt = `${design.brief.id} by ${makerOf(design)}`;
-  frame.append(el("img", { loading: "lazy", alt, src, style: placed([0, 0, pageWidth, pageHeight]) }));
-  for (const { rect, label, tone = "bad" } of boxes) {
-    frame.append(el(`span.box.${tone}`, { style: placed(rect) }, label && el("b", {}, label)));
-  }
-  if (y >= pageHeight) frame.append(el("span.absent", {}, "Below the end of the screenshot"));
-  if (wireframe) frame.append(el("span.tag.stamp", {}, "wireframe"));
-  return frame;
-}
-
-function wholePage(design, boxes) {
-  const [pageWidth, screenHeight] = design.brief.viewport;
-  return crop(design, [0, 0, pageWidth, design.picture?.height ?? screenHeight], boxes);
-}
-
-// A 16:9 view of the page with the rectangle in it.
-function around(design, [x, y, w, h], narrowest) {
-  const [pageWidth] = design.brief.viewport;
-  const width = Math.min(pageWidth, Math.max(narrowest, w + 48, ((h + 48) * 16) / 9));
-  const height = (width * 9) / 16;
-  const within = (value, most) => Math.max(0, Math.min(value, most));
-  const bottom = Math.max(design.picture?.height ?? 0, y + h);
-  const top = Math.min(y + h / 2 - height / 2, y - 24);
-  return [within(x + w / 2 - width / 2, pageWidth - width), within(top, bottom - height), width, height];
-}
+const screenOf = ({ phone, viewport }) => `${phone ? "phone, " : ""}${viewport.join(" × ")}`;
 
 function swatches(palette) {
   const swatch = (role) =>
@@ -106,38 +78,18 @@ function swatches(palette) {
 }
 
 function statusTag({ status, unmet, decided }) {
-  if (status !== "ok") return tag(status, status === "broken" ? "bad" : "warning");
+  if (status === "broken") return tag("broken", "bad");
+  if (status !== "ok") return tag(status === "unjudged" ? "not fully judged" : "error", "warning");
   if (!unmet.length) return decided ? tag(`${decided} met`) : null;
   return tag(`${unmet.length} unmet`, unmet.some((one) => one.priority === "critical") ? "bad" : "warning");
 }
 
-function pairCard(ends, captions, title, figure) {
-  const side = (design, n) => el("span", {}, crop(design), el("small", {}, captions[n]));
-  const caption = el("span.caption", {}, el("b", {}, title), figure);
+// Two designs of one model, which lead to what they share.
+function pairCard(ends, title) {
+  const side = (design) =>
+    el("span", {}, crop(design), el("span.caption", {}, el("small", {}, design.brief.id), design.unmet.length > 0 && statusTag(design)));
+  const caption = el("span.caption", {}, el("b", {}, title), tag(scoreOf(pairOf(...ends)), "accent"));
   return el("a.card.twin", { href: pairLink(ends) }, caption, el("span.sides", {}, ends.map(side)));
 }
 
-// `options` are [value, label] or plain values.
-function select(label, options, change) {
-  const entries = options.map((option) => (Array.isArray(option) ? option : [option, option]));
-  const control = el("select", { change, name: label.toLowerCase() });
-  control.append(...entries.map(([value, text]) => el("option", { value }, text)));
-  return { control, field: el("label", {}, el("span", {}, label), control) };
-}
-
-const modelOptions = (models) => [["", "All models"], ...models.map((model) => [data.models.indexOf(model), model.name])];
-
-// Draws a page of items at a time, so that a large run opens as fast as a small one.
-function paged(kind, items, draw, size) {
-  const list = el(`div.${kind}`);
-  const more = el("button.more", { click: () => extend()[0].querySelector("a")?.focus({ preventScroll: true }) });
-  function extend() {
-    const added = items.slice(list.children.length, list.children.length + size).map(draw);
-    list.append(...added);
-    more.textContent = `Show more (${(items.length - list.children.length).toLocaleString("en")} left)`;
-    more.hidden = list.children.length === items.length;
-    return added;
-  }
-  extend();
-  return el("div", {}, list, more);
-}
+const listed = (items) => items.flatMap((item, n) => (n ? [", ", item] : [item]));
