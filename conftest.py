@@ -1,6 +1,11 @@
 """Settings for the project's own tests. The fixtures are in tests/conftest.py."""
 
+import os
+
 from hypothesis import HealthCheck, settings
+
+# Idle BLAS threads spin, on cores that the other workers need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 pytest_plugins = ["pytester"]
 

@@ -17,4 +17,6 @@ for name in (
     *(f"pytest_dcb.cli.{command.replace('-', '_')}" for command in COMMANDS),
 ):
     import_module(name)
+# Or pytest warns that it came too late to rewrite the plugin's assertions.
+import_module("pytest_dcb").__doc__ += " PYTEST_DONT_REWRITE"
 gc.freeze()

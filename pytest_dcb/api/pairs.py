@@ -1,7 +1,7 @@
 """The API's result for a pair of designs."""
 
 from pytest_dcb import similarity
-from pytest_dcb.browser.display import size_of
+from pytest_dcb.display import size_of
 from pytest_dcb.errors import UsageError
 from pytest_dcb.similarity.bands import band_for
 

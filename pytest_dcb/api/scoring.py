@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pytest_dcb.api.inputs import design_from
 from pytest_dcb.api.pairs import PairScore, compare
 from pytest_dcb.api.result import Result, result_of, reward_of
-from pytest_dcb.browser.display import Display
 from pytest_dcb.concurrency import map_ordered
+from pytest_dcb.display import Display
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
 from pytest_dcb.evaluation import Evaluation, Evaluator
 from pytest_dcb.scores.observations import criteria_met

@@ -11,8 +11,8 @@ import msgspec
 from msgspec import Struct
 
 from pytest_dcb.browser.capture import Capture, Control
-from pytest_dcb.browser.display import is_phone
 from pytest_dcb.design import ORIGIN
+from pytest_dcb.display import is_phone
 
 if TYPE_CHECKING:
     from pytest_dcb.browser.tab import Tab

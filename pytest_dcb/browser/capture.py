@@ -8,7 +8,7 @@ from typing import Literal
 from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
-from pytest_dcb.browser.display import DESKTOP, Viewport
+from pytest_dcb.display import DESKTOP, Viewport
 from pytest_dcb.store import key_of
 
 Rect = tuple[float, float, float, float]

@@ -15,12 +15,12 @@ from typing import TypeVar
 from msgspec.structs import replace
 from playwright.async_api import Browser, Error, Playwright, async_playwright
 
-from pytest_dcb.browser.display import DEFAULT_DISPLAY, Display
 from pytest_dcb.browser.network import Router
 from pytest_dcb.browser.profile import RenderProfile
 from pytest_dcb.browser.tab import ScriptError, Tab
 from pytest_dcb.browser.watchdog import watch
 from pytest_dcb.design import Design
+from pytest_dcb.display import DEFAULT_DISPLAY, Display
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError
 
 logger = logging.getLogger(__name__)

@@ -7,13 +7,10 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct
 
+from pytest_dcb.cdns import CDN_HOSTS
 from pytest_dcb.design import Response
 from pytest_dcb.store import Store, key_of
 
-CDN_HOSTS = (
-    *("cdn.tailwindcss.com", "cdn.jsdelivr.net", "unpkg.com", "cdnjs.cloudflare.com", "esm.sh", "code.jquery.com"),
-    *("d3js.org", "cdn.plot.ly", "fonts.googleapis.com", "fonts.gstatic.com"),
-)
 _LOCAL_DOMAINS = (".localhost", ".local", ".internal", ".test", ".lan", ".home.arpa")
 _MAX_REDIRECTS = 5
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from pytest_dcb.browser.display import DEFAULT_DISPLAY, Display
+from pytest_dcb.display import DEFAULT_DISPLAY, Display
 from pytest_dcb.store import key_of
 
 DEFAULT_PAGE_SECONDS = 15.0

@@ -15,7 +15,6 @@ from weakref import WeakValueDictionary
 from pytest_dcb.browser.actions import Actions, Interaction
 from pytest_dcb.browser.blocked import ruinous_loss
 from pytest_dcb.browser.capture import Capture
-from pytest_dcb.browser.display import DEFAULT_DISPLAY, Display, is_phone
 from pytest_dcb.browser.executable import find_chromium, version_of
 from pytest_dcb.browser.hosts import AllowedHosts, is_public
 from pytest_dcb.browser.network import Router, known_content
@@ -23,6 +22,7 @@ from pytest_dcb.browser.profile import BrowserOptions, RenderProfile, installed_
 from pytest_dcb.code_version import code_version
 from pytest_dcb.components.builder import Builder
 from pytest_dcb.design import Design, Response, file_digest
+from pytest_dcb.display import DEFAULT_DISPLAY, Display, is_phone
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
 from pytest_dcb.store import Store, key_of
 

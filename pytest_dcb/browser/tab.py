@@ -12,7 +12,6 @@ import msgspec
 from playwright.async_api import Error
 
 from pytest_dcb.browser.capture import Capture
-from pytest_dcb.browser.display import is_phone
 from pytest_dcb.browser.links import linked_page
 from pytest_dcb.browser.network import PROBE_URL, Reply, Router
 from pytest_dcb.browser.profile import RenderProfile
@@ -20,6 +19,7 @@ from pytest_dcb.browser.scripts import FIX_ZOOM, MEASURE, MEASURE_IN_PLACE, MEAS
 from pytest_dcb.browser.views import View, add_views
 from pytest_dcb.browser.zoom import zoomed
 from pytest_dcb.design import ORIGIN, Design, PageRequest
+from pytest_dcb.display import is_phone
 
 if TYPE_CHECKING:
     from playwright import async_api

@@ -1,6 +1,6 @@
 """Reads the display in which a design is shown, from its brief or from a caller's arguments."""
 
-from pytest_dcb.browser.display import DEFAULT_DISPLAY, Display
+from pytest_dcb.display import DEFAULT_DISPLAY, Display
 from pytest_dcb.errors import UsageError
 from pytest_dcb.suite import Brief
 from pytest_dcb.suite.locale_tag import locale_tag

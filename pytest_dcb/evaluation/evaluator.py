@@ -13,11 +13,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pytest_dcb.browser.blocked import minor_losses, repair_request
-from pytest_dcb.browser.display import Display
 from pytest_dcb.browser.profile import BrowserOptions
 from pytest_dcb.browser.renderer import Identity, Renderer, Rendering, has_screenshot
 from pytest_dcb.components.errors import CompileError, UnsupportedComponentError
 from pytest_dcb.design import Design
+from pytest_dcb.display import Display
 from pytest_dcb.errors import BrokenDesignError, FatalError, IncompleteError, UsageError
 from pytest_dcb.evaluation.after_steps import AfterSteps, by_steps, narrowed
 from pytest_dcb.evaluation.display import display_of

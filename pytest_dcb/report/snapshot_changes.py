@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pytest_dcb.browser.display import size_of
+from pytest_dcb.display import size_of
 from pytest_dcb.errors import UsageError
 from pytest_dcb.report.snapshot import Snapshot, described
 from pytest_dcb.similarity import Explanation, Signature, explain

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Meta, Struct
 from numpy.typing import NDArray
 
-from pytest_dcb.browser.display import DESKTOP
+from pytest_dcb.display import DESKTOP
 
 Floats = NDArray[np.floating[Any]]
 Indices = NDArray[np.intp]

@@ -2,6 +2,8 @@
 
 import re
 
+from pytest_dcb.cdns import CDN_HOSTS
+from pytest_dcb.display import DEFAULT_DISPLAY, is_phone
 from pytest_dcb.suite import Brief
 from pytest_dcb.suite.prompting import DEFAULT_PROMPTING, TOOL_NAME, Prompting
 
@@ -25,12 +27,7 @@ You made the design below for another product with the same goal. Make the new o
 
 """
 
-_DEFAULT_LOCALE = "en-US"
-_WIDEST_PHONE, _WIDEST_TABLET = 599, 1023
-_PROMPTED_CDNS = (
-    *("cdn.jsdelivr.net", "unpkg.com", "cdnjs.cloudflare.com", "esm.sh", "cdn.tailwindcss.com"),
-    *("fonts.googleapis.com", "fonts.gstatic.com"),
-)
+_WIDEST_TABLET = 1023
 _PLACEHOLDER = re.compile(r"\{(brief|viewport|locale)\}")
 
 AS_TEXT = "Answer with the whole document and nothing else."
@@ -41,10 +38,9 @@ def by_tool(name: str) -> str:
 
 
 def _device(width: int, height: int) -> str:
-    """A phone on its side is as wide as a tablet, and is told from one by its height."""
-    if width > _WIDEST_TABLET:
-        return "desktop"
-    return "phone" if min(width, height) <= _WIDEST_PHONE else "tablet"
+    if is_phone((width, height)):
+        return "phone"
+    return "tablet" if width <= _WIDEST_TABLET else "desktop"
 
 
 def _requirements(width: int, height: int, locale: str, cdns: bool) -> list[str]:
@@ -55,11 +51,11 @@ def _requirements(width: int, height: int, locale: str, cdns: bool) -> list[str]
     ]
     if device != "desktop":
         lines.append('Include <meta name="viewport" content="width=device-width, initial-scale=1">.')
-    if locale != _DEFAULT_LOCALE:
+    if locale != DEFAULT_DISPLAY.locale:
         lines.append(f"Write it for the locale {locale}: its language, direction, numbers, money and dates.")
     lines.append("Fill it with realistic data, so that it is complete at first paint, before any click.")
     if cdns:
-        hosts = ", ".join(_PROMPTED_CDNS)
+        hosts = ", ".join(CDN_HOSTS)
         lines.append(
             f"You may load libraries and fonts from {hosts}. Use no other external asset, and no remote image."
         )
@@ -77,7 +73,7 @@ def generation_prompt(
     prompting: Prompting = DEFAULT_PROMPTING,
 ) -> str:
     """The user message for one brief. `hand_over` and `cdns` shape only the default wrapper."""
-    (width, height), locale = brief.window, brief.locale or _DEFAULT_LOCALE
+    (width, height), locale = brief.window, brief.locale or DEFAULT_DISPLAY.locale
     earlier = _EARLIER.format(html=earlier_html) if earlier_html else ""
     if prompting.wrapper is None:
         requirements = "\n".join(f"- {line}" for line in _requirements(width, height, locale, cdns))

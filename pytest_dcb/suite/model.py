@@ -13,6 +13,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from pytest_dcb.display import DESKTOP
 from pytest_dcb.errors import UsageError
 from pytest_dcb.store import key_of
 from pytest_dcb.suite.prompting import DEFAULT_PROMPTING, Prompting
@@ -25,8 +26,6 @@ ID_PATTERN = r"^\w[\w.-]*\Z"
 Id = Annotated[str, Meta(pattern=ID_PATTERN)]
 Words = Annotated[str, Meta(pattern=r"\S")]
 OneOrMore = Words | Annotated[list[Words], Meta(min_length=1)]
-
-DESKTOP = (1280, 720)
 
 RULES = (
     "shows",

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from pytest_dcb.browser.capture import Capture
-from pytest_dcb.browser.display import DESKTOP, is_phone, size_of
+from pytest_dcb.display import DESKTOP, is_phone, size_of
 from pytest_dcb.llm.messages import Request
 from pytest_dcb.llm.structured import strict_schema
 from pytest_dcb.suite import Criterion

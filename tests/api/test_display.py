@@ -20,7 +20,7 @@ def test_viewport_and_locale_decide_how_a_design_is_shown(evaluator):
     assert [evaluator.score(page, "Prices.", criteria=criteria, locale=tag).reward for tag in (None, "fr")] == [0.5, 1]
 
 
-@pytest.mark.parametrize("mistake", [{"viewport": "wide"}, {"viewport": (390, 844)}, {"locale": "de_DE.UTF-8"}])
+@pytest.mark.parametrize("mistake", [{"viewport": "wide"}, {"viewport": (390, 844)}, {"locale": "xx-YY"}])
 def test_a_mistaken_display_is_refused(evaluator, mistake):
     with pytest.raises(api.UsageError, match="such as"):
         evaluator.score(design(), "t0a", **mistake)

@@ -212,12 +212,15 @@ def test_a_cancelled_call_keeps_the_verdict_that_it_paid_for_and_closing_ends_th
 def test_a_call_cancelled_while_the_browser_starts_leaves_no_process(tmp_path):
     others = set(psutil.Process().children())
 
+    def has_driver():
+        # A child may end while it is read.
+        with suppress(psutil.NoSuchProcess):
+            return any("run-driver" in " ".join(child.cmdline()) for child in set(psutil.Process().children()) - others)
+
     async def main():
         async with api.AsyncEvaluator(store=tmp_path) as evaluator:
             call = asyncio.ensure_future(evaluator.compare(design(), design()))
-            while not any(
-                "run-driver" in " ".join(child.cmdline()) for child in set(psutil.Process().children()) - others
-            ):
+            while not has_driver():
                 await asyncio.sleep(0.01)
             call.cancel()
 

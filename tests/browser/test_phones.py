@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image
 
-from pytest_dcb.browser.display import Display
+from pytest_dcb.display import Display
 from pytest_dcb.verdicts.craft import Craft, why_broken
 from tests.project import META_VIEWPORT, design, phone_design
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from benchmarks.bad_designs.kinds import dead, error, pasted, reworded, scattered, spinner
 from benchmarks.bad_designs.making import Case
 from pytest_dcb import api
-from pytest_dcb.browser.display import Display
+from pytest_dcb.display import Display
 from pytest_dcb.sources.folder import EXAMPLES
 from pytest_dcb.suite import load_suite
 from pytest_dcb.verdicts.craft import Craft, why_broken

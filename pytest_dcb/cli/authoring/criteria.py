@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from pytest_dcb.browser.capture import Box, Capture, Rect, Text
-from pytest_dcb.browser.display import DESKTOP
 from pytest_dcb.cli.authoring.findings import Finding
 from pytest_dcb.cli.authoring.weak_rules import omitted_figures, unlabelled_figures
+from pytest_dcb.display import DESKTOP
 from pytest_dcb.suite.model import Brief, Check, Criterion, listed
 from pytest_dcb.verdicts.craft.echo import locale_of_prose
 from pytest_dcb.verdicts.locales import locale_of

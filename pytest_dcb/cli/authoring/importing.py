@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from pytest_dcb.browser.display import DESKTOP
 from pytest_dcb.cli.authoring.prompt_file import PromptTable
 from pytest_dcb.cli.authoring.toml_text import toml_text, toml_value
+from pytest_dcb.display import DESKTOP
 from pytest_dcb.errors import UsageError
 from pytest_dcb.extract import whole_characters
 from pytest_dcb.files import convert

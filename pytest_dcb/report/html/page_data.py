@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pytest_dcb.browser.display import is_phone
+from pytest_dcb.display import is_phone
 from pytest_dcb.evaluation import display_of
 from pytest_dcb.report.before import why_before_differs
 from pytest_dcb.report.blocks import printable

@@ -12,8 +12,8 @@ from urllib.parse import quote
 
 from PIL import Image
 
-from pytest_dcb.browser.display import Viewport
 from pytest_dcb.browser.renderer import stored_screenshot
+from pytest_dcb.display import Viewport
 from pytest_dcb.report.html.environment import TEMPLATES
 from pytest_dcb.report.html.screenshots import KEY
 from pytest_dcb.run import DesignResult

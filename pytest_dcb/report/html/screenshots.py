@@ -3,10 +3,10 @@
 import re
 from contextlib import closing
 
-from pytest_dcb.browser.display import Display
 from pytest_dcb.browser.renderer import MAX_FULL_SIZE_DESIGNS, stored_screenshot
 from pytest_dcb.concurrency import BackgroundLoop, map_ordered
 from pytest_dcb.design import Design
+from pytest_dcb.display import Display
 from pytest_dcb.errors import DcbError
 from pytest_dcb.evaluation import Evaluator, display_of
 from pytest_dcb.run import DesignResult, Run

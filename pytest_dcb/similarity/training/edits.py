@@ -15,9 +15,9 @@ from msgspec import Struct
 from PIL import Image
 
 from pytest_dcb.browser.capture import Capture
-from pytest_dcb.browser.display import DESKTOP
 from pytest_dcb.browser.renderer import Renderer, Rendering
 from pytest_dcb.design import Design
+from pytest_dcb.display import DESKTOP
 from pytest_dcb.store import key_of
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from pytest_dcb.browser.capture import Capture, Rect
-from pytest_dcb.browser.display import is_phone
+from pytest_dcb.display import is_phone
 from pytest_dcb.verdicts.craft.fault import Fault, quoted
 
 ALLOWED_SPILL = 1 / 32

@@ -4,7 +4,7 @@ import math
 import re
 
 from pytest_dcb.browser.capture import Capture, Paint
-from pytest_dcb.browser.display import is_phone
+from pytest_dcb.display import is_phone
 from pytest_dcb.verdicts.craft.lines import Line, lines_of
 from pytest_dcb.verdicts.craft.stub_phrases import Phrases
 from pytest_dcb.verdicts.words import length_of
