@@ -3,8 +3,9 @@
 from urllib.parse import urlsplit
 
 from pytest_dcb.browser.capture import Blocked, Capture
-from pytest_dcb.browser.hosts import CDN_HOSTS, is_public
+from pytest_dcb.browser.hosts import is_public
 from pytest_dcb.browser.libraries import is_injected_by_host, purpose_of
+from pytest_dcb.cdns import CDN_HOSTS
 from pytest_dcb.design import ORIGIN, UNBUILT, Design, PageRequest, Response
 
 ICON_LIBRARY_STAND_IN = (
