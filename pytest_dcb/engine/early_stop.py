@@ -12,6 +12,7 @@ from pytest_dcb.engine.plan import Plan
 from pytest_dcb.engine.setup import RunSetup
 from pytest_dcb.run import DesignKey, DesignResult, Run
 from pytest_dcb.scores.looks import Looks
+from pytest_dcb.scores.pairs import paired_tasks
 from pytest_dcb.scores.sequential import look_sizes, next_look
 
 
@@ -29,7 +30,16 @@ class EarlyStop:
         self._looks = Looks(setup.gate, ceil(setup.settings.concurrency / designs_a_task))
         # A task that costs nothing is never skipped.
         last_free = max((place + 1 for task, place in self._place.items() if task not in waiting), default=0)
-        self.started = next_look(max(self._looks.ahead, last_free), self.planned)
+        self.started = next_look(max(self._looks.ahead, last_free, self._tasks_for_every_measure()), self.planned)
+
+    def _tasks_for_every_measure(self) -> int:
+        """With fewer, the gate would test other measures than it does on the whole run."""
+        jobs = self._plan.scored_jobs
+        critical = {job.spec.brief.task for job in jobs if any(c.priority == "critical" for c in job.criteria)}
+        return max(
+            min((self._place[task] + 1 for task in tasks), default=0)
+            for tasks in (critical, paired_tasks(self._plan.run))
+        )
 
     def unneeded_jobs(self) -> list[Job]:
         return self._jobs_between(self.started, self.planned)

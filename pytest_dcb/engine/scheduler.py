@@ -38,8 +38,11 @@ class Scheduler:
         self.estimate = CostEstimate(setup)
         self._batcher = setup.evaluator.client.batcher
         self._batcher.say = progress.say
-        self.planned_tasks = 0
-        """The number of tasks, if the run is in stages and may stop early."""
+        generated, judge = setup.generated, setup.evaluator.judge
+        self._paid_jobs = [job for job in plan.jobs if job.model.name in generated or (judge and job.criteria)]
+        # Also when the store has them all, so that a rerun tests at the same level as the run that paid.
+        self.planned_tasks = len(plan.run.tasks) if setup.settings.stop_early and self._paid_jobs else 0
+        """The number of tasks, if the run may stop early."""
 
     def start(self) -> None:
         """Returns once the cost is estimated, and raises `DcbError` if the run must not go on. A dry run ends there."""
@@ -84,7 +87,7 @@ class Scheduler:
                     return
                 for saved in self._plan.reevaluations:
                     await saved.pay(self.runner, self._progress)
-                if self._setup.settings.stop_early and unpaid and self._plan.run.briefs:
+                if self.planned_tasks and unpaid:
                     await self._execute_in_stages(EarlyStop(self._setup, self._plan, unpaid))
                 else:
                     await self._execute(self._jobs)
@@ -97,9 +100,7 @@ class Scheduler:
     async def _estimate(self) -> set[DesignKey]:
         """Returns the designs that need a paid request."""
         unpaid = set()
-        generated, judge = self._setup.generated, self._setup.evaluator.judge
-        paid = [job for job in self._jobs if job.model.name in generated or (judge and job.criteria)]
-        async with aclosing(self.runner.estimate(paid)) as states:
+        async with aclosing(self.runner.estimate(self._paid_jobs)) as states:
             async for job, state in states:
                 self.estimate.add(job, state)
                 if not isinstance(state, DesignResult):
@@ -120,7 +121,6 @@ class Scheduler:
         return not self._setup.settings.dry_run
 
     async def _execute_in_stages(self, stages: EarlyStop) -> None:
-        self.planned_tasks = stages.planned
         await stages.run(self._execute, self.results, lambda: bool(self.runner.fatal))
         reason = f"not needed: the gate's verdict was settled after {stages.started} of {stages.planned} tasks"
         if not self.runner.fatal:

@@ -166,8 +166,12 @@ class Gate:
 
     def passes_early(self, run: Run, scores: Scores | None, verdict: GateVerdict, horizon: int) -> bool:
         """Whether the first tasks of a run leave no doubt about its measures. Only minimums need `scores`."""
+        uncompared = {run.brief[id].task for comparison in verdict.comparisons for id in comparison.uncompared}
         return (
-            horizon >= FEWEST_TASKS_TO_PASS
+            horizon - len(uncompared) >= FEWEST_TASKS_TO_PASS
+            and is_enough(horizon - len(uncompared), horizon)
+            # The other tasks say nothing about a brief that has never been tried.
+            and run.brief.keys() >= {*self.scope.new_briefs, *self.scope.reworded_briefs}
             # A count of broken designs is known only at the end.
             and bool(self.baseline or self.minimums)
             and rules_out_drops(run, verdict.comparisons, self.limits, self.tolerance, horizon)
@@ -222,7 +226,8 @@ class Gate:
     def _check_coverage(self, run: Run, sides: PairedDesigns, comparison: Comparison, verdict: GateVerdict) -> None:
         """Fail a comparison that leaves out too much, and name the briefs that only this model's baseline lacks."""
         name, earlier, scope = sides.model.name, sides.earlier.name, self.scope
-        if shortfall := _too_few_shared(run, sides.before, run.designs_of[name]):
+        # The first tasks of a run may well be the new ones. `passes_early` asks for enough of the others.
+        if not run.stopped_early and (shortfall := _too_few_shared(run, sides.before, run.designs_of[name])):
             verdict.failures.append(f"{name}: {shortfall}")
         named = {*scope.new_briefs, *scope.reworded_briefs}
         if others := [

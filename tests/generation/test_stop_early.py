@@ -63,6 +63,22 @@ def test_a_collapse_and_a_plain_drop_stop_the_run_and_what_was_in_flight_is_stor
     assert "creative_range fell by" in templated.text
 
 
+def test_a_change_that_adds_a_task_is_tried_and_a_rerun_has_the_same_verdict(server, project, baseline):
+    project.write("suite/briefs/z.toml", 'archetype = "listing"\n[briefs.z]\nprompt = "Brief t99a."')
+    server.says(drawing(t99a="Sorry."))
+    added = project.run(MODEL, *GATE)
+    assert (added.ret, len(server.requests)) == (1, 65), added.text
+    assert "m/z is broken" in added.text
+    assert project.run(MODEL, *GATE).json["gate"] == added.json["gate"]
+
+
+def test_a_run_goes_on_until_it_has_the_measures_of_the_whole_selection(server, project, baseline):
+    server.says(drawing())
+    # Only the last task, t8, has both briefs.
+    run = project.run(MODEL, *GATE, "-k", "a/C01 or t8b/C01")
+    assert "creative_range" in [change["measure"] for change in run.json["gate"]["comparisons"][0]["changes"]]
+
+
 def test_free_designs_are_all_evaluated_and_pools_skip_a_repeat(project, baseline):
     project.write("m/t31b.html", design(price="$1"))
     late = project.run("--dcb-model=dir:m", *GATE)

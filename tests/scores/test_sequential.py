@@ -11,6 +11,7 @@ from pytest_dcb.errors import UsageError
 from pytest_dcb.report.outcome import Outcome
 from pytest_dcb.run.pool import pool_runs
 from pytest_dcb.scores.gate import Gate
+from pytest_dcb.scores.scope import Scope
 from pytest_dcb.scores.sensitivity import Sensitivity
 from pytest_dcb.scores.sequential import look_sizes, share_of_level
 from tests.scores.test_gate import BROKEN, run_with
@@ -38,6 +39,18 @@ def test_a_run_that_stopped_passes_only_a_gate_that_its_tasks_settle():
     assert not early({}, 40, max_broken=0)
     assert early({3: BROKEN}, 60, baseline=baseline, max_broken=4)
     assert not early({3: BROKEN}, 60, baseline=baseline, max_broken=1)
+
+
+def test_tasks_that_the_baseline_lacks_settle_nothing_and_are_no_failure():
+    whole = run_with({}, tasks=80)
+    baseline = whole.on_briefs({brief.id for brief in whole.briefs[16:]})
+    assert not early({}, 24, baseline=baseline)
+    assert early({}, 28, baseline=baseline)
+    assert not early({}, 28, baseline=baseline, scope=Scope(reworded_briefs=["b100"]))
+    stopped = replace(run_with({20: BROKEN}, look=2, tasks=12), planned_tasks=80)
+    failures = Outcome.of(stopped, Gate(baseline=baseline)).gate.failures
+    assert failures
+    assert not any("needs half" in failure for failure in failures)
 
 
 def test_a_plain_drop_is_caught_on_a_fifth_of_the_designs():
