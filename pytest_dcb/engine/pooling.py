@@ -9,9 +9,7 @@ from pytest_dcb.engine.saved_runs import evaluated_alike
 from pytest_dcb.engine.settings import Settings
 from pytest_dcb.run import Run
 from pytest_dcb.run.combine import members_of
-from pytest_dcb.run.comparable import is_enough
 from pytest_dcb.run.pool import newest_first
-from pytest_dcb.scores.scope import listing
 
 
 def _whole_briefs(reevaluation: Reevaluation) -> set[str]:
@@ -22,7 +20,7 @@ def _whole_briefs(reevaluation: Reevaluation) -> set[str]:
 
 
 def fitted_for_pooling(runs: Sequence[tuple[str, Run]], settings: Settings) -> tuple[list[tuple[str, Run]], list[str]]:
-    """The runs, oldest first, evaluated alike and cut down to the briefs that all have; and notes on what that took."""
+    """The runs, oldest first, evaluated alike and cut down to the newest's briefs; and notes on what that took."""
     (newest_name, newest), *older = newest_first(runs)
     wanted = cases_of(members_of(newest))
 
@@ -31,19 +29,14 @@ def fitted_for_pooling(runs: Sequence[tuple[str, Run]], settings: Settings) -> t
 
     again, reevaluations = evaluated_alike(newest, plan, settings)
     notes = [f"{newest_name} was evaluated again here."] if again else []
-    fitted, shared = [(newest_name, again or newest)], set(newest.brief)
+    fitted = [(newest_name, again or newest)]
     for one in reevaluations:
-        scope, remaining = one.scope(), shared & _whole_briefs(one)
+        scope, whole = one.scope(), _whole_briefs(one)
         changes = "; ".join(scope.changes)
         if one.lacking:
             notes.append(f"{one.what} is left out: it lacks the files to be evaluated again. Changed: {changes}.")
-        elif not is_enough(len(remaining), len(newest.briefs)):
-            notes.append(f"{one.what} is left out: with it, the pool would have under half of {newest_name}'s briefs.")
-        else:
-            fitted.append((one.what, one.run()))
-            shared = remaining
-            if scope.evaluated_again:
-                notes.append(f"{one.what} was evaluated again here. Changed: {changes}.")
-    if left_out := [id for id in newest.brief if id not in shared]:
-        notes.append(f"These briefs are left out, since an older run lacks them: {listing(left_out)}.")
-    return [(name, replace(run, planned_tasks=0).on_briefs(shared)) for name, run in reversed(fitted)], notes
+            continue
+        fitted.append((one.what, one.run().on_briefs(whole)))
+        if scope.evaluated_again:
+            notes.append(f"{one.what} was evaluated again here. Changed: {changes}.")
+    return [(name, replace(run, planned_tasks=0)) for name, run in reversed(fitted)], notes

@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.run.combine import first_difference
+from pytest_dcb.run.comparable import is_enough
 from pytest_dcb.run.record import DesignResult, Run
 
 MAX_POOLED = 20
 
 
 def draws_of(run: Run, designs: Sequence[DesignResult]) -> list[list[DesignResult]]:
-    """These designs of a run, apart for each run that was pooled into it, the newest first."""
+    """These designs of a run, apart for each run that was pooled into it. The newest is first, and has every brief."""
     samples = run.samples // run.pooled
     return [[d for d in designs if (d.sample - 1) // samples == number] for number in range(run.pooled)]
 
@@ -43,7 +44,7 @@ def _require_alike(name: str, run: Run, newest_name: str, newest: Run) -> None:
     if difference := first_difference(run, newest):
         raise UsageError(f"{name} has {difference} than {newest_name}. Pool runs that were made in the same way.")
     cases = [{(d.model, d.brief, *sorted(d.verdicts)) for d in _subjects_of(one)} for one in (run, newest)]
-    if cases[0] != cases[1]:
+    if not cases[0] <= cases[1]:
         raise UsageError(f"{name} has other cases than {newest_name}. Pool runs with the same selection.")
 
 
@@ -72,7 +73,10 @@ def pool_runs(runs: Sequence[tuple[str, Run]], most: int = MAX_POOLED) -> tuple[
         _require_alike(name, run, newest_name, newest)
         for draw in draws_of(run, _subjects_of(run)):
             label = f"One run in {name}" if run.pooled > 1 else name
-            if any(_repeats(draw, other) for other in kept):
+            briefs = {design.brief for design in draw}
+            if not is_enough(len(briefs), len(newest.briefs)):
+                notes.append(f"{label} has under half of the briefs of {newest_name}, and is left out.")
+            elif any(_repeats(draw, other) for other in kept):
                 notes.append(
                     f"{label} repeats a newer run's designs, and is left out. Draw new ones with --dcb-refresh."
                 )
@@ -82,6 +86,10 @@ def pool_runs(runs: Sequence[tuple[str, Run]], most: int = MAX_POOLED) -> tuple[
                 designs += [replace(d, sample=len(kept) * samples + (d.sample - 1) % samples + 1) for d in draw]
                 files += run.kept_designs(draw)
                 kept.append(draw)
+                if lacking := len(newest.briefs) - len(briefs):
+                    notes.append(
+                        f"{label} lacks {lacking} of the {len(newest.briefs)} briefs, and counts for the rest."
+                    )
     pooled = replace(newest.without_files(), designs=designs, samples=samples * len(kept), pooled=len(kept))
     pooled.add_designs(files)
     return pooled, notes

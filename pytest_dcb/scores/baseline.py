@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import ceil
 from statistics import fmean
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pytest_dcb.errors import UsageError
-from pytest_dcb.run import DesignResult, ModelInfo, Run
+from pytest_dcb.run import DesignKey, DesignResult, ModelInfo, Run
 from pytest_dcb.run.pool import draws_of
 from pytest_dcb.scores.damage import Damage, count_unchanged, damage_to, design_pairs
 from pytest_dcb.scores.intervals import Estimate, Observation
@@ -125,12 +126,20 @@ class PairedDesigns:
         rivals = rival_designs(run, model) or rival_designs(baseline, earlier)
         draws = draws_of(baseline, before)
         if len(draws) > 1:
-            counts = [count_unchanged(design_pairs(run, draw, after), distances) for draw in draws]
+            samples = baseline.samples // baseline.pooled
+            whole = [_completed(draw, draws[0], number * samples) for number, draw in enumerate(draws)]
+            counts = [count_unchanged(design_pairs(run, draw, after), distances) for draw in whole]
             closest = max(range(len(draws)), key=lambda number: counts[number][0])
             # Beside the other runs, the same designs again would fail by chance, and do so on every pull request.
             if not _is_redrawn(*counts[closest]):
-                before, draws = draws[closest], [draws[closest]]
+                before, draws = whole[closest], [whole[closest]]
         return cls(earlier, model, before, after, rivals, draws)
+
+
+def _completed(draw: list[DesignResult], newest: list[DesignResult], earlier_samples: int) -> list[DesignResult]:
+    """A pooled run's designs, with the newest run's for the briefs that it lacks, numbered as its own."""
+    briefs = {design.brief for design in draw}
+    return draw + [replace(d, sample=earlier_samples + d.sample) for d in newest if d.brief not in briefs]
 
 
 def _is_redrawn(unchanged: int, working: int) -> bool:
@@ -219,8 +228,11 @@ def _changes(run: Run, sides: PairedDesigns, level: float, interval_level: float
 
 
 def _damage(run: Run, pairs_by_draw: list[list[Pair]]) -> Iterator[Damage]:
-    """Against pooled runs, a design has the damage that it shows beside at least half of them."""
-    for pairs in zip(*pairs_by_draw, strict=True):
+    """Against pooled runs, a design has the damage that it shows beside at least half of those with its brief."""
+    by_design: dict[DesignKey, list[Pair]] = {}
+    for pair in chain(*pairs_by_draw):
+        by_design.setdefault(pair.b.key, []).append(pair)
+    for pairs in by_design.values():
         found = [damage for pair in pairs if (damage := damage_to(run, pair.a, pair.b))]
         if len(found) >= (half := ceil(len(pairs) / 2)):
             yield sorted(found, key=lambda damage: not damage.collapsed)[half - 1]

@@ -35,7 +35,9 @@ def design_pairs(run: Run, before: Sequence[DesignResult], after: Sequence[Desig
         samples.setdefault(design.brief, []).append(design)
     pairs = []
     for design in after:
-        earlier = samples[design.brief]
+        # An older run in a pool may lack a brief.
+        if not (earlier := samples.get(design.brief)):
+            continue
         fallback = earlier[(design.sample - 1) % len(earlier)]
         partner = next((old for old in earlier if old.sample == design.sample), fallback)
         pairs.append(Pair(run.brief[design.brief].task, design.brief, partner, design))

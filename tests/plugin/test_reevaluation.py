@@ -274,20 +274,20 @@ def test_two_runs_of_other_machines_are_both_evaluated_here(project, engine):
     assert (scope["evaluated_again"], len(scope["not_evaluated"])) == (0, 4)
 
 
-def test_a_pool_takes_older_runs_on_the_shared_briefs_and_keeps_its_samples_when_evaluated_again(project, engine):
+def test_a_pool_has_the_newest_runs_briefs_and_keeps_its_samples_when_evaluated_again(project, engine):
     engine.run(save="bare.dcb")
     engine.edit("bare.dcb", files=False)
     engine.run(save="1.dcb", encoder="geometry")
     project.suite(3, NAMED).model("m", "form", "split")
     engine.run(save="2.dcb")
     code, said, _ = engine.command("pool", "bare.dcb", "1.dcb", "2.dcb", "-o", "main.dcb")
-    assert (code, "bare.dcb is left out" in said, "an older run lacks them: t2a, t2b" in said) == (0, True, True)
+    assert (code, "bare.dcb is left out" in said, "1.dcb lacks 2 of the 6 briefs" in said) == (0, True, True)
     pool = load_run(project.path / "main.dcb")
-    assert (pool.pooled, len(pool.designs)) == (2, 8)
+    assert (pool.pooled, len(pool.designs)) == (2, 10)
     assert {(d.signature.scorer, *d.verdicts) for d in pool.designs} == {(pool.scorer, "C01", "C02", "C04")}
 
     engine.edit(rules="older", planned_tasks=2)
     project.suite(4).model("m", "table", "cards")
     assert engine.gate(tasks=1).scope.evaluated_again == 4
     verdict = engine.gate()
-    assert (verdict.scope.evaluated_again, verdict.comparisons[0].baseline_runs) == (8, 2)
+    assert (verdict.scope.evaluated_again, verdict.comparisons[0].baseline_runs) == (10, 2)

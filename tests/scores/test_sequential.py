@@ -84,6 +84,21 @@ def test_a_pool_compares_a_stored_run_with_itself_and_a_new_one_with_the_usual_d
         pool_runs([("pool", pool), ("early", replace(drawn(9, {}), planned_tasks=80))])
 
 
+def test_a_pool_gates_a_brief_that_only_its_newest_run_has():
+    def first(briefs, run):
+        return run.on_briefs({f"b{number}" for number in range(briefs)})
+
+    old = [("few", first(30, drawn(0, {}))), ("a", first(61, drawn(2, {}))), ("b", first(61, drawn(4, {})))]
+    pool, notes = pool_runs([*old, ("new", drawn(6, {}))])
+    assert (pool.pooled, len(pool.briefs)) == (3, 80)
+    assert notes[-1] == "few has under half of the briefs of new, and is left out."
+    assert not Outcome.of(pool, Gate()).scores.models["m"].missing_designs
+    for look in (2, 6, 8):
+        sound, broken = (Outcome.of(drawn(look, faults), Gate(baseline=pool)).gate for faults in ({}, {70: BROKEN}))
+        assert (sound.passed, sound.comparisons[0].uncompared) == (True, [])
+        assert "m/b70 worked in the baseline, and is now broken: blank" in broken.failures
+
+
 def test_the_dry_runs_estimate_agrees_with_the_simulated_power():
     """docs/gates.md has 83% at a drop of 0.05 on 24 tasks."""
     originality = Sensitivity(0.05 * 2**0.5, 0.0125, 0.075, 0.005)
