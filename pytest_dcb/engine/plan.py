@@ -51,7 +51,7 @@ def plan_run(setup: RunSetup, selection: Selection) -> Plan:
     run.models += rivals.models
     reevaluations = [rivals.panel] if rivals.panel else []
     if scored and (baseline := setup.gate.baseline):
-        reevaluations.append(_plan_baseline(setup, baseline, _ideal_run(setup, run, [*scored, *rivals.jobs])))
+        reevaluations.append(_plan_baseline(setup, baseline, ideal_run(setup, run, [*scored, *rivals.jobs])))
     position = {brief.id: place for place, brief in enumerate(setup.briefs)}
     # Rivals are made beside the designs that they meet, so a run that is cut short still has pairs.
     ordered = sorted([*jobs, *rivals.jobs], key=lambda job: position[job.key.brief])
@@ -94,7 +94,7 @@ def _empty_run(setup: RunSetup, jobs: list[Job]) -> Run:
     return as_evaluated_by(run, evaluator, judge_all=settings.judge_all)
 
 
-def _ideal_run(setup: RunSetup, run: Run, jobs: list[Job]) -> Run:
+def ideal_run(setup: RunSetup, run: Run, jobs: list[Job]) -> Run:
     """The run as it would be if every design worked, so that the baseline can be checked before any money is spent."""
     met, can_decide = Verdict(True, ""), setup.evaluator.can_decide
     designs = [DesignResult(*job.key, verdicts={c.id: met for c in job.criteria if can_decide(c)}) for job in jobs]

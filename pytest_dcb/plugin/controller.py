@@ -10,7 +10,7 @@ import pytest
 
 from pytest_dcb.engine.assembly import assemble
 from pytest_dcb.engine.jobs import Selection
-from pytest_dcb.engine.plan import Plan, plan_run
+from pytest_dcb.engine.plan import Plan, ideal_run, plan_run
 from pytest_dcb.engine.progress import Progress
 from pytest_dcb.engine.scheduler import Scheduler
 from pytest_dcb.engine.settings import Settings
@@ -183,7 +183,7 @@ class Controller:
     def _conclude_dry_run(self, session: pytest.Session, plan: Plan, scheduler: Scheduler) -> None:
         lines = "\n".join(scheduler.estimate.dry_run_lines()).splitlines()
         self._summary = [Heading("Dry run: nothing was requested, and no case was run"), *map(Line, lines)]
-        self._summary += sensitivity_blocks(plan.run, self._setup.gate)
+        self._summary += sensitivity_blocks(ideal_run(self._setup, plan.run, plan.scored_jobs), self._setup.gate)
         if self._setup.gate:
             failure = "A dry run passes no gate."
             self._summary.append(Line(failure, "bad"))

@@ -6,35 +6,36 @@ from pytest_dcb.report.blocks import Block, Heading, Line, Table
 from pytest_dcb.run import Run
 from pytest_dcb.scores.baseline import pair_models
 from pytest_dcb.scores.gate import Gate
-from pytest_dcb.scores.pairs import paired_tasks
 from pytest_dcb.scores.sensitivity import MOST_TASKS, TYPICAL_SPREADS, measured_spreads, sensitivities
 
 _DROPS = (0.02, 0.05, 0.10)
 
 
 def sensitivity_blocks(planned: Run, gate: Gate) -> Iterator[Block]:
-    baseline, tasks, subjects = gate.baseline, len(planned.tasks), planned.in_role("subject")
+    """`planned` is the run as it would be if every design worked."""
+    baseline, subjects = gate.baseline, planned.in_role("subject")
     if not subjects:
         return
-    measured = {"": dict[str, float]()}
+    measured = [("this run", subjects[0], dict[str, float]())]
     if baseline and baseline.samples > 1:
-        measured = {now.name: measured_spreads(baseline, old) for old, now in pair_models(subjects, baseline).pairs}
-    level = gate.alpha / (len(TYPICAL_SPREADS) * len(subjects))
-    samples = baseline.samples if baseline else planned.samples, planned.samples
-    drops = sorted({*_DROPS, *(drop for drop in gate.max_drops.values() if drop)})
-    for name, spreads in measured.items():
-        against = "the baseline" if baseline else "a baseline like it"
-        yield Heading(f"What {name or 'this run'} would detect against {against}, in 4 runs of 5")
+        pairs = pair_models(subjects, baseline).pairs
+        measured = [(now.name, now, measured_spreads(baseline, old)) for old, now in pairs]
+    # Only the briefs that the baseline has are compared.
+    compared = planned.on_briefs(baseline.brief) if baseline else planned
+    tasks, drops = len(compared.tasks), sorted({*_DROPS, *(drop for drop in gate.max_drops.values() if drop)})
+    for name, model, spreads in measured:
         rows = []
-        for measure, own in sensitivities(
-            spreads or TYPICAL_SPREADS, samples, level, gate.limits, gate.tolerance
-        ).items():
-            if measure == "creative_range" and not paired_tasks(planned):
-                continue
+        for measure, own in sensitivities(compared, gate, model, spreads or TYPICAL_SPREADS).items():
             needed = [str(own.tasks_for(drop) or f"over {MOST_TASKS:,}") for drop in drops]
             rows.append([measure.replace("_", " "), f"{own.detectable(tasks):.3f}", *needed])
+        if not rows:
+            continue
+        against = "the baseline" if baseline else "a baseline like it"
+        yield Heading(f"What {name} would detect against {against}, in 4 runs of 5")
         yield Table(["measure", f"drop, with {tasks} tasks", *(f"tasks for {drop:g}" for drop in drops)], rows)
-        if spreads:
-            yield Line(f"The noise was measured on the baseline's {samples[0]} designs of each brief.")
+        if others := len(planned.tasks) - tasks:
+            yield Line(f"The baseline lacks {others} of the {len(planned.tasks)} tasks, so they are not counted.")
+        if baseline and spreads:
+            yield Line(f"The noise was measured on the baseline's {baseline.samples} designs of each brief.")
         else:
             yield Line("This assumes a typical generator's noise. A pooled baseline measures your own.")

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from pytest_dcb.run import ModelInfo, Run
-from pytest_dcb.scores.observations import observations_of, task_sums_of
-from pytest_dcb.scores.pairs import Distances, rival_designs
+from pytest_dcb.scores.gate import Gate
+from pytest_dcb.scores.observations import PASS_RATES, criteria_met, observations_of, task_sums_of
+from pytest_dcb.scores.pairs import Distances, paired_tasks, rival_designs
 from pytest_dcb.scores.sign_flip_test import tasks_needed
 
 POWER = 0.8
@@ -46,18 +47,27 @@ class Sensitivity(NamedTuple):
     level: float
     limit: float
     tolerance: float
+    step: float = 0
+    """For a pass rate, what one lost criterion takes from a task's score."""
+
+    def _beyond(self, threshold: float, errors: float, tasks: int) -> float:
+        """The drop that lies this many standard errors past a threshold.
+
+        How many criteria are lost is chance too, so a drop adds `drop * step` to the variance of a task's change.
+        """
+        half = errors**2 * self.step / (2 * tasks)
+        return threshold + half + sqrt(half**2 + errors**2 * (self.noise**2 + threshold * self.step) / tasks)
 
     def detectable(self, tasks: int) -> float:
         """The drop that fails in four runs of five, by the test or by passing the limit."""
         # Slow to import, and only a dry run needs it.
         from scipy.special import ndtri, stdtrit
 
-        error = self.noise / sqrt(tasks)
-        past_limit = self.limit + float(ndtri(POWER)) * error
+        past_limit = self._beyond(self.limit, float(ndtri(POWER)), tasks)
         if tasks < tasks_needed(self.level):
             return past_limit
-        by_test = float(stdtrit(tasks - 1, 1 - self.level) + stdtrit(tasks - 1, POWER)) * error
-        return min(past_limit, max(by_test, self.tolerance + float(ndtri(POWER)) * error))
+        by_test = self._beyond(0, float(stdtrit(tasks - 1, 1 - self.level) + stdtrit(tasks - 1, POWER)), tasks)
+        return min(past_limit, max(by_test, self._beyond(self.tolerance, float(ndtri(POWER)), tasks)))
 
     def tasks_for(self, drop: float) -> int | None:
         """None if `MOST_TASKS` are too few."""
@@ -66,9 +76,20 @@ class Sensitivity(NamedTuple):
         return sizes[place] if place < len(sizes) else None
 
 
-def sensitivities(
-    spreads: Mapping[str, float], samples: tuple[int, int], level: float, limits: Mapping[str, float], tolerance: float
-) -> dict[str, Sensitivity]:
-    """`samples` are the designs a brief in the baseline and in the run."""
-    scale = sqrt(sum(1 / count for count in samples))
-    return {name: Sensitivity(scale * spread, level, limits[name], tolerance) for name, spread in spreads.items()}
+def sensitivities(planned: Run, gate: Gate, model: ModelInfo, spreads: Mapping[str, float]) -> dict[str, Sensitivity]:
+    """Of the measures that the model will have. `planned` has a verdict for each case that can be decided."""
+    baseline, own = gate.baseline or planned, planned.designs_of[model.name]
+    met = [criteria_met(planned.brief[design.brief], design.verdicts) for design in own]
+    criteria = {measure: sum(len(one[place]) for one in met) for place, measure in enumerate(PASS_RATES)}
+    steps = {measure: len(planned.tasks) / count for measure, count in criteria.items() if count}
+    if any(rival_designs(run, subject) for run in (planned, baseline) for subject in run.in_role("subject")):
+        steps["originality"] = 0
+    if paired_tasks(planned):
+        steps["creative_range"] = 0
+    level = gate.alpha / max(len(steps) * len(planned.in_role("subject")), 1)
+    scale = sqrt(1 / baseline.samples + 1 / planned.samples)
+    return {
+        measure: Sensitivity(scale * spreads[measure], level, gate.max_drop(measure), gate.tolerance, step)
+        for measure, step in steps.items()
+        if measure in spreads
+    }

@@ -55,7 +55,9 @@ def test_a_collapse_and_a_plain_drop_stop_the_run_and_what_was_in_flight_is_stor
     collapsed = project.run(MODEL, *GATE)
     assert (collapsed.ret, len(server.requests)) == (1, 16), collapsed.text
     assert "m/t0a lost 1 of its 2 criteria" in collapsed.text
-    assert "16 designs cached, 48 to request" in project.run(MODEL, "--dcb-dry-run").text
+    planned = project.run(MODEL, "--dcb-dry-run").text
+    assert "16 designs cached, 48 to request" in planned
+    assert ("creative range" in planned, "originality" in planned) == (True, False)
 
     server.says(Answer(design("cards")))
     templated = project.run(MODEL, *GATE, "--dcb-refresh")
@@ -90,5 +92,7 @@ def test_free_designs_are_all_evaluated_and_pools_skip_a_repeat(project, baselin
     pooled = project.command("pool", "main.dcb", "copy.dcb", "other.dcb", "-o", "pool.dcb")
     assert "repeats a newer run's designs" in pooled.stdout, pooled.stderr
     assert "a baseline of 2 runs" in pooled.stdout
+    project.suite(40).model("m")
     planned = project.run("--dcb-model=dir:m", "--dcb-baseline=pool.dcb", "--dcb-dry-run")
+    assert "The baseline lacks 8 of the 40 tasks" in planned.text
     planned.stdout.re_match_lines([r".*drop, with 32 tasks .*tasks for 0.05", ".*measured on the baseline's 2 designs"])

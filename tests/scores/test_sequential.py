@@ -105,3 +105,8 @@ def test_the_dry_runs_estimate_agrees_with_the_simulated_power():
     assert originality.detectable(24) == pytest.approx(0.047, abs=0.002)
     assert originality.tasks_for(0.05) == 22
     assert originality.tasks_for(0.001) is None
+
+
+def test_a_pass_rate_with_no_noise_still_needs_enough_lost_criteria():
+    """The test needs seven changed tasks, and each has lost at least one of its eight critical criteria."""
+    assert Sensitivity(0.014, 0.0125, 0.05, 0.005, step=1 / 8).detectable(40) > 7 / (8 * 40)
