@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from math import ceil
 from statistics import fmean
 from typing import NamedTuple
@@ -135,6 +134,14 @@ class PairedDesigns:
                 before, draws = whole[closest], [whole[closest]]
         return cls(earlier, model, before, after, rivals, draws)
 
+    def pairs_by_design(self, run: Run) -> list[list[Pair]]:
+        """For each present design, its pair with every pooled run that has its brief."""
+        found: dict[DesignKey, list[Pair]] = {}
+        for draw in self.draws:
+            for pair in design_pairs(run, draw, self.after):
+                found.setdefault(pair.b.key, []).append(pair)
+        return list(found.values())
+
 
 def _completed(draw: list[DesignResult], newest: list[DesignResult], earlier_samples: int) -> list[DesignResult]:
     """A pooled run's designs, with the newest run's for the briefs that it lacks, numbered as its own."""
@@ -227,12 +234,9 @@ def _changes(run: Run, sides: PairedDesigns, level: float, interval_level: float
     return changes
 
 
-def _damage(run: Run, pairs_by_draw: list[list[Pair]]) -> Iterator[Damage]:
+def _damage(run: Run, sides: PairedDesigns) -> Iterator[Damage]:
     """Against pooled runs, a design has the damage that it shows beside at least half of those with its brief."""
-    by_design: dict[DesignKey, list[Pair]] = {}
-    for pair in chain(*pairs_by_draw):
-        by_design.setdefault(pair.b.key, []).append(pair)
-    for pairs in by_design.values():
+    for pairs in sides.pairs_by_design(run):
         found = [damage for pair in pairs if (damage := damage_to(run, pair.a, pair.b))]
         if len(found) >= (half := ceil(len(pairs) / 2)):
             yield sorted(found, key=lambda damage: not damage.collapsed)[half - 1]
@@ -243,8 +247,8 @@ def compare_model(
 ) -> Comparison:
     """`level` is the false-alarm rate of each single test."""
     known = {(design.brief, design.digest) for design in sides.before if design.digest}
-    pairs_by_draw = [design_pairs(run, draw, sides.after) for draw in sides.draws]
-    unchanged, working = count_unchanged(pairs_by_draw[0], distances)
+    pairs = design_pairs(run, sides.draws[0], sides.after)
+    unchanged, working = count_unchanged(pairs, distances)
     return Comparison(
         sides.model.name,
         sides.earlier.name,
@@ -254,8 +258,8 @@ def compare_model(
         identical=sum((design.brief, design.digest) in known for design in sides.after),
         unchanged=unchanged,
         redrawn=_is_redrawn(unchanged, working),
-        damage=list(_damage(run, pairs_by_draw)),
-        mended=sum((pair.a.status, pair.b.status) == ("broken", "ok") for pair in pairs_by_draw[0]),
+        damage=list(_damage(run, sides)),
+        mended=sum((pair.a.status, pair.b.status) == ("broken", "ok") for pair in pairs),
         level=level,
         interval_level=interval_level,
         baseline_runs=len(sides.draws),

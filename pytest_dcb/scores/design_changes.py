@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from pytest_dcb.run import DesignResult, Run
 from pytest_dcb.scores.baseline import Comparison, PairedDesigns
-from pytest_dcb.scores.damage import SAME_LOOK, Damage, design_pairs
+from pytest_dcb.scores.damage import SAME_LOOK, Damage
 from pytest_dcb.scores.pairs import Distances, Pair, rival_pairs, task_pairs
 from pytest_dcb.suite import Criterion
 
@@ -126,9 +126,8 @@ def design_changes(run: Run, sides: PairedDesigns, comparison: Comparison, dista
         "rivals": _similarities([pair for side in both for pair in rival_pairs(run, side, sides.rivals)], distances),
         "task": _similarities([pair for side in both for pair in task_pairs(run, side)], distances),
     }
-    by_draw = [design_pairs(run, draw, sides.after) for draw in sides.draws]
     changes = []
-    for pairs in zip(*by_draw, strict=True):
+    for pairs in sides.pairs_by_design(run):
         earlier, now = [pair.a for pair in pairs], pairs[0].b
         before, similarity, likeness = _most_typical(earlier), None, {}
         if before.signature and now.signature:

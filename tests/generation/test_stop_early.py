@@ -86,13 +86,17 @@ def test_free_designs_are_all_evaluated_and_pools_skip_a_repeat(project, baselin
     late = project.run("--dcb-model=dir:m", *GATE)
     assert (late.ret, late.json["stopped_early"]) == (1, False)
 
-    project.model("m", "form", "split")
+    project.suite(34).model("m", "form", "split")
     project.run("--dcb-model=dir:m", "--dcb-save=other.dcb")
     project.write("copy.dcb", "").write_bytes((project.path / "main.dcb").read_bytes())
     pooled = project.command("pool", "main.dcb", "copy.dcb", "other.dcb", "-o", "pool.dcb")
     assert "repeats a newer run's designs" in pooled.stdout, pooled.stderr
     assert "a baseline of 2 runs" in pooled.stdout
-    project.suite(40).model("m")
+    project.suite(40).model("m", "table", "cards")
+    gated = project.run("--dcb-model=dir:m", "--dcb-baseline=pool.dcb", "--dcb-report=report.html")
+    (comparison,) = gated.json["gate"]["comparisons"]
+    assert (comparison["baseline_runs"], comparison["designs"]) == (2, 68)
+    assert (project.path / "report.html").exists(), gated.text
     planned = project.run("--dcb-model=dir:m", "--dcb-baseline=pool.dcb", "--dcb-dry-run")
-    assert "The baseline lacks 8 of the 40 tasks" in planned.text
-    planned.stdout.re_match_lines([r".*drop, with 32 tasks .*tasks for 0.05", ".*measured on the baseline's 2 designs"])
+    assert "The baseline lacks 6 of the 40 tasks" in planned.text
+    planned.stdout.re_match_lines([r".*drop, with 34 tasks .*tasks for 0.05", ".*measured on the baseline's 2 designs"])
