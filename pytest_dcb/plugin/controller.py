@@ -1,5 +1,6 @@
 """The hooks of pytest's main process: start the scheduler, count each case once, gate the run and write its outputs."""
 
+import gc
 import os
 import uuid
 from collections.abc import Generator
@@ -93,6 +94,8 @@ class Controller:
         else:
             scheduler = Scheduler(self._setup, plan, progress)
         self._termination.install()
+        # Modules and collected cases live for the whole run, and searching them for garbage takes a tenth of our time.
+        gc.freeze()
         try:
             scheduler.start()
         except BaseException:
@@ -204,5 +207,6 @@ class Controller:
             self._started[2].stop()
         if self._channel:
             self._channel.remove()
+        gc.unfreeze()
         self._termination.finish()
         os.close(self._stderr)

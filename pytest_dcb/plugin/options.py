@@ -21,7 +21,7 @@ OPTIONS = (
     Option("shard", "text", "I/N", "only the Ith of N shares of the tasks; join the runs with `pytest-dcb merge`"),
     Option("samples", "int", "N", "independent designs a brief (default 1)"),
     Option("judge", "text", "SOURCE", "the vision model that decides what rules cannot: a hosted model or a variant"),
-    Option("judge_all", "flag", "", "have the judge decide every criterion, and list where the rules disagree"),
+    Option("judge_all", "flag", "", "have the judge decide what rules can too, and list where the rules disagree"),
     Option("concurrency", "int", "N", "requests in flight for the whole run, whatever -n is (default 16)"),
     Option("budget", "float", "USD", "the most that this run may spend; needed above an estimate of $10"),
     Option("dry_run", "flag", "", "say what is cached, what would be requested and what that costs; run no case"),

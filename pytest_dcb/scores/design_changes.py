@@ -22,6 +22,8 @@ class Flipped(NamedTuple):
     criterion: Criterion
     met_in: int
     """How many of the baseline's runs met it."""
+    decided_in: int
+    """How many of them decided it."""
 
 
 class Likeness(NamedTuple):
@@ -90,7 +92,7 @@ def _flipped(run: Run, earlier: Sequence[DesignResult], now: DesignResult) -> tu
         if answers and (verdict := now.verdicts.get(criterion.id)) is not None:
             was_met = 2 * sum(answers) >= len(answers)
             if verdict.met != was_met:
-                (lost if was_met else gained).append(Flipped(criterion, sum(answers)))
+                (lost if was_met else gained).append(Flipped(criterion, sum(answers), len(answers)))
     return lost, gained
 
 

@@ -136,7 +136,7 @@ def test_the_suite_lints_clean_runs_is_gated_on_variety_and_keeps_edits(project,
     gated = ["--dcb-suite=s", "--dcb-min=variety=0.2"]
     good = project.run(*gated, "--dcb-model=dir:varied", "--dcb-save=main.dcb", "--dcb-report=r.html")
     assert (good.ret, good.json["models"]["varied"]["variety"]["n"]) == (0, 10), good.text
-    assert "<th>Variety</th>" in (project.path / "r.html").read_text("utf-8")
+    assert '<th data-measure="variety">' in (project.path / "r.html").read_text("utf-8")
     bad = project.run(*gated, "--dcb-model=dir:copies", "--dcb-baseline=main.dcb")
     assert bad.ret == 1
     assert "variety fell by" in bad.text

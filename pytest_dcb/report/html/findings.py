@@ -36,7 +36,8 @@ def _flip_entry(change: DesignChange, flip: Flipped) -> Json:
     if old is not None and old.met == now.met:
         # The pool's pictured design is one of the few that had today's verdict.
         old = None
-    was = {"evidence": "" if old is None else old.evidence, "places": _places(old), "metIn": flip.met_in}
+    was: Json = {"evidence": "" if old is None else old.evidence, "places": _places(old)}
+    was |= {"metIn": flip.met_in, "runs": flip.decided_in}
     return {**finding_entry(flip.criterion, now), "was": was}
 
 

@@ -74,7 +74,7 @@ function changeFacts(change) {
   return facts.filter(Boolean).map((fact) => el("p.fact", {}, fact));
 }
 
-const inPool = ({ runs }, { was }) => runs > 1 && `Met in ${was.metIn} of the baseline’s ${runs} runs.`;
+const inPool = ({ runs }, { was }) => runs > 1 && `Met in ${was.metIn} of the baseline’s ${was.runs} runs.`;
 
 // The first few rows, and the rest behind a disclosure.
 function folded(rows, shown, label) {
