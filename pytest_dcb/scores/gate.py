@@ -10,7 +10,9 @@ from pytest_dcb.run import DesignResult, Run
 from pytest_dcb.run.combine import first_difference
 from pytest_dcb.run.comparable import is_enough
 from pytest_dcb.scores.baseline import Change, Comparison, PairedDesigns, compare_model, pair_models, tested_measures
-from pytest_dcb.scores.measures import ModelScores, Scores, shown_measures
+from pytest_dcb.scores.blind_spots import blind_spots
+from pytest_dcb.scores.design_failures import design_failures
+from pytest_dcb.scores.measures import ModelScores, Scores
 from pytest_dcb.scores.pairs import Distances, task_pairs
 from pytest_dcb.scores.scope import Scope, listing
 from pytest_dcb.scores.sequential import share_of_level
@@ -79,10 +81,6 @@ def _too_few_shared(run: Run, before: list[DesignResult], after: list[DesignResu
         f"the baseline has every brief of only {len(whole)} of this run's {len(tasks)} tasks, and a gate needs half. "
         "Select what it selected, or save a new baseline."
     )
-
-
-def _design_name(run: Run, model: str, brief: str, sample: int) -> str:
-    return f"{model}/{brief}/s{sample}" if run.samples > 1 else f"{model}/{brief}"
 
 
 @dataclass(frozen=True)
@@ -155,13 +153,13 @@ class Gate:
         compared = {comparison.model for comparison in verdict.comparisons}
         for name, own in subjects.items():
             if name not in compared:
-                verdict.failures += self._design_failures(run, name, None)
+                verdict.failures += design_failures(run, name, None, self.max_broken)
             verdict.failures += self._floor_failures(name, own)
         if run.stopped_early and not (verdict.failures or self.passes_early(run, scores, verdict, len(run.tasks))):
             verdict.failures.append(f"the run stopped early, and its {len(run.tasks)} tasks do not settle this gate")
         verdict.passed = not verdict.failures
         if verdict.passed:
-            verdict.blind_spots = _blind_spots(self, run, verdict, subjects)
+            verdict.blind_spots = blind_spots(run, subjects, verdict.comparisons, self.limits, bool(self.minimums))
         return verdict
 
     def passes_early(self, run: Run, scores: Scores | None, verdict: GateVerdict, horizon: int) -> bool:
@@ -182,7 +180,9 @@ class Gate:
     def fails_designs(self, run: Run, verdict: GateVerdict) -> bool:
         """Whether any design fails by name, given the verdict's comparisons."""
         compared = {comparison.model: comparison for comparison in verdict.comparisons}
-        return any(any(self._design_failures(run, m.name, compared.get(m.name))) for m in run.in_role("subject"))
+        return any(
+            any(design_failures(run, m.name, compared.get(m.name), self.max_broken)) for m in run.in_role("subject")
+        )
 
     def _nears_max_broken(self, run: Run, verdict: GateVerdict) -> bool:
         """Whether designs break at a rate that would use up the allowance over the whole run."""
@@ -218,7 +218,7 @@ class Gate:
             for change in comparison.changes:
                 if failure := self._decide_change(change, level):
                     verdict.failures.append(f"{name}: {failure}")
-            verdict.failures += self._design_failures(run, name, comparison)
+            verdict.failures += design_failures(run, name, comparison, self.max_broken)
         verdict.failures += [f"the baseline is incomplete: {gap}" for gap in baseline.gaps]
         verdict.scope = self.scope
         verdict.notes += [*self.scope.notes("baseline"), *pairing.notes]
@@ -259,28 +259,6 @@ class Gate:
         change.failed = bool(failure)
         return failure
 
-    def _design_failures(self, run: Run, model: str, comparison: Comparison | None) -> Iterator[str]:
-        """The designs that fail by name, whatever the averages say."""
-        broken = {(d.brief, d.sample): f"is broken: {d.reason}" for d in run.designs_of[model] if d.status == "broken"}
-        damage = comparison.damage if comparison else []
-        collapsed = {(one.brief, one.sample): one.reason for one in damage if one.collapsed}
-        # Without an allowance, only what was already broken in the baseline is let through.
-        if comparison and self.max_broken is None:
-            broken = {key: reason for key, reason in broken.items() if key[0] in comparison.uncompared}
-        ruined = broken | collapsed
-        count, allowed, remark = len(ruined), self.max_broken or 0, ""
-        if comparison and not comparison.redrawn and collapsed and self.max_broken and comparison.mended:
-            count += comparison.mended
-            remark = f", counting {comparison.mended} mended since the baseline, which offset nothing"
-        if count > allowed:
-            yield f"{model}: {count} broken or collapsed designs{remark}, and {allowed} allowed (--dcb-max-broken)"
-            yield from (f"{_design_name(run, model, *key)} {reason}" for key, reason in ruined.items())
-        if comparison and not comparison.redrawn:
-            for one in damage:
-                if not one.collapsed:
-                    name = _design_name(run, model, one.brief, one.sample)
-                    yield f"{name} {one.reason}, which is no chance: the other designs were not drawn anew"
-
     def _floor_failures(self, model: str, scores: ModelScores) -> Iterator[str]:
         for measure, minimum in self.minimums.items():
             if (estimate := scores.estimate(measure)) is None:
@@ -289,28 +267,6 @@ class Gate:
                 # Enough digits that the value never prints as the minimum.
                 shown = f"{estimate.value:.4f}" if round(estimate.value, 4) < minimum else f"{estimate.value:.12g}"
                 yield f"{model}: {measure} is {shown}, under the minimum of {minimum:g}"
-
-
-def _blind_spots(gate: Gate, run: Run, verdict: GateVerdict, subjects: dict[str, ModelScores]) -> str:
-    unrun = []
-    if run.stopped_early:
-        unrun.append(f"any damage that is only in the {run.planned_tasks - len(run.tasks)} tasks that it did not run")
-    if not verdict.comparisons:
-        reach = "any drop that stays above the minimums" if verdict.minimums else "anything but broken designs"
-        return f"With no baseline, this run could not have caught {'; '.join([reach, *unrun])}."
-    # The test's own margin holds only for a drop spread as this run's changes are, so the fixed limit is quoted.
-    limits = {change.measure: gate.max_drop(change.measure) for one in verdict.comparisons for change in one.changes}
-    drops = ", ".join(f"{limit:.3f} in {measure.replace('_', ' ')}" for measure, limit in limits.items())
-    missed = [f"a drop of up to {drops}, on a few tasks"] if drops else []
-    if any(comparison.redrawn for comparison in verdict.comparisons):
-        missed.append("a design that lost under a quarter of its criteria and under half of its critical ones")
-    else:
-        missed.append("a design that lost under a quarter of its criteria and no critical one")
-    if untested := [name for name in shown_measures(run) if name in DEFAULT_MAX_DROPS and name not in limits]:
-        missed.append(f"any drop in {' or '.join(untested).replace('_', ' ')}")
-    if any((own.decided or 0) < 1 for own in subjects.values()):
-        missed.append("a loss that only a judge can see")
-    return f"This run could not have caught {'; '.join([*missed, *unrun])}."
 
 
 def _unchecked_critical(run: Run) -> list[str]:

@@ -318,3 +318,15 @@ def test_words_cut_to_length_in_the_middle_of_an_emoji_are_read(render):
     page = f"<meta charset=utf-8><button title='{words}' style='width:900px;overflow-wrap:anywhere'>{words}</button>"
     (control,) = render(page).capture.controls
     assert control.text.startswith("a😀")
+
+
+def test_a_transparent_image_is_no_picture(render):
+    def image(content):
+        svg = f"<svg xmlns='http://www.w3.org/2000/svg' width='1000' height='400'>{content}</svg>"
+        return f'<img width=300 height=120 src="data:image/svg+xml,{svg}">'
+
+    gif = (
+        "<img width=300 height=120 src=data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7>"
+    )
+    capture = render("<p>Words</p>" + image("") + gif + image("<path d='M0 9H999' stroke='red'/>")).capture
+    assert [box.paint.rect[0] for box in capture.boxes if box.paint and box.paint.kind == "media"] == [608]

@@ -180,6 +180,18 @@ function isBlankCanvas(canvas) {
   }
 }
 
+const transparentImages = new Map();
+function isTransparentImage(image) {
+  if (!image.naturalWidth) return false;
+  if (!transparentImages.has(image.currentSrc)) {
+    const canvas = new OffscreenCanvas(Math.min(image.naturalWidth, 256), Math.min(image.naturalHeight, 256) || 1);
+    // Smoothing keeps a thin line from falling between the samples.
+    Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" }).drawImage(image, 0, 0, canvas.width, canvas.height);
+    transparentImages.set(image.currentSrc, isBlankCanvas(canvas));
+  }
+  return transparentImages.get(image.currentSrc);
+}
+
 function findEmptyCharts(elements) {
   const found = [];
   for (const element of elements) {

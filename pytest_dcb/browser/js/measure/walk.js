@@ -175,7 +175,7 @@ function visit(element, outer) {
     [context.scale, context.turned] = [Math.hypot(matrix.c, matrix.d), Math.abs(matrix.b) > 0.05 * Math.abs(matrix.a)];
   }
   const shown = style.visibility === "visible" && areaOf(overlap(rect, context.ownClip.reach)) > 0;
-  const isMedia = MEDIA.has(tag) && !inDrawing && !(tag === "canvas" && isBlankCanvas(element));
+  const isMedia = MEDIA.has(tag) && !inDrawing && !(tag === "canvas" && isBlankCanvas(element)) && !(tag === "img" && isTransparentImage(element));
   const kind = FIELDS.has(tag) ? "field" : isMedia ? "media" : "plain";
   const box = addBox(outer, context, style, rect, kind, shown && !inDrawing);
   if (display !== "inline" || kind !== "plain" || tag === "text") context.block = context.box;
