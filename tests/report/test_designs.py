@@ -214,9 +214,12 @@ def test_filters_hide_neither_broken_designs_nor_errors(show, changed):
     run = load_run(changed.path / "new.dcb")
     failed = {"status": "error", "reason": "an outage", "signature": None, "capture_key": "", "verdicts": {}}
     designs = [replace(d, **failed) if d.brief == "t3b" else d for d in run.designs]
+    (blank,) = (d for d in designs if d.brief == "t0b")
+    blank.verdicts["C01"] = replace(blank.verdicts["C01"], evidence="no HTML (/home/jo/t0b.html)")
     outcome = api.Outcome.of(replace(run, designs=designs), Gate(baseline=load_run(changed.path / "old.dcb")))
     page = show(outcome)
     assert "An outage" in card(page, "t3b").inner_text()
+    assert "no HTML (…/t0b.html)" in page.text_content("#data")
     go(page, "failures?priority=critical")
     assert texts(page, "[role=status]") == ["2 broken designs, 1 design in error, 2 unmet criteria"]
     assert texts(page, ".failure .link") == ["t0b", "t1b", "t3b", "t0a", "t0a"]

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from pytest_dcb.browser.capture import Rect
 from pytest_dcb.evaluation.steps import describe
+from pytest_dcb.run.provenance import without_folders
 from pytest_dcb.scores.design_changes import MORE_ALIKE, DesignChange, Flipped
 from pytest_dcb.similarity import Segment, Signature, explain
 from pytest_dcb.similarity.bands import BANDS, band_for
@@ -22,10 +23,16 @@ def _places(verdict: Verdict | None) -> list[Rect]:
     return list(dict.fromkeys([verdict.place, *verdict.places]))
 
 
+def _evidence(verdict: Verdict) -> str:
+    """Why a design is broken can name its file. Other evidence quotes the page, and stays as it is."""
+    return without_folders(verdict.evidence) if verdict.by == "broken" else verdict.evidence
+
+
 def finding_entry(criterion: Criterion, verdict: Verdict) -> Json:
     return {
         **{name: getattr(criterion, name) for name in ("id", "text", "category", "priority")},
-        **{name: getattr(verdict, name) for name in ("evidence", "by", "rule_said")},
+        **{name: getattr(verdict, name) for name in ("by", "rule_said")},
+        "evidence": _evidence(verdict),
         "places": _places(verdict),
         "steps": [describe(step) for step in criterion.steps],
     }
@@ -36,7 +43,7 @@ def _flip_entry(change: DesignChange, flip: Flipped) -> Json:
     if old is not None and old.met == now.met:
         # The pool's pictured design is one of the few that had today's verdict.
         old = None
-    was: Json = {"evidence": "" if old is None else old.evidence, "places": _places(old)}
+    was: Json = {"evidence": "" if old is None else _evidence(old), "places": _places(old)}
     was |= {"metIn": flip.met_in, "runs": flip.decided_in}
     return {**finding_entry(flip.criterion, now), "was": was}
 
