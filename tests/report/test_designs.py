@@ -128,6 +128,11 @@ def test_changes_are_by_design_and_worst_first(visit, report, changed):
     assert is_in_sight(page, ".box.lit") == [True]
     assert 'Before: "$85" is shown' in texts(page, ".finding")[0]
 
+    page.set_viewport_size({"width": 390, "height": 800})
+    go(page, "changes")
+    failed = page.locator(".blocks .tag.bad").first.bounding_box()
+    assert failed["x"] + failed["width"] < 390
+
 
 def test_changes_against_a_pool_and_of_a_run_that_stopped_early(show, changed):
     old, new = (load_run(changed.path / name) for name in ("old.dcb", "new.dcb"))

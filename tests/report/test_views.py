@@ -28,6 +28,8 @@ def test_every_view_fits_the_window_and_loads_nothing(visit, report, width, sche
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         assert not {"undefined", "null", "NaN", "None"} & set(page.inner_text("main").split())
     assert pictures_load(page) > 11
+    go(page, "ranking")
+    assert page.locator("#weights .scroll").evaluate("table => table.scrollWidth <= table.clientWidth")
     red = int(page.evaluate("getComputedStyle(document.body).backgroundColor")[4:].split(",")[0])
     assert (red < 128) == (scheme == "dark")
 
