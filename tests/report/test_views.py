@@ -1,5 +1,6 @@
 """The report of a real run, in a real browser."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -157,6 +158,15 @@ def test_a_pair_shows_its_band_unless_the_scorer_has_none(visit, report, tmp_pat
     assert any("(same design) with twin" in text for text in texts(page, ".nearest"))
     go(page, "pair/0/4")
     assert texts(page, ".shares .band") == ["same design"]
+    data = json.loads(written := page.text_content("#data"))
+    for pair in data["pairs"]:
+        pair.update(similarity=0.3998, band="different", matches=[], matched=0)
+    (tmp_path / "edge.html").write_text(report.read_text("utf-8").replace(written, json.dumps(data)), "utf-8")
+    page = visit(tmp_path / "edge.html", "pair/0/4")
+    assert texts(page, ".shares .big") == ["S 0.399"]
+    assert "No part of one page matches" in texts(page, ".lead")[0]
+    go(page, "gallery")
+    assert texts(page, ".nearest")[0].startswith("S 0.39 (different)")
     old = api.load(Path(__file__).parents[1] / "stored/run-format-1.dcb")
     api.write_report(old, tmp_path / "old.html", store=tmp_path / "store")
     shown = visit(tmp_path / "old.html", "gallery").inner_text("main")

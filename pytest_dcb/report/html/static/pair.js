@@ -30,7 +30,7 @@ function pairView(first, second) {
     marks: ends.map((_, side) => matches.map((match) => ({ ...match, rects: [match.sides[side].rect] }))),
     key: "match",
     summary: [
-      el("p.big", {}, `S ${points(pair.similarity)}`),
+      el("p.big", {}, figureOf(pair, 3)),
       pair.band && el("p.band", { title: bandKey }, tag(pair.band, "accent")),
       el("span.stack", {}, slices.map(([tone, share]) => el(`span.${tone}`, { style: { width: percent(share) } }))),
       el("p.hint", {}, `Layout ${pair.layout.toFixed(2)}, colour ${pair.colour.toFixed(2)}. What each part adds to S:`),
@@ -44,6 +44,7 @@ function pairView(first, second) {
   });
   layout.classList.add("matches");
   layout.append(...ends.map((design) => el("div.colours", {}, el("small", {}, `Colours of ${design.brief.id}, ${makerOf(design)}`), swatches(design.palette))));
-  const lead = `${PAIR_KINDS[pair.kind]}. S is their similarity, from 0 to 1. Choose a matched part to see it on both pages.`;
+  const advice = matches.length ? "Choose a matched part to see it on both pages." : "No part of one page matches a part of the other.";
+  const lead = `${PAIR_KINDS[pair.kind]}. S is their similarity, from 0 to 1. ${advice}`;
   return { content: [heading("What this pair shares", lead), layout], show };
 }

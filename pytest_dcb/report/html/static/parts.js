@@ -47,7 +47,12 @@ const capital = (text) => text[0].toUpperCase() + text.slice(1);
 const distinct = (values) => [...new Set(values)];
 const tag = (text, tone = "plain") => el(`span.tag.${tone}`, {}, text);
 const withBand = (figure, band) => (band ? `${figure} (${band})` : figure);
-const scoreOf = ({ similarity, band }) => withBand(`S ${similarity.toFixed(2)}`, band);
+// Never rounded up into the next band: "S 0.40 (different)" would contradict "related from 0.4".
+function figureOf({ similarity, band }, digits) {
+  const edgesAbove = Object.values(data.bands).filter((least) => least > data.bands[band]);
+  return `S ${Math.min(similarity, ...edgesAbove.map((edge) => edge - 10 ** -digits)).toFixed(digits)}`;
+}
+const scoreOf = (pair) => withBand(figureOf(pair, 2), pair.band);
 const bandEdges = Object.entries(data.bands).map(([name, least]) => (least ? `${name} from ${least}` : `otherwise ${name}`));
 const bandKey = bandEdges.length ? `Bands of S: ${bandEdges.join(", ")}.` : "";
 const heading = (title, lead) => [el("h1", { tabindex: -1 }, title), el("p.lead", {}, lead)];
