@@ -132,6 +132,8 @@ def test_changes_are_by_design_and_worst_first(visit, report, changed):
     go(page, "changes")
     failed = page.locator(".blocks .tag.bad").first.bounding_box()
     assert failed["x"] + failed["width"] < 390
+    page.locator(".marked").evaluate_all("all => all.forEach(one => { one.style.width = '40px' })")
+    assert page.locator(".margin:visible").evaluate_all("all => all.every(m => m.scrollHeight <= m.clientHeight)")
 
 
 def test_changes_against_a_pool_and_of_a_run_that_stopped_early(show, changed):

@@ -40,6 +40,8 @@ function crop(design, view = null, marks = []) {
   return frame;
 }
 
+const NUMBER_HEIGHT = 20;
+
 // A crop with its marks' numbers in the margin, where they cover neither the page nor each other.
 function marked(design, view, marks) {
   const [, y, , height] = view;
@@ -51,7 +53,7 @@ function marked(design, view, marks) {
   const upTo = (n, from) => ({ flexBasis: percent((rows[n]?.top ?? 1) - from) });
   const numbers = rows.map(({ mark, top }, n) => el("span", { "data-mark": mark.id, style: upTo(n + 1, top) }, numberOf(mark)));
   const margin = el("span.margin", { "aria-hidden": true }, el("i", { style: upTo(0, 0) }), numbers);
-  const whole = el("span.marked", {}, margin, crop(design, view, marks));
+  const whole = el("span.marked", { style: { minHeight: `${rows.length * NUMBER_HEIGHT}px` } }, margin, crop(design, view, marks));
   if (isUpright(design)) whole.style.maxWidth = `${design.brief.viewport[0]}px`;
   return whole;
 }
