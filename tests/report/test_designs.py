@@ -223,8 +223,9 @@ def test_filters_hide_neither_broken_designs_nor_errors(show, changed):
     designs = [replace(d, **failed) if d.brief == "t3b" else d for d in run.designs]
     (blank,) = (d for d in designs if d.brief == "t0b")
     blank.verdicts["C01"] = replace(blank.verdicts["C01"], evidence="no HTML (/home/jo/t0b.html)")
-    outcome = api.Outcome.of(replace(run, designs=designs), Gate(baseline=load_run(changed.path / "old.dcb")))
-    page = show(outcome)
+    run = replace(run, designs=designs, gaps=["m/t3b: an outage"])
+    page = show(api.Outcome.of(run, Gate(baseline=load_run(changed.path / "old.dcb"))))
+    assert "first complete the run" in page.text_content("[data-view=ranking]")
     assert "An outage" in card(page, "t3b").inner_text()
     assert "no HTML (…/t0b.html)" in page.text_content("#data")
     go(page, "failures?priority=critical")
