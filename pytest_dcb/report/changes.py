@@ -39,7 +39,9 @@ def _where_it_fell(change: Change) -> str:
     """Names only the briefs that fell, though the gate tests whole tasks."""
     if falls := sorted((fall, brief) for task in change.worst for brief, fall in task.fell.items()):
         return "on " + ", ".join(f"{brief} ({fall:+.2f})" for fall, brief in falls[:_LISTED])
-    tasks = ", ".join(f"{' and '.join(task.briefs)} ({task.change:+.2f})" for task in change.worst)
+    # A fall that would print as -0.00 explains nothing.
+    worst = [task for task in change.worst if round(task.change, 2)] or change.worst
+    tasks = ", ".join(f"{' and '.join(task.briefs)} ({task.change:+.2f})" for task in worst)
     return f"between {tasks}" if change.measure == "creative_range" else f"on {tasks}"
 
 

@@ -8,8 +8,10 @@ import pytest
 from msgspec.structs import replace
 
 from pytest_dcb import api
+from pytest_dcb.report.changes import comparison_table
 from pytest_dcb.run import ModelInfo, load_run, save_run
 from pytest_dcb.run.pool import pool_runs
+from pytest_dcb.scores.baseline import TaskChange
 from pytest_dcb.scores.gate import Gate
 from tests.generation.conftest import asked_in, verdicts
 from tests.llm.stand_in import StandIn
@@ -116,6 +118,10 @@ def test_changes_are_by_design_and_worst_first(visit, report, changed):
 
     fell = [line for line in changed.result.outlines if "appropriateness fell most" in line]
     assert set(re.findall(r"t\d[ab]", fell[0])) == {"t0a", "t0b", "t1b", "t2a"}
+    (comparison,) = api.load(changed.path / "new.dcb", changed.path / "old.dcb", store=changed.store).gate.comparisons
+    falls = [TaskChange("t0", ["t0a", "t0b"], -0.5, {}), TaskChange("t1", ["t1a", "t1b"], -0.002, {})]
+    slight = replace(comparison, changes=[replace(comparison.changes[0], worst=falls, failed=True)])
+    assert list(comparison_table(slight))[-1].text.endswith("t0a and t0b (-0.50)")
     page.get_by_text("Unchanged: 4 designs").click()
     assert texts(page, ".names a") == ["t1a", "t2b", "t3a", "t3b"]
     assert "2 of this run's designs are broken" in page.inner_text(".before")
