@@ -136,6 +136,7 @@ def test_changes_are_by_design_and_worst_first(visit, report, changed):
 
     page.set_viewport_size({"width": 390, "height": 800})
     go(page, "changes")
+    assert texts(page, "#p-value")[0].startswith("P is how often chance alone")
     failed = page.locator(".blocks .tag.bad").first.bounding_box()
     assert failed["x"] + failed["width"] < 390
     page.locator(".marked").evaluate_all("all => all.forEach(one => { one.style.width = '40px' })")
