@@ -54,7 +54,7 @@ def comparison_table(comparison: Comparison) -> Iterator[Block]:
     yield Table(header, [_row(change) for change in comparison.changes])
     yield Line(
         f"{comparison.identical} of {comparison.designs} designs are byte-identical to the baseline's, "
-        f"and {comparison.unchanged} look or read the same."
+        f"and {comparison.unchanged} are nearly the same in layout or wording."
     )
     for change in comparison.changes:
         if change.failed:

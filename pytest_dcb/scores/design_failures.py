@@ -29,4 +29,4 @@ def design_failures(run: Run, model: str, comparison: Comparison | None, max_bro
         for one in damage:
             if not one.collapsed:
                 name = _design_name(run, model, one.brief, one.sample)
-                yield f"{name} {one.reason}, which is no chance: the other designs were not drawn anew"
+                yield f"{name} {one.reason}, which cannot be chance, since most designs did not change"

@@ -147,7 +147,7 @@ def test_pages_that_differ_only_by_a_comment_pass_and_the_pass_says_what_it_miss
         path.write_text(path.read_text() + "<!-- built today -->")
     result = gated()
     assert result.ret == 0
-    assert "0 of 16 designs are byte-identical to the baseline's, and 16 look or read the same" in result.text
+    assert "0 of 16 designs are byte-identical to the baseline's, and 16 are nearly the same" in result.text
     assert "could not have caught a drop of up to 0.050 in appropriateness" in result.text
 
 
