@@ -2,10 +2,13 @@
 
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # Idle BLAS threads spin, on cores that the other workers need.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Without cached bytecode, every interpreter that a test starts rewrites the assertions of every plugin again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 pytest_plugins = ["pytester"]
 
@@ -13,3 +16,9 @@ settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more worker than cores, to use the time that tests spend waiting."""
+    return (yield) + 1

@@ -18,9 +18,31 @@ def _outside_this_run(monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def shared_store(tmp_path_factory):
-    """Most tests use the same few pages, which then need the browser once."""
-    return tmp_path_factory.mktemp("store")
+def common_folder(request, tmp_path_factory):
+    """The same folder in all of this run's workers."""
+    own = tmp_path_factory.getbasetemp()
+    return own.parent if hasattr(request.config, "workerinput") else own
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _node_compiles_once(common_folder):
+    """Every browser comes with a new Playwright driver, which is a large Node.js program."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NODE_COMPILE_CACHE", str(common_folder / "node"))
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared_store(tmp_path_factory, common_folder):
+    """Most tests use the same few pages, which then need the browser once.
+
+    Workers share only what the browser made, since tests count a store's paid results, batches and runs.
+    """
+    store = tmp_path_factory.mktemp("store")
+    for kind in ("browsers", "captures", "edits", "needs", "screenshots"):
+        (common_folder / kind).mkdir(exist_ok=True)
+        (store / kind).symlink_to(common_folder / kind)
+    return store
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ import pytest
 
 from tests.forked import run_module
 
+WITHOUT_UNUSED_PLUGINS = ("-p", "no:hypothesispytest", "-p", "no:anyio")
 STYLE = """<style>body{margin:0;font:16px sans-serif}h1{margin:16px}.card{border:1px solid #999;background:#f4f4f8;
 padding:16px}td{padding:12px;border-bottom:1px solid #999}button{background:#25f;color:#fff;padding:8px}</style>"""
 CARD = "<div class=card><h3>Item</h3><p>Some words about it</p><p>More words</p></div>"
@@ -86,11 +87,11 @@ class Project:
 
     def arguments(self, *arguments):
         suite = ["--dcb-suite=suite"] if self.briefs else []
-        return [*suite, f"--dcb-store={self.store}", "--dcb-json=out.json", "-p", "no:hypothesispytest", *arguments]
+        return [*suite, f"--dcb-store={self.store}", "--dcb-json=out.json", *WITHOUT_UNUSED_PLUGINS, *arguments]
 
     def pytest(self, *arguments):
         """pytest in a process of its own, with just these arguments."""
-        done = run_module("pytest", [f"--basetemp={self.path}.tmp", *arguments], self.path)
+        done = run_module("pytest", [f"--basetemp={self.path}.tmp", *WITHOUT_UNUSED_PLUGINS, *arguments], self.path)
         print(done.stdout, done.stderr)
         return pytest.RunResult(done.returncode, done.stdout.splitlines(), done.stderr.splitlines(), 0)
 

@@ -64,7 +64,7 @@ def test_a_pages_commands_run_in_order(page, project, server, monkeypatch):  # n
     project.write("app/agent.py", AGENT)
     project.write("tests/test_own.py", "def test_own(dcb_design): assert dcb_design.text")
     (project.path / ".dcb").symlink_to(project.store)
-    monkeypatch.setenv("PYTEST_ADDOPTS", "-o dcb_tasks=1 -p no:hypothesispytest")
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-o dcb_tasks=1")
     for program, *arguments in commands_in(page):
         if program == "pytest-dcb":
             done = project.command(*arguments)

@@ -145,18 +145,21 @@ def test_an_unruly_page_is_scored_as_it_stands(render, script):
 
 
 def test_a_page_that_hangs_or_crashes_costs_only_itself(tmp_path):
-    hanging, before, after, huge, hog, last = outcomes(
+    hanging, before, after = outcomes(
         tmp_path,
         "<script>while (true);</script>",
         "<p>Hangs as it leaves</p><script>onpagehide = () => { while (true); }</script>",
         "<p>After</p>",
+        page_seconds=2,
+    )
+    huge, hog, last = outcomes(
+        tmp_path,
         "<body><div hidden id=t></div><script>t.innerHTML = '<i></i>'.repeat(100_001)</script>",
         "<p>Hog</p><script>for (const kept = []; ;) kept.push(new Array(1e7).fill(0.5))</script>",
         "<p>Last</p>",
-        page_seconds=6,
     )
     assert [type(error) for error in (hanging, huge, hog)] == [BrokenDesignError] * 3
-    assert "did not settle within 6 s" in str(hanging)
+    assert "did not settle within 2 s" in str(hanging)
     assert "the limit is 100000" in str(huge)
     assert (before, after, last) == ("Hangs as it leaves", "After", "Last")
 

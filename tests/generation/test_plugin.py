@@ -71,7 +71,7 @@ def test_a_bad_key_is_one_message_and_the_key_is_nowhere(server, project):
     assert result.parseoutcomes()["errors"] <= 5
     assert "Wrong key [hidden]. Check OPENAI_API_KEY" in result.text
     assert server.requests[0].headers["authorization"] == f"Bearer {KEY}"
-    for path in [*project.path.rglob("*"), *project.store.rglob("*")]:
+    for path in [*project.path.rglob("*"), *project.store.rglob("*"), *project.store.glob("*/[!.]*")]:
         data = path.read_bytes() if path.is_file() else b""
         with suppress(zlib.error):
             data = zlib.decompress(data, zlib.MAX_WBITS | 32)

@@ -1,7 +1,4 @@
-import json
 import re
-import subprocess
-import sys
 from types import SimpleNamespace
 
 import pytest
@@ -26,9 +23,8 @@ def scored(tmp_path_factory, shared_store):
     project.write("twin/t0a.html", design("cards", price="$58"))
     project.write("same/t1b.html", "<html></html>")
     options = ["--dcb-report=report.html", "--dcb-save=run.dcb", "--dcb-usage=plain=3", "--dcb-usage=twin=1"]
-    command = [sys.executable, "-m", "pytest", *project.arguments(*models, *options)]
-    project.output = subprocess.run(command, cwd=project.path, capture_output=True, text=True, check=False).stdout
-    project.json = json.loads((project.path / "out.json").read_text("utf-8"))
+    result = project.run(*models, *options)
+    project.output, project.json = result.stdout.str(), result.json
     return project
 
 
