@@ -39,6 +39,8 @@ def shared_store(tmp_path_factory, common_folder):
     Workers share only what the browser made, since tests count a store's paid results, batches and runs.
     """
     store = tmp_path_factory.mktemp("store")
+    # The first write marks an empty folder as a store.
+    Store(store).put_file("locks", ".keep", b"")
     for kind in ("browsers", "captures", "edits", "needs", "screenshots"):
         (common_folder / kind).mkdir(exist_ok=True)
         (store / kind).symlink_to(common_folder / kind)

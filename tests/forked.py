@@ -21,6 +21,8 @@ def _main(module, arguments, cwd, environment, outputs):
     os.environ.clear()
     os.environ.update(environment)
     os.chdir(cwd)
+    # Cached bytecode would hide an edit that a test makes within the same second.
+    sys.dont_write_bytecode = True
     signal.signal(signal.SIGINT, signal.default_int_handler)
     for descriptor, path in enumerate([os.devnull, *outputs]):
         os.dup2(os.open(path, os.O_RDWR | os.O_CREAT), descriptor)
