@@ -1,5 +1,6 @@
 """Settings for the project's own tests. The fixtures are in tests/conftest.py."""
 
+import gc
 import os
 
 import pytest
@@ -22,3 +23,8 @@ settings.load_profile("quick")
 def pytest_xdist_auto_num_workers():
     """One more worker than cores, to use the time that tests spend waiting."""
     return (yield) + 1
+
+
+def pytest_collection_finish():
+    """Modules and tests live for the whole run, so the collector need not search them."""
+    gc.freeze()
