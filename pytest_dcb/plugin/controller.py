@@ -38,6 +38,8 @@ _MARKUP = {"plain": {}, "good": {"green": True}, "bad": {"red": True}, "warning"
 class Controller:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
+        # Lets go of an earlier run in this process. Doing so as that run ended would have slowed pytest's exit.
+        gc.unfreeze()
         cwd = config.invocation_params.dir
         project = config.inipath.parent if config.inipath else cwd
         settings = Settings(
@@ -207,6 +209,5 @@ class Controller:
             self._started[2].stop()
         if self._channel:
             self._channel.remove()
-        gc.unfreeze()
         self._termination.finish()
         os.close(self._stderr)
