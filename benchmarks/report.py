@@ -31,9 +31,9 @@ def with_models(run, count, store):
     for model in range(count):
         for place, design in enumerate(run.designs):
             drawn = run.designs[(place + 2 * model) % len(run.designs)]
-            key = key_of(drawn.rendering, model)
-            store.put("screenshots", key, stored_screenshot(store, drawn.rendering, half=True))
-            designs.append(replace(design, model=f"m{model}", rendering=key, signature=drawn.signature))
+            key = key_of(drawn.capture_key, model)
+            store.put("screenshots", key, stored_screenshot(store, drawn.capture_key, half=True))
+            designs.append(replace(design, model=f"m{model}", capture_key=key, signature=drawn.signature))
     return replace(run, models=[ModelInfo(f"m{n}", f"lab{n}", "dir:") for n in range(count)], designs=designs)
 
 

@@ -35,5 +35,5 @@ for name in ("pytest_dcb", "anyio", "syrupy", "xdist"):
     import_module(name).__doc__ = f"{import_module(name).__doc__} PYTEST_DONT_REWRITE"
 code_version()
 gc.freeze()
-# The plugin thaws everything as a run ends, and pytest would then search all of these modules for garbage, twice.
+# The plugin unfreezes everything as a run starts, and collections would then search all of these modules.
 gc.unfreeze = lambda: None
