@@ -11,21 +11,17 @@ from pytest_dcb.sources.hosted import TOOL
 from pytest_dcb.store import Store
 from tests.batches.stand_in import BatchStandIn
 from tests.generation.conftest import plan, run, start  # noqa: F401
+from tests.llm.conftest import serving
 
 PROVIDERS = ["openai", "anthropic", "gemini"]
 
 
 @pytest.fixture(autouse=True)
 def server(monkeypatch):
-    """No test can reach a provider: each one's address is this server's."""
     for name, seconds in {"_FIRST_WAIT": 0.001, "_LONGEST_WAIT": 0.01, "_LISTING": 0.02}.items():
         monkeypatch.setattr(f"pytest_dcb.llm.batches.batch.{name}_SECONDS", seconds)
     monkeypatch.setattr("pytest_dcb.llm.batches.job_slots._SETTLE_SECONDS", 0.005)
-    monkeypatch.setattr("ssl.SSLContext.load_verify_locations", lambda *_, **__: None)
-    with BatchStandIn() as stand_in:
-        for name, value in stand_in.environment.items():
-            monkeypatch.setenv(name, value)
-        yield stand_in
+    yield from serving(BatchStandIn(), monkeypatch)
 
 
 class Kept(PaidRecord):

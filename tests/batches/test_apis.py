@@ -12,7 +12,7 @@ from tests.batches.conftest import PROVIDERS
 from tests.batches.stand_in import DROP, Batch
 from tests.llm.stand_in import KEY
 from tests.llm.streams import Answer
-from tests.llm.test_providers import HTML, IMAGE, OPENING, SCHEMA, spelled_alike
+from tests.llm.test_providers import HTML, IMAGE, OPENING, SCHEMA, gemini_request, spelled_alike
 
 
 def through_openai(url, id, label, body):
@@ -51,16 +51,7 @@ def through_gemini(url, id, label, body):
     from google import genai
     from google.genai import types
 
-    function = {"name": TOOL.name, "description": TOOL.description, "parameters_json_schema": TOOL.parameters}
-    config = types.GenerateContentConfig(
-        system_instruction=types.Content(parts=[types.Part(text="Be bold.")]),
-        tools=[types.Tool(function_declarations=[function])],
-        thinking_config=types.ThinkingConfig(thinking_level="HIGH"),
-        response_mime_type="application/json",
-        response_json_schema=SCHEMA,
-        max_output_tokens=9000,
-    )
-    contents = [types.Part.from_bytes(data=IMAGE, mime_type="image/jpeg"), OPENING]
+    contents, config = gemini_request()
     line = types.InlinedRequest(contents=contents, config=config, metadata={"key": id})
     with genai.Client(api_key=KEY, vertexai=False, http_options={"base_url": url, "api_version": "v1beta"}) as client:
         made = client.batches.create(model="made-up", src=[line], config={"display_name": label})

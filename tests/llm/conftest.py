@@ -9,16 +9,20 @@ from pytest_dcb.sources.hosted import TOOL
 from tests.llm.stand_in import StandIn
 
 
-@pytest.fixture(autouse=True)
-def server(monkeypatch):
+def serving(stand_in, monkeypatch):
     """No test can reach a provider: each one's address is this server's."""
-    monkeypatch.setattr("pytest_dcb.llm.retries._FIRST_WAIT_SECONDS", 0.001)
     # Plain HTTP needs no certificates, and loading them takes longer than most of these tests.
     monkeypatch.setattr("ssl.SSLContext.load_verify_locations", lambda *_, **__: None)
-    with StandIn() as stand_in:
+    with stand_in:
         for name, value in stand_in.environment.items():
             monkeypatch.setenv(name, value)
         yield stand_in
+
+
+@pytest.fixture(autouse=True)
+def server(monkeypatch):
+    monkeypatch.setattr("pytest_dcb.llm.retries._FIRST_WAIT_SECONDS", 0.001)
+    yield from serving(StandIn(), monkeypatch)
 
 
 @pytest.fixture

@@ -81,8 +81,8 @@ def through_anthropic(url):
     return final.content[1].text, final.content[2].input, usage
 
 
-def through_gemini(url):
-    from google import genai
+def gemini_request():
+    """The contents and the configuration, in the SDK's types."""
     from google.genai import types
 
     function = {"name": TOOL.name, "description": TOOL.description, "parameters_json_schema": TOOL.parameters}
@@ -95,6 +95,13 @@ def through_gemini(url):
         max_output_tokens=9000,
     )
     contents = [types.Part.from_bytes(data=IMAGE, mime_type="image/jpeg"), OPENING]
+    return contents, config
+
+
+def through_gemini(url):
+    from google import genai
+
+    contents, config = gemini_request()
     with genai.Client(api_key=KEY, vertexai=False, http_options={"base_url": url, "api_version": "v1beta"}) as client:
         chunks = list(client.models.generate_content_stream(model="made-up", contents=contents, config=config))
     parts = [part for chunk in chunks for part in chunk.candidates[0].content.parts if not part.thought]
