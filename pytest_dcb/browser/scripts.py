@@ -27,13 +27,19 @@ _MEASURE_FILES = (
     "geometry colour unroll context counters generated controls lettering cutoff walk veils legibility unread craft"
     " capture"
 )
-MEASURE = f"((LIMITS) => {{\n{joined('measure', _MEASURE_FILES)}\nreturn toJson(measure());\n}})({_LIMITS})"
+_MEASURE_CODE = joined("measure", _MEASURE_FILES)
+
+
+def _measuring(ending: str, limits: str) -> str:
+    return f"((LIMITS) => {{\n{_MEASURE_CODE}\n{ending}\n}})({limits})"
+
+
+_AS_SCROLLED = f"{{ ...{_LIMITS}, asScrolled: true }}"
+MEASURE = _measuring("return toJson(measure());", _LIMITS)
 """Runs in a world of its own, where the page's globals and patched prototypes do not exist."""
-MEASURE_VIEW = MEASURE.removesuffix(f"({_LIMITS})") + f"({{ ...{_LIMITS}, asScrolled: true }})"
+MEASURE_VIEW = _measuring("return toJson(measure());", _AS_SCROLLED)
 """Measures the page as it is scrolled now, from the top left of the screen, and leaves it unchanged."""
-MEASURE_IN_PLACE = MEASURE_VIEW.replace(
-    "return toJson(measure());", f"{joined('input', 'targets')}\nreturn toJson(measureInPlace());"
-)
+MEASURE_IN_PLACE = _measuring(f"{joined('input', 'targets')}\nreturn toJson(measureInPlace());", _AS_SCROLLED)
 """Measures the whole page without changing it, and defines `dcbTargets` for its controls."""
 
 FIX_ZOOM = f"({joined('phone', 'zoom')})"

@@ -14,7 +14,7 @@ from pytest_dcb.errors import UsageError
 from pytest_dcb.run import DesignKey, DesignResult, ModelInfo, Run
 from pytest_dcb.run.pool import draws_of
 from pytest_dcb.scores.damage import Damage, count_unchanged, damage_to, design_pairs
-from pytest_dcb.scores.intervals import Estimate, Observation
+from pytest_dcb.scores.intervals import Estimate, Floats, Observation
 from pytest_dcb.scores.observations import BASE_MEASURES, PASS_RATES, TESTED_MEASURES, observations_of, task_sums_of
 from pytest_dcb.scores.pairs import Distances, Pair, paired_tasks, rival_designs
 from pytest_dcb.scores.sign_flip_test import paired_change
@@ -204,6 +204,14 @@ def _falls_by_brief(old: list[Observation], new: list[Observation]) -> dict[str,
     return {brief: after[brief] - was for brief, was in before.items() if after[brief] - was < -1e-9}
 
 
+def _worst_tasks(run: Run, by_task: Floats, falls: dict[str, float]) -> Iterator[TaskChange]:
+    for place in np.argsort(by_task, kind="stable")[:_WORST_TASKS]:
+        if (change := float(by_task[place])) < -1e-9:
+            briefs = [brief.id for brief in run.briefs if brief.task == run.tasks[place]]
+            fell = {brief: falls[brief] for brief in briefs if brief in falls}
+            yield TaskChange(run.tasks[place], briefs, change, fell)
+
+
 def tested_measures(run: Run) -> tuple[str, ...]:
     """Variety is tested only where no task has a creative range, so that it takes no power from the other tests."""
     return BASE_MEASURES if paired_tasks(run) else TESTED_MEASURES
@@ -222,12 +230,8 @@ def _changes(run: Run, sides: PairedDesigns, level: float, interval_level: float
                 paired if interval_level == level else paired_change(before[measure], after[measure], interval_level)
             )
             of_briefs = measure in (*PASS_RATES, "originality")
-            falls, worst = _falls_by_brief(old[measure], new[measure]) if of_briefs else {}, []
-            for place in np.argsort(paired.by_task, kind="stable")[:_WORST_TASKS]:
-                if (change := float(paired.by_task[place])) < -1e-9:
-                    briefs = [brief.id for brief in run.briefs if brief.task == run.tasks[place]]
-                    fell = {brief: falls[brief] for brief in briefs if brief in falls}
-                    worst.append(TaskChange(run.tasks[place], briefs, change, fell))
+            falls = _falls_by_brief(old[measure], new[measure]) if of_briefs else {}
+            worst = list(_worst_tasks(run, paired.by_task, falls))
             changes.append(
                 Change(measure, paired.before, paired.after, (shown or paired).change, paired.p, paired.margin, worst)
             )
