@@ -64,6 +64,9 @@ SHOWN = {
     "beyond a sideways scroll": "<div style='width:300px;overflow:auto'><p style='margin-left:2000px'>needle</div>",
     "gradient text": "<h1 style='background:linear-gradient(red,blue);background-clip:text;color:transparent'>needle",
     "white on a sibling's dark": f"<div style='{COVER};background:#000'></div><p style='position:relative;color:#fff'>needle",
+    "white on a dark layer behind the page's content": "<body style='background:#fff;color:#fff'>needle"
+    f"<div style='{COVER};background:#000;z-index:-1'></div>",
+    "behind the root's content": "<html style='background:#eee'><p style='position:relative;z-index:-1'>needle",
     "under a fixed bar that scrolling clears": f"<p style='margin-top:680px'>needle</p>{TALL}"
     "<div style='position:fixed;inset:auto 0 0;height:80px;background:#fff'></div>",
     "under a translucent sheet": f"<p>needle<div style='{COVER};opacity:.4'></div>",
@@ -103,6 +106,8 @@ SHOWN = {
 }
 
 HIDDEN = {
+    "behind a body that has a background of its own": "<html style='background:#eee'><body style='background:#fff'>"
+    "<p style='position:relative;z-index:-1'>needle",
     "display: none": "<p hidden>needle",
     "visibility": "<p style='visibility:hidden'>needle",
     "opacity": "<div style='opacity:0'><p>needle</div>",

@@ -8,6 +8,13 @@ function toJson(capture) {
   return /\\ud[89a-f]/.test(json) ? JSON.stringify(capture, (_, value) => (typeof value === "string" ? value.toWellFormed() : value)) : json;
 }
 
+// The element whose background fills the whole page: the root or, if that has none, the body.
+function findCanvasOwner() {
+  const { backgroundColor, backgroundImage } = getComputedStyle(document.documentElement);
+  const bare = colourOf(backgroundColor)[3] === 0 && backgroundImage === "none";
+  return (bare && document.body) || document.documentElement;
+}
+
 function canvasOf() {
   const styles = [document.documentElement, document.body].filter(Boolean).map((element) => getComputedStyle(element));
   const base = styles[0].colorScheme.trim() === "dark" ? [18, 18, 18, 1] : [255, 255, 255, 1];
@@ -89,7 +96,7 @@ function measure() {
   if (!LIMITS.asScrolled) unrollAll(elements);
   generates = findGenerators();
   pointedAt = findPointersOnHover();
-  canvasColour = canvasOf();
+  [canvasOwner, canvasColour] = [findCanvasOwner(), canvasOf()];
   const context = { ...pageContext(), viewportOwner: overflowOwner() };
   const page = context.page.sight;
   if (page.b > LIMITS.height) return { excess: `is ${Math.round(page.b)} px tall; the limit is ${LIMITS.height}` };

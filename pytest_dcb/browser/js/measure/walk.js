@@ -11,7 +11,7 @@ const MIN_FONT_PX = 4;
 const [boxes, texts, controls, shapes, frames] = [[], [], [], [], []];
 const textSpans = new Map();
 const range = new Range();
-let generates;
+let generates, canvasOwner;
 
 const isUnseen = (context, style) => context.opacity < MIN_OPACITY || (context.flipped && style.backfaceVisibility === "hidden");
 
@@ -178,6 +178,8 @@ function visit(element, outer) {
   const isMedia = MEDIA.has(tag) && !inDrawing && !(tag === "canvas" && isBlankCanvas(element)) && !(tag === "img" && isTransparentImage(element));
   const kind = FIELDS.has(tag) ? "field" : isMedia ? "media" : "plain";
   const box = addBox(outer, context, style, rect, kind, shown && !inDrawing);
+  // The page's background lies under everything, even under a negative z-index.
+  if (element === document.documentElement || element === canvasOwner) box.key = paintKey([], LAYER.own);
   if (display !== "inline" || kind !== "plain" || tag === "text") context.block = context.box;
   box.cell = display === "table-cell";
   if (context.clip !== context.ownClip) box.ellipsis = ellipsisOf(element, style, rect);
