@@ -1,6 +1,6 @@
 """The result of scoring one design through the API, with the formulas for its reward and its feedback."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
@@ -55,6 +55,12 @@ def reward_of(met: Sequence[bool], critical_met: Sequence[bool], originality: fl
     return 0.5 + 0.5 * (sum(met) + ORIGINALITY_WEIGHT * originality) / (len(met) + ORIGINALITY_WEIGHT)
 
 
+def rewarded_originality(originality: float | None, brief: Brief, verdicts: Mapping[str, Verdict]) -> float | None:
+    """0 for a page that fails a craft criterion, since damage makes a page unlike its rivals too."""
+    crafts = [c.id for c in brief.criteria if c.scored and c.check and c.check.craft and c.id in verdicts]
+    return originality if originality is None or all(verdicts[name] for name in crafts) else 0.0
+
+
 def _unmet_lines(evaluation: Evaluation, brief: Brief) -> Iterator[str]:
     verdicts = evaluation.verdicts
     unmet = sorted((c for c in brief.criteria if c.id in verdicts and not verdicts[c.id]), key=lambda c: c.priority)
@@ -89,7 +95,8 @@ def result_of(given: Any, evaluation: Evaluation, brief: Brief, rivals: Sequence
         likeness = [_likeness_line(evaluation.signature, rivals[int(similarities.argmax())])]
     reward: float | None
     if evaluation.status == "ok":
-        reward, lines = reward_of(met, critical_met, originality), [*_unmet_lines(evaluation, brief), *likeness]
+        reward = reward_of(met, critical_met, rewarded_originality(originality, brief, evaluation.verdicts))
+        lines = [*_unmet_lines(evaluation, brief), *likeness]
     elif evaluation.status == "broken":
         reward, lines = 0.0, [f"The design is broken: {evaluation.reason}"]
     else:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pytest_dcb.api.inputs import design_from
 from pytest_dcb.api.pairs import PairScore, compare
-from pytest_dcb.api.result import Result, result_of, reward_of
+from pytest_dcb.api.result import Result, result_of, reward_of, rewarded_originality
 from pytest_dcb.concurrency import map_ordered
 from pytest_dcb.display import Display
 from pytest_dcb.errors import BrokenDesignError, IncompleteError
@@ -81,6 +81,7 @@ async def pick(
         novelty = results[index].originality
         if index in nearest:
             novelty = min(1 - nearest[index], 1.0 if novelty is None else novelty)
+        novelty = rewarded_originality(novelty, brief, results[index].verdicts)
         return all(critical_met), nearest.get(index, 0) < BANDS["same design"], reward_of(met, critical_met, novelty)
 
     picked: list[Result] = []

@@ -235,3 +235,15 @@ def test_a_pair_has_a_band_and_is_still_three_numbers(evaluator):
     uncalibrated = replace(evaluator.score(design(), "t0a").signature, overview=None)
     assert api.compare(uncalibrated, uncalibrated).band is None
     assert "100% (same design) like" in evaluator.score(design(), "t0a", rivals=[design()]).feedback
+
+
+def test_a_craft_defect_earns_nothing_for_originality(evaluator):
+    finished = {"id": "f", "text": "It is finished.", "category": "craft", "check": {"craft": "finished"}}
+
+    def rewards(page):
+        rivals = design(), design("form")
+        return [evaluator.score(page, "Show a price.", criteria=[finished], rivals=[one]).reward for one in rivals]
+
+    near, far = rewards(design())
+    assert near < far
+    assert rewards(design() + "<p>Owner: undefined") == [0.5, 0.5]
