@@ -14,6 +14,11 @@ const shuffled = (items) => items.map((item) => [random(), item]).sort((a, b) =>
 const some = (items, share) => shuffled(items).slice(0, Math.ceil(share * items.length));
 const all = (selector) => [...document.body.querySelectorAll(selector)].filter((element) => element.checkVisibility());
 const texts = all("*").flatMap((element) => [...element.childNodes]).filter((node) => node.nodeType === 3 && node.data.trim());
+const one = (items) => shuffled(items)[0];
+const between = (low, high) => low + random() * (high - low);
+const blockOf = (element) => getComputedStyle(element).display === "inline" ? blockOf(element.parentElement) : element;
+const holders = [...new Set(texts.filter((node) => !node.parentElement.closest("svg")).map((node) => blockOf(node.parentElement)))];
+const blocks = holders.filter((block) => !holders.some((other) => other !== block && other.contains(block)));
 const wrap = (node, css) => {
   const span = document.createElementNS(node.parentElement.namespaceURI, node.parentElement.closest("svg") ? "tspan" : "span");
   span.style.cssText = css;

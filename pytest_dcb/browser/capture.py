@@ -73,6 +73,24 @@ class Text(Struct, array_like=True, frozen=True, gc=False):
     """A transform shrinks it, as in a diagram that is zoomed out."""
 
 
+class Lettering(Struct, frozen=True, omit_defaults=True, gc=False):
+    """How a run of text is set. Angles are in degrees, and lengths are shares of the font size."""
+
+    angle: int = 0
+    slant: int = 0
+    stretch: float = 1
+    """The letters' width against their normal width. It is negative when they are mirrored."""
+    vertical: bool = False
+    blur: float = 0
+    letter_spacing: float = 0
+    word_spacing: float = 0
+    italic: bool = False
+    struck: bool = False
+    doubled: bool = False
+    """A sharp shadow repeats the letters beside themselves."""
+    align: str = "left"
+
+
 class Control(Struct, array_like=True, frozen=True, gc=False):
     """Something that a user can click, type in or choose from."""
 
@@ -140,11 +158,22 @@ class Capture(Struct):
     """For each `font-family`, the indexes of its texts."""
     gradients: dict[int, list[Colour]] | UnsetType = UNSET
     """The stops of each box whose background or letters are a gradient, by the box's index."""
+    tags: list[str] | UnsetType = UNSET
+    """The element's name for each box. Boxes that were added from a scrolled view have none."""
+    sticky: list[int] | UnsetType = UNSET
+    """The indexes of the boxes with `position: sticky`."""
+    placed: list[int] | UnsetType = UNSET
+    """The indexes of the boxes with an absolute or fixed position."""
+    outlines: dict[int, str] | UnsetType = UNSET
+    """The style and width of the line around a box, by the box's index."""
+    letterings: dict[int, Lettering] | UnsetType = UNSET
+    """For each text that is not set plainly, by its index."""
 
     @property
     def digest(self) -> str:
         """Saved runs hold it, so it leaves out the fields that earlier releases lacked."""
-        return key_of(replace(self, fonts=UNSET, gradients=UNSET, zoom=UNSET))
+        later = ("fonts", "gradients", "zoom", "tags", "sticky", "placed", "outlines", "letterings")
+        return key_of(replace(self, **dict.fromkeys(later, UNSET)))
 
     @property
     def text(self) -> str:

@@ -1,9 +1,6 @@
 """Clashing neon fills, borders and typefaces, with the contrast kept: on a fifth of the boxes, or on all."""
 
-HELD_OUT = True
-
 SCRIPT = r"""
-const one = (items) => shuffled(items)[0];
 const boxes = [document.body, ...all("*")].filter((element) => element.innerText?.trim());
 for (const { style } of some(boxes, SEVERE ? 1 : 0.2)) {
   style.background = one(["#0f0", "#ff0", "#0ff", "#f7f", "#fa0"]);

@@ -1,7 +1,5 @@
 """The design with a third of its style rules lost, or with no styles at all."""
 
-HELD_OUT = True
-
 SCRIPT = r"""
 for (const sheet of document.styleSheets) {
   for (const index of some([...sheet.cssRules].map((_, n) => n), SEVERE ? 1 : 1 / 3).sort((a, b) => b - a)) sheet.deleteRule(index);

@@ -4,20 +4,25 @@ from functools import cached_property
 
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.suite.model import CraftRule
+from pytest_dcb.verdicts.craft.arrangement import arrangement_faults
+from pytest_dcb.verdicts.craft.clutter import clutter_faults
+from pytest_dcb.verdicts.craft.distortion import distortion_faults
 from pytest_dcb.verdicts.craft.fault import Fault
 from pytest_dcb.verdicts.craft.finished import finish_faults
 from pytest_dcb.verdicts.craft.intact import layout_faults
 from pytest_dcb.verdicts.craft.legible import legibility_faults
 from pytest_dcb.verdicts.craft.lines import Line, lines_of
+from pytest_dcb.verdicts.craft.structure import Structure
+from pytest_dcb.verdicts.craft.styling import styling_faults
 from pytest_dcb.verdicts.locales import ENGLISH, Locale
 from pytest_dcb.verdicts.verdict import Verdict
 
 MAX_PLACES = 20
 
 _IF_MET = {
-    "legible": "no real share of the text is tiny, faint or squeezed, and no value is cut off",
-    "intact": "no parts collide, and the page does not spill sideways",
-    "finished": "no failed value, template code, filler, empty chart or repeated section is shown",
+    "legible": "no real share of the text is tiny, faint, squeezed, distorted or cluttered, and no value is cut off",
+    "intact": "parts line up in order and do not collide, controls have room, and the page has no spill or huge gap",
+    "finished": "it is styled consistently, with no failed value, template code, filler, empty chart or section twice",
 }
 
 
@@ -33,10 +38,14 @@ class Craft:
 
     @cached_property
     def faults(self) -> dict[CraftRule, list[Fault]]:
+        capture, page = self.capture, Structure(self.capture)
         return {
-            "legible": list(legibility_faults(self.capture)),
-            "intact": list(layout_faults(self.capture)),
-            "finished": list(finish_faults(self.capture, self.lines, self.brief, self.locale.language)),
+            "legible": [*legibility_faults(capture), *distortion_faults(page), *clutter_faults(page)],
+            "intact": [*layout_faults(capture), *arrangement_faults(page)],
+            "finished": [
+                *finish_faults(capture, self.lines, self.brief, self.locale.language),
+                *styling_faults(page, self.brief),
+            ],
         }
 
     def decide(self, rule: CraftRule) -> Verdict:

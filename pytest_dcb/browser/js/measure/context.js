@@ -79,8 +79,10 @@ function applyTransform(context, style) {
   const axis = style.rotate.split(" ");
   const angle = axis.pop().replace("none", "0deg");
   const rotation = axis.length === 3 ? `rotate3d(${axis}, ${angle})` : `rotate${axis[0] ?? ""}(${angle})`;
-  const matrix = new DOMMatrix(rotation).multiply(new DOMMatrix(style.transform));
-  context.scale *= Math.hypot(matrix.c, matrix.d, matrix.m23) * (parseFloat(style.scale) || 1);
+  const [scaleX, scaleY = scaleX] = style.scale.replace("none", "1").split(" ").map(Number);
+  const matrix = new DOMMatrix(rotation).scale(scaleX, scaleY).multiply(new DOMMatrix(style.transform));
+  context.matrix = context.matrix?.multiply(matrix) ?? matrix;
+  context.scale *= Math.hypot(matrix.c, matrix.d, matrix.m23);
   context.turned ||= Math.abs(matrix.b) > 0.05 * Math.abs(matrix.a);
   context.skewed ||= Math.abs(matrix.c) > 0.05 * Math.abs(matrix.d);
   context.flipped = context.flipped !== matrix.m33 < 0;

@@ -1,4 +1,4 @@
-// Measures what the craft rules need: contrast, dead controls, collisions and empty charts.
+// Measures what the craft rules need: contrast, lettering, dead controls, collisions and empty charts.
 
 const BEST_CONTRAST = 21;
 const MAX_FAULTS = 200;
@@ -21,12 +21,20 @@ function liesOnSpecks(text) {
   return beneath.some((surface) => isSpecked(surface) && !beneath.some((other) => other.cover && comparePaint(other.key, surface.key) > 0));
 }
 
+// A chequerboard, which is a conic gradient in small tiles, as the stripes that a line of text crosses.
+function checksOf({ graded, shades, style }) {
+  if (!graded || !/^(repeating-)?conic-gradient\((?:[^()]|\([^()]*\))*\)$/.test(style.backgroundImage) || style.backgroundRepeat !== "repeat") return null;
+  const period = Number(style.backgroundSize.match(/^([\d.]+)px/)?.[1]);
+  return period ? { angle: Math.PI / 2, period, bands: shades.slice(1).map((shade) => [shade]) } : null;
+}
+
 // For each stripe that runs behind a text's letters, the colours that it may have there.
 function stripesBehind(text) {
   const rect = glyphsOf(text.lines[0], text);
   const nearby = surfaces.touching(rect);
   return nearby.flatMap((surface) => {
-    const { stripes, context } = surface;
+    const { context } = surface;
+    const stripes = surface.stripes ?? checksOf(surface);
     if (!stripes || context.blur || comparePaint(surface.key, text.key) >= 0) return [];
     // Text that spans less than a period may lie on one stripe, as in the rows of a table.
     const span = Math.abs(widthOf(rect) * Math.sin(stripes.angle)) + Math.abs(heightOf(rect) * Math.cos(stripes.angle));
@@ -48,6 +56,51 @@ function contrastOf(text) {
   if (context.control?.element.matches(DISABLED) || hasBroadStrokes(context.svg) || liesOnSpecks(text)) return BEST_CONTRAST;
   const stroke = parseFloat(style.webkitTextStrokeWidth) ? style.webkitTextStrokeColor : "";
   return tenth(worst([...text.shades, ...coloursIn(`${stroke} ${style.textShadow}`)]));
+}
+
+// A sharp shadow in much the colour of the letters, and far enough from them to read as a second copy.
+function isDoubled({ style, size, colour }) {
+  if (style.textShadow === "none") return false;
+  return [...style.textShadow.matchAll(/(\w+\([^()]*\)) (\S+)px (\S+)px (\S+)px/g)].some(([, css, x, y, blur]) => {
+    const [shade, offset] = [colourOf(css), Math.hypot(x, y)];
+    return shade[3] > 0.5 && offset > 0.14 * size && blur < offset && contrastRatio(shade, colour) < 3;
+  });
+}
+
+function shapeOf({ a, b, c, d }) {
+  const degrees = (y, x) => Math.round((Math.atan2(y, x) * 180) / Math.PI);
+  const area = a * d - b * c;
+  return area ? { angle: degrees(b, a), slant: degrees(a * c + b * d, Math.abs(area)), stretch: Math.round((100 * (a * a + b * b)) / area) / 100 } : {};
+}
+
+// How a text is set, as a `pytest_dcb.browser.capture.Lettering`. Plain text has none.
+function packLettering(text, index) {
+  const { context, style, size } = text;
+  const ems = (px) => Math.round((100 * px * context.scale * context.zoom) / size) / 100;
+  const align = style.textAlign.replace(/^-\w+-/, "");
+  const lettering = Object.entries({
+    ...(context.matrix && shapeOf(context.matrix)),
+    vertical: heightOf(text.lines[0]) > widthOf(text.lines[0]) && style.writingMode !== "horizontal-tb",
+    blur: ems(context.blur),
+    letter_spacing: ems(parseFloat(style.letterSpacing)),
+    word_spacing: ems(parseFloat(style.wordSpacing)),
+    italic: style.fontStyle !== "normal",
+    struck: style.webkitTextDecorationsInEffect.includes("line-through"),
+    doubled: isDoubled(text),
+    align: align !== "start" && align !== "left" && align,
+  }).filter(([, value]) => value);
+  return lettering.length ? [[index, Object.fromEntries(lettering)]] : [];
+}
+
+// The style of the line around each box that has text of its own or is framed.
+function outlinesAround(legible) {
+  const found = {};
+  const holders = new Set(legible.map((text) => text.context.box));
+  boxes.forEach(({ sides, style }, index) => {
+    if (sides === 15) found[index] = `${style.borderTopStyle} ${style.borderTopWidth}`;
+    else if (holders.has(index) && style.outlineStyle !== "none") found[index] = style.outline;
+  });
+  return found;
 }
 
 const isCode = (text) => Boolean((text.node?.parentElement ?? text.context.control?.element)?.closest(CODE));

@@ -37,7 +37,7 @@ function addBox(outer, context, style, whole, kind, shown) {
   const clipsToText = (background.graded || background.fill[3] > 0) && style.backgroundClip.includes("text");
   if (clipsToText) context.clippedFill = background;
   const box = {
-    parent: outer.box, kind, whole, rect: overlap(whole, context.ownClip.sight), context, key: context.key,
+    parent: outer.box, kind, whole, rect: overlap(whole, context.ownClip.sight), context, style, key: context.key,
     ...(clipsToText || !shown ? { fill: CLEAR, shades: [CLEAR] } : background),
     ...(shown ? edgesOf(style, shadows) : { sides: 0 }),
   };
@@ -172,6 +172,7 @@ function visit(element, outer) {
   if (isUnseen(context, style)) return;
   if (inDrawing && tag === "text") {
     const matrix = element.getScreenCTM();
+    context.matrix = matrix;
     [context.scale, context.turned] = [Math.hypot(matrix.c, matrix.d), Math.abs(matrix.b) > 0.05 * Math.abs(matrix.a)];
   }
   const shown = style.visibility === "visible" && areaOf(overlap(rect, context.ownClip.reach)) > 0;
@@ -181,6 +182,7 @@ function visit(element, outer) {
   // The page's background lies under everything, even under a negative z-index.
   if (element === document.documentElement || element === canvasOwner) box.key = paintKey([], LAYER.own);
   if (display !== "inline" || kind !== "plain" || tag === "text") context.block = context.box;
+  box.tag = tag;
   box.cell = display === "table-cell";
   if (context.clip !== context.ownClip) box.ellipsis = ellipsisOf(element, style, rect);
 

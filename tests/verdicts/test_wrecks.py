@@ -1,0 +1,101 @@
+"""The craft rules on a page that keeps all its words: damage fails, and a deliberate style does not."""
+
+import random
+
+import pytest
+
+from benchmarks.bad_designs.kinds import flipped, garish, inverted, littered, pinched, ransom, tilted, unstyled
+from benchmarks.bad_designs.making import edited
+from pytest_dcb.suite import Brief, Check
+from pytest_dcb.verdicts.craft import why_broken
+from pytest_dcb.verdicts.rules import Rules
+
+ROOMS = ["Kitchen", "Cellar", "Attic", "Garden", "Study", "Porch", "Hallway", "Garage"]
+CARDS = "".join(
+    f"<section style='--n:{n}'><h2>{room}</h2><p>The {room} was inspected and repairs are booked</p>"
+    f"<div>Quote {n + 1}20 pounds</div><address>Fitter number {n}</address><button>Book {room}</button></section>"
+    for n, room in enumerate(ROOMS)
+)
+PAGE = (
+    "<style>body{margin:24px;font:15px sans-serif}section{background:#eee;padding:16px;margin:12px 0}</style>"
+    f"<h1>Fernhollow</h1><main>{CARDS}</main>"
+)
+CHEQUERED = "background:repeating-conic-gradient(#000 0 25%,#fff 0 50%) 0 0/8px 8px"
+
+
+def styled(css, extra=""):
+    return f"{PAGE}<style>{css}</style>{extra}"
+
+
+def spoiled(script):
+    return edited(PAGE, script, random.Random(1), severe=True)
+
+
+@pytest.fixture
+def judged(render):
+    def of(body, prompt=""):
+        rules = Rules(render(f"<!doctype html><meta charset=utf-8>{body}").capture, Brief("b", "t", "form", prompt))
+        verdicts = {name: rules.decide(Check(craft=name)) for name in ("legible", "intact", "finished")}
+        return {name: verdict for name, verdict in verdicts.items() if not verdict}, bool(why_broken(rules.craft))
+
+    return of
+
+
+WRECKS = {
+    "typeface": (spoiled(garish.SCRIPT), "finished", True),
+    "size": (spoiled(ransom.SCRIPT), "finished", True),
+    "at random in border": (spoiled("for (const b of blocks) b.style.outline = `${between(1, 7)}px ${one(['dotted', 'solid'])}`"), "finished", False),
+    "no styles": (spoiled(unstyled.SCRIPT), "finished", False),
+    "every heading is smaller": (spoiled(inverted.SCRIPT), "finished", False),
+    "mirrored": (spoiled(flipped.SCRIPT), "legible", True),
+    "random angles": (spoiled(tilted.SCRIPT), "legible", True),
+    "decoration lies across": (spoiled(littered.SCRIPT.replace("120", "200")), "legible", True),
+    "emoji": (spoiled("for (const node of texts) node.data = node.data.replaceAll(' ', ' 🔥🎉 ')"), "legible", False),
+    "blurred": (styled("main{filter:blur(1.5px)}"), "legible", True),
+    "warped": (styled("p{scale:.5 1}"), "legible", False),
+    "crushed": (styled("p{width:130px;line-height:.6}"), "legible", False),
+    "pulled apart": (styled("p{letter-spacing:.6em}"), "legible", False),
+    "doubled": (styled("p{text-shadow:3px 3px #333}"), "legible", False),
+    "struck through": (styled("main{text-decoration:line-through}"), "legible", False),
+    "turned": (styled("section{writing-mode:vertical-rl}button{writing-mode:inherit}"), "legible", False),
+    "36 px or larger": (styled("main *{font-size:60px}"), "legible", True),
+    "faint": (styled(f"div{{{CHEQUERED}}}"), "legible", False),
+    "do not line up": (spoiled("for (const b of blocks) b.style.marginLeft = `${between(0, 50)}px`"), "intact", False),
+    "out of order": (spoiled("for (const s of all('section')) s.append(...shuffled([...s.children]))"), "intact", False),
+    "is blank": (styled("section{margin-bottom:1200px}"), "intact", True),
+    "under 12 px": (spoiled(pinched.SCRIPT), "intact", False),
+    "no padding": (styled("body,section{margin:0;padding:0}"), "intact", False),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("evidence", WRECKS)
+def test_damage_fails_with_its_places(judged, evidence):
+    body, rule, broken = WRECKS[evidence]
+    unmet, is_broken = judged(body)
+    assert evidence in unmet[rule].evidence
+    assert unmet[rule].places
+    assert is_broken == broken
+
+
+STYLES = {
+    "colour-coded": styled("section{--h:calc(var(--n)*45);background:hsl(var(--h) 100% 85%);color:hsl(var(--h) 90% 20%);border:3px solid}"),
+    "neon": styled("body,section{background:#000;color:#0f0;font-family:monospace;text-shadow:0 0 8px}h2{color:#f0f;letter-spacing:.3em}"),
+    "collage": spoiled("""for (const { style } of all("section")) style.cssText = `width: 380px; margin: 50px ${between(0, 300)}px;
+        rotate: ${between(-6, 6)}deg; font-family: ${one(["serif", "monospace", "cursive"])}; background: hsl(${between(0, 360)} 90% 80%)`"""),
+    "staircase": styled("section{margin-left:calc(var(--n)*30px)}"),
+    "bare": styled("body{margin:24px auto;max-width:900px;font:initial}section{background:none}"),
+    "captions": spoiled("for (const heading of all('h2')) heading.parentElement.append(heading)"),
+    "flipped twice": styled("main,section{scale:-1 1}"),
+    "blurred behind a dialog": styled("main{filter:blur(2px)}", "<dialog open style='position:fixed;top:0'>Confirm the booking</dialog>"),
+    "sticky scenes": styled("main{height:9000px}section:first-child{position:sticky;top:0;height:600px}", "<p>The end"),
+    "newspaper columns": styled("p{columns:2 100px;width:240px;orphans:1;widows:1}div{text-align:right}"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", STYLES)
+def test_a_deliberate_style_is_no_fault(judged, name):
+    assert judged(STYLES[name]) == ({}, False)
+
+
+def test_a_brief_may_ask_for_no_styles(judged):
+    assert judged(spoiled(unstyled.SCRIPT), "List the repairs in plain HTML, with no CSS.") == ({}, False)
