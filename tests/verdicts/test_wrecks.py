@@ -82,6 +82,7 @@ STYLES = {
     "neon": styled("body,section{background:#000;color:#0f0;font-family:monospace;text-shadow:0 0 8px}h2{color:#f0f;letter-spacing:.3em}"),
     "collage": spoiled("""for (const { style } of all("section")) style.cssText = `width: 380px; margin: 50px ${between(0, 300)}px;
         rotate: ${between(-6, 6)}deg; font-family: ${one(["serif", "monospace", "cursive"])}; background: hsl(${between(0, 360)} 90% 80%)`"""),
+    "graph paper": styled("section{background:conic-gradient(from 90deg at 1px 1px,#fff 90deg,#000 0) 0 0/20px 20px}"),
     "staircase": styled("section{margin-left:calc(var(--n)*30px)}"),
     "bare": styled("body{margin:24px auto;max-width:900px;font:initial}section{background:none}"),
     "captions": spoiled("for (const heading of all('h2')) heading.parentElement.append(heading)"),

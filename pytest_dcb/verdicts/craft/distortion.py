@@ -8,7 +8,7 @@ from statistics import median
 from pytest_dcb.verdicts.craft.fault import Fault, quoted
 from pytest_dcb.verdicts.craft.structure import PLAIN, Run, Structure
 
-_FEWEST_LETTERS = 40
+_FEWEST_LETTERS = 20
 _DISPLAY_PX = 28
 _WRITTEN_DOWNWARDS = re.compile(r"[\u1800-\u18af\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
@@ -22,8 +22,8 @@ def _fault(page: Structure, runs: list[Run], how: str, allowed: float, ruinous: 
 
 
 def _is_reversed(run: Run) -> bool:
-    """Text that is also vertical reads upwards, as on an axis."""
-    return run.lettering.stretch < 0 or (abs(run.lettering.angle) > 135 and not run.lettering.vertical)
+    """Text that is also vertical reads upwards, as on an axis. Labels round a wheel are seldom fully turned."""
+    return run.lettering.stretch < 0 or (abs(run.lettering.angle) >= 170 and not run.lettering.vertical)
 
 
 def _reversed(page: Structure) -> list[Run]:
@@ -89,7 +89,7 @@ def distortion_faults(page: Structure) -> Iterator[Fault]:
     distorted = [(run, how) for run in runs if (how := _distortion(run, has_dialog))]
     ways = " or ".join(dict.fromkeys(how for _, how in distorted))
     yield from _fault(page, [run for run, _ in distorted], ways, 0.3, 0.7)
-    yield from _fault(page, _reversed(page), "mirrored or upside down", 0.05, 0.4)
+    yield from _fault(page, _reversed(page), "mirrored or upside down", 0.03, 0.4)
     yield from _fault(page, _askew(page), "at random angles", 0.25, 0.5)
     yield from _fault(page, [run for run in runs if _is_turned(run)], "turned", 0.8)
     yield from _fault(page, [run for run in runs if run.lettering.struck], "struck through", 0.7)

@@ -24,6 +24,8 @@ function liesOnSpecks(text) {
 // A chequerboard, which is a conic gradient in small tiles, as the stripes that a line of text crosses.
 function checksOf({ graded, shades, style }) {
   if (!graded || !/^(repeating-)?conic-gradient\((?:[^()]|\([^()]*\))*\)$/.test(style.backgroundImage) || style.backgroundRepeat !== "repeat") return null;
+  // One that is off centre draws the thin lines of graph paper.
+  if (style.backgroundImage.includes("at ")) return null;
   const period = Number(style.backgroundSize.match(/^([\d.]+)px/)?.[1]);
   return period ? { angle: Math.PI / 2, period, bands: shades.slice(1).map((shade) => [shade]) } : null;
 }
