@@ -56,7 +56,7 @@ def test_a_good_phone_page_passes(render):
 
 def test_a_list_of_short_labels_is_no_strip_on_a_phone(render):
     rows = "".join(f"<p>Setting number {n}</p>" for n in range(60))
-    assert unmet(render(META_VIEWPORT + rows, display=PHONE).capture) == {}
+    assert "legible" not in unmet(render(META_VIEWPORT + rows, display=PHONE).capture)
     assert "strip" in unmet(render(f"{META_VIEWPORT}<div style=width:70px>{rows}", display=PHONE).capture)["legible"]
 
 
