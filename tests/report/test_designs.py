@@ -24,7 +24,7 @@ MORE = (
     + 'steps = [{ click = "export" }]\n'
 )
 STEPS = MORE.replace('"export" }]', '"export" }, { click = "confirm" }, { click = "close" }]')
-FILLER = "<p style='height:{}px;margin:0'>Notes</p>"
+FILLER = "<p style='height:{}px;margin:0;line-height:300px;overflow:hidden'>" + "Notes<br>" * 12 + "</p>"
 ROWS = "<tr><td>Name<td>Place<td>State<td>Owner" * 8
 OVERPRINTED = phone_design(14).replace("<p>In room 2", "<p style='margin-top:-18px'>In room 2")
 OVERPRINTED = OVERPRINTED.replace("<p>In room 12", "<p style='margin-top:-18px'>In room 12")
