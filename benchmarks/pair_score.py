@@ -21,6 +21,7 @@ from pytest_dcb.sources.folder import EXAMPLES
 from pytest_dcb.suite import load_suite
 
 HERE = Path(__file__).parent
+DAMAGES = ("undone", "jumbled")
 RIVALS = ("screens/saas", "screens/friendly", "screens/dense", "reference", "unconventional")
 
 EDITS = {
@@ -45,7 +46,14 @@ for (let n = 0; n < 6; n++) {
   const [width, height] = [100 + random() * 250, 60 + random() * 200];
   panel.style = `position:absolute;left:${x}px;top:${y}px;width:${width}px;height:${height}px;${look}`;
 }""",
-    "damage": """
+    "jumbled": """
+for (const element of all("*").filter((one) => !one.closest("svg") && one.children.length > 1)) {
+  const [{ width, height }, chance] = [element.getBoundingClientRect(), random()];
+  if (width < 140 || height < 40 || width * height > 420000) continue;
+  if (chance < 0.5) element.style.translate = `${random() * 110 - 40}px ${random() * 50 - 25}px`;
+  else if (chance < 0.8) element.style.minWidth = element.style.maxWidth = `${width * (chance < 0.7 ? 0.5 : 1.5)}px`;
+}""",
+    "undone": """
 for (const element of some(all("*").filter((one) => /flex|grid/.test(getComputedStyle(one).display)), 0.5)) {
   element.style.display = "block";
 }""",
@@ -80,7 +88,7 @@ def ranking_figures(similarities, comparisons, again, reruns):
     yield "reruns above rivals, AUC", with_interval(lambda some: auc(some[:, 0], some[:, 1:].ravel()), rows)
 
 
-def scale_figures(signatures, grades, tasks):
+def scale_figures(signatures, grades, tasks, broken):
     def scores(pairs):
         return compare_many([(signatures[a], signatures[b]) for a, b in pairs])
 
@@ -94,8 +102,13 @@ def scale_figures(signatures, grades, tasks):
     yield "two skins, median layout", f"{with_interval(np.median, skins)}, least {skins.min():.2f}"
     panels = 1 - scores([(("panels", first), ("other panels", first)) for first, _ in tasks])[:, 0]
     yield "range gained by one template from empty panels", with_interval(np.mean, panels)
-    whole, damaged = (1 - scores([((edit, a), (edit, b)) for a, b in tasks])[:, 0] for edit in (None, "damage"))
-    yield "range gained from damaged layouts", f"{with_interval(np.mean, damaged - whole)}, from {whole.mean():.2f}"
+    whole = 1 - scores([((None, a), (None, b)) for a, b in tasks])[:, 0]
+    for edit in DAMAGES:
+        gains = 1 - scores([((edit, a), (edit, b)) for a, b in tasks])[:, 0] - whole
+        # A run leaves out the pairs that have a broken design.
+        scored = [broken.isdisjoint((edit, brief) for brief in task) for task in tasks]
+        yield f"range gained from {edit} layouts", f"{with_interval(np.mean, gains[scored])}, from {whole.mean():.2f}"
+        yield "the same, with broken designs too", with_interval(np.mean, gains)
 
 
 def dinov2_similarities(renderings):
@@ -131,13 +144,14 @@ async def main(args):
     designs = {name: read_design(path) for name, path in paths.items()}
     # Tasks with a brief among the labelled screens were seen in training.
     seen = {path.stem for path in (HERE / "screens/plain").iterdir()}
-    tasks = [ids for briefs in load_suite().tasks.values() if seen.isdisjoint(ids := [brief.id for brief in briefs])]
+    suite = load_suite()
+    tasks = [ids for briefs in suite.tasks.values() if seen.isdisjoint(ids := [brief.id for brief in briefs])]
     tasks, rng = tasks[: args.tasks], random.Random(0)
     for task in tasks:
         for brief in task:
             html = (EXAMPLES / "reference" / f"{brief}.html").read_text("utf-8")
             designs[None, brief] = design_from_text(html)
-            for edit in ("skin", "damage", *(("panels", "other panels") if brief == task[0] else ())):
+            for edit in ("skin", *DAMAGES, *(("panels", "other panels") if brief == task[0] else ())):
                 designs[edit, brief] = design_from_text(edited(html, EDITS[edit.split()[-1]], rng, severe=False))
 
     show("two labellers", [("agreement", labeller_agreement(comparisons, again))])
@@ -148,6 +162,9 @@ async def main(args):
             return name, await evaluator.renderer.render(designs[name], screenshot=name in pictured, half=True)
 
         renderings = dict(await map_ordered(render, list(designs), 3))
+        briefs = {brief.id: brief for task in suite.tasks.values() for brief in task}
+        damaged = [(edit, brief) for edit in DAMAGES for task in tasks for brief in task]
+        broken = {key for key in damaged if (await evaluator.evaluate(designs[key], briefs[key[1]])).status == "broken"}
         for spec in args.encoders:
             scorer = load_scorer(spec, evaluator.store, evaluator.client)
             signatures = {name: await scorer.sign(rendering) for name, rendering in renderings.items()}
@@ -156,7 +173,7 @@ async def main(args):
                 return compare_many([(signatures[a], signatures[b]) for a, b in pairs])[:, 0]
 
             ranking = ranking_figures(similarities, comparisons, again, reruns)
-            show(scorer.name, [*ranking, *scale_figures(signatures, grades, tasks)])
+            show(scorer.name, [*ranking, *scale_figures(signatures, grades, tasks, broken)])
     if args.dinov2:
         similarities = dinov2_similarities({name: renderings[name] for name in pictured})
         show("dinov2-small", ranking_figures(similarities, comparisons, again, reruns))
@@ -165,8 +182,8 @@ async def main(args):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, required=True, help="the gallery's pages, in grid/ and extra/")
-    parser.add_argument("--encoders", nargs="+", default=["layout", "geometry"])
-    parser.add_argument("--tasks", type=int, default=12, help="how many tasks' reference designs to edit")
+    parser.add_argument("--encoders", nargs="+", default=["layout", "layout-1", "geometry"])
+    parser.add_argument("--tasks", type=int, default=24, help="how many tasks' reference designs to edit")
     parser.add_argument("--dinov2", action="store_true", help="needs the vision extra")
     add_browser_options(parser)
     asyncio.run(main(parser.parse_args()))

@@ -23,15 +23,16 @@ def holds(now, then):
     return now == then
 
 
-def test_a_run_of_format_1_opens_whole_and_scores_as_it_did():
-    path = STORED / "run-format-1.dcb"
+@pytest.mark.parametrize("name", ["run-format-1", "run-format-2"])
+def test_a_released_run_opens_whole_and_scores_as_it_did(name):
+    path = STORED / f"{name}.dcb"
     run = load_run(path)
     assert holds(json.loads(msgspec.json.encode(run)), json.loads(gzip.decompress(path.read_bytes()))["run"])
-    assert len(run.pages) == len(run.designs) == 8
+    assert len(run.pages) == len(run.designs) >= 8
     scores = score_run(run).models
-    for name, measures in json.loads((STORED / "run-format-1.json").read_text()).items():
+    for model, measures in json.loads(path.with_suffix(".json").read_text()).items():
         for measure, estimate in measures.items():
-            assert msgspec.to_builtins(scores[name].estimate(measure)) == pytest.approx(estimate, abs=1e-9)
+            assert msgspec.to_builtins(scores[model].estimate(measure)) == pytest.approx(estimate, abs=1e-9)
 
 
 def test_scores_do_not_depend_on_how_many_pairs_are_worked_at_once(monkeypatch):

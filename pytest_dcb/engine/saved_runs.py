@@ -14,7 +14,7 @@ from pytest_dcb.engine.setup import RunSetup, set_up_run
 from pytest_dcb.errors import IncompleteError, UsageError
 from pytest_dcb.run import Run
 from pytest_dcb.scores.gate import Gate
-from pytest_dcb.similarity.scorer import SHIPPED_MAPS
+from pytest_dcb.similarity.scorer import SHIPPED_MAPS, encoder_of
 
 
 def complete(setup: RunSetup, reevaluations: Sequence[Reevaluation]) -> None:
@@ -33,7 +33,7 @@ def complete(setup: RunSetup, reevaluations: Sequence[Reevaluation]) -> None:
 
 def _set_up_like(run: Run, settings: Settings) -> RunSetup:
     """With the run's encoder and judge, unless the settings name their own."""
-    encoder, judge = settings.encoder or run.scorer.partition("@")[0], settings.judge or run.judge
+    encoder, judge = settings.encoder or encoder_of(run.scorer), settings.judge or run.judge
     need = "the runs were not evaluated alike, so their designs must be evaluated again"
     no_map = UsageError(f"{need}. Name the map of the scorer {run.scorer} with --encoder=FILE.")
     if not settings.encoder and encoder not in SHIPPED_MAPS:

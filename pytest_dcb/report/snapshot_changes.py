@@ -7,6 +7,7 @@ from pytest_dcb.display import size_of
 from pytest_dcb.errors import UsageError
 from pytest_dcb.report.snapshot import Snapshot, described
 from pytest_dcb.similarity import Explanation, Signature, explain
+from pytest_dcb.similarity.scorer import encoder_of
 
 _THRESHOLD, _UNCALIBRATED_THRESHOLD = 0.9, 0.8
 """docs/snapshots.md has the measurement."""
@@ -53,7 +54,7 @@ def changes_between(old: Snapshot, new: Snapshot) -> Changes:
     if before.scorer != after.scorer:
         raise UsageError(
             f"The snapshot is of the scorer {before.scorer}, and this run's is {after.scorer}. "
-            f"To check the design against it, add --dcb-encoder={before.scorer.partition('@')[0]} "
+            f"To check the design against it, add --dcb-encoder={encoder_of(before.scorer)} "
             "(or the map's file, if you trained one). "
             "To change scorer, run with --snapshot-update on designs that you trust."
         )

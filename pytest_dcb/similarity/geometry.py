@@ -52,7 +52,7 @@ class LayoutEncoder(GeometryEncoder):
 
     spec = "layout"
     version = 1
-    """Raise it, and train the map again, with any change to the segments, the density maps or the traits."""
+    """Raise it, and train the map again, with any change to the segments, maps, traits or parts."""
 
 
 def encode(layout: Layout) -> Floats:

@@ -173,7 +173,9 @@ class _Matching:
         layout = np.divide(earned, self.total, out=np.ones(len(left)), where=self.total > 0).round(12)
         if pages.overviews:
             self.distances = pages.overviews.distances(left, right, cosines, layout)
-            layout = pages.overviews.layout_scores(self.distances, layout)
+            trust = pages.overviews.trust(np.maximum(pages.counts[left], pages.counts[right]))
+            self.earned *= trust[self.pair]
+            layout = pages.overviews.layout_scores(self.distances, trust * layout)
         colour = colour_similarity(pages.colours[left], pages.colours[right])
         self.scores = np.column_stack([LAYOUT_SHARE * layout + (1 - LAYOUT_SHARE) * colour, layout, colour])
 

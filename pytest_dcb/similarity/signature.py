@@ -42,15 +42,29 @@ class Segment(Struct, array_like=True, frozen=True):
     """Its weight in the whole page, to four places. A comparison works out its own, having dropped repeats."""
 
 
-class Overview(Struct, array_like=True, frozen=True):
+class Composition(Struct, array_like=True, frozen=True):
+    """More maps of a page, and the edges of its named parts and its largest segments. See `composition.py`."""
+
+    maps: Annotated[bytes, Meta(min_length=1760, max_length=1760)]
+    parts: Annotated[bytes, Meta(min_length=56, max_length=56)]
+    regions: Annotated[bytes, Meta(min_length=96, max_length=96)]
+
+
+class Overview(Struct, array_like=True, frozen=True, omit_defaults=True):
     """A page as a whole, for the learned layout score. It carries that score's weights, so a saved run needs no map."""
 
     maps: Annotated[bytes, Meta(min_length=2646, max_length=2646)]
-    traits: Annotated[bytes, Meta(min_length=33, max_length=33)]
+    traits: bytes
     viewport: tuple[Annotated[int, Meta(gt=0)], Annotated[int, Meta(gt=0)]]
-    weights: Annotated[bytes, Meta(min_length=95, max_length=95)]
+    weights: bytes
     curve: Annotated[list[tuple[float, float]], Meta(min_length=2)]
     """Points from the weighted mean distance to the layout score."""
+    composition: Composition | None = None
+    """None for `layout-1`, which has no traits of style either."""
+
+    def __post_init__(self) -> None:
+        if (len(self.traits), len(self.weights)) != ((40, 150) if self.composition else (33, 95)):
+            raise ValueError(f"an overview cannot have {len(self.traits)} traits and {len(self.weights)} weights")
 
 
 class Signature(Struct, frozen=True):

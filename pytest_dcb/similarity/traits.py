@@ -13,6 +13,8 @@ from pytest_dcb.similarity.density import SCREENS
 from pytest_dcb.similarity.signature import Floats
 from pytest_dcb.similarity.surfaces import Scene, Surface, distance, lightness
 
+LAYOUT_TRAITS = 33
+
 
 def _text_traits(scene: Scene) -> list[float]:
     width, height = scene.viewport

@@ -7,9 +7,13 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from pytest_dcb.errors import UsageError
+from pytest_dcb.report.snapshot import Snapshot, snapshot_in
+from pytest_dcb.report.snapshot_changes import changes_between
 from pytest_dcb.similarity import Signature, compare, compare_many, explain, load_scorer
 from pytest_dcb.similarity.training.screens import screen
 from pytest_dcb.sources.folder import EXAMPLES
+from tests.test_stored import STORED
 
 LOOKS = {"invisible": "background: #00000002", "pale": "background: #8881", "outlined": "border: 1px solid #8883"}
 
@@ -39,6 +43,9 @@ def test_a_saved_signature_scores_the_same_and_a_damaged_one_is_refused(signatur
     damaged["overview"] = ["", *damaged["overview"][1:]]
     with pytest.raises(msgspec.ValidationError, match="overview"):
         msgspec.convert(damaged, Signature)
+    damaged["overview"] = msgspec.to_builtins(a)["overview"][:-1]
+    with pytest.raises(msgspec.ValidationError, match="cannot have 40 traits"):
+        msgspec.convert(damaged, Signature)
 
 
 @pytest.mark.parametrize("look", LOOKS)
@@ -62,6 +69,39 @@ def test_the_geometry_encoder_is_still_the_scorer_of_saved_runs(render):
     scorer = load_scorer("geometry", None, None)
     assert scorer.name == "geometry@8c935285"
     assert asyncio.run(scorer.sign(render(screen()))).overview is None
+
+
+def test_a_snapshot_of_layout_1_names_its_encoder_and_still_matches_with_it(render, sign):
+    saved = snapshot_in((STORED / "snapshot-layout-1.txt").read_text("utf-8"))
+    page = (EXAMPLES / "quick/litigation-budget.html").read_text("utf-8")
+    with pytest.raises(UsageError, match="add --dcb-encoder=layout-1 "):
+        changes_between(saved, Snapshot(sign(page), {}))
+    now = asyncio.run(load_scorer("layout-1", None, None).sign(render(page)))
+    assert changes_between(saved, Snapshot(now, {})).similarity > 0.9
+
+
+def test_nearly_empty_pages_are_not_alike_for_being_one_segment_each(sign):
+    words = "<h1>Not found</h1><p>That page has gone</p>"
+    a, b = sign(words), sign(f"<div style='text-align: center; margin-top: 240px; font-size: 40px'>{words}</div>")
+    found = explain(a, b)
+    assert len(a.segments) == len(b.segments) == 1
+    assert found.matches[0].share < 0.9 * found.score.layout < 0.6
+
+
+def test_style_breaks_ties_between_layouts_and_leaves_one_layout_the_same(sign):
+    serif = "<style>* { font-family: serif !important }</style>"
+    anchor, other = sign(screen().html + serif), screen(nav="top", body="cards").html
+    assert compare(anchor, sign(other + serif)).layout > compare(anchor, sign(other)).layout + 0.02
+    assert compare(anchor, sign(screen())).layout > 0.95
+
+
+def test_a_page_is_the_same_with_its_backdrop_behind_the_body(sign):
+    words = (
+        "<h1>Coffee worth staying in for</h1><p>Six months of practice</p><p><a href=#a style='color: #fff'>Join</a>"
+    )
+    page = "<body style='background: #fff; color: #fff; margin: 0'><div style='position: absolute; inset: 0 0 200px; "
+    page += "background: #123; z-index: {}'></div><div style='position: relative; padding: 90px'>" + words
+    assert compare(sign(page.format(-1)), sign(page.format(0))) == (1, 1, 1)
 
 
 def test_blank_canvases_make_no_new_design(sign):

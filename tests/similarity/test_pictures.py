@@ -53,7 +53,7 @@ def look(render, tmp_path):
 
 def test_each_picture_is_sent_alone_in_its_entry_and_paid_for_once(gemini, look, tmp_path):
     gemini.says(busy(), thumbnails)
-    _, segments, (features,), _ = look(screen())
+    _, segments, (features,), *_ = look(screen())
     sent = len(gemini.requests)
     assert features.shape == (len(segments), 768 + 2)
     assert np.linalg.norm(features[:, :768], axis=1) == pytest.approx(1, abs=1e-3)
@@ -154,5 +154,5 @@ def test_a_clip_model_is_asked_for_its_image_half(look, tmp_path):
     tiny = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
     CLIPModel(CLIPConfig(text_config=tiny, vision_config=tiny, projection_dim=24)).save_pretrained(tmp_path / "clip")
     CLIPImageProcessor().save_pretrained(tmp_path / "clip")
-    _, segments, (features,), _ = look(screen(), f"hf:{tmp_path / 'clip'}")
+    _, segments, (features,), *_ = look(screen(), f"hf:{tmp_path / 'clip'}")
     assert features.shape == (len(segments), 24 + 2)

@@ -1,4 +1,4 @@
-"""Recognises a page's parts, such as a top bar or a table, from what is drawn. No score depends on them."""
+"""Recognises a page's parts, such as a top bar or a table, from what is drawn."""
 
 import re
 
@@ -8,6 +8,13 @@ from pytest_dcb.similarity.parts.drawing import drawing_of
 from pytest_dcb.similarity.parts.table import tables
 from pytest_dcb.similarity.signature import Parts, Segment
 from pytest_dcb.similarity.surfaces import Scene
+
+PART_NAMES = (
+    *("top bar", "left sidebar", "right-hand panel", "centred hero", "left-aligned hero", "centred single card"),
+    *("row of summary figures", "table", "grid of cards", "chart", "large picture or map", "form"),
+    *("tabs or filter chips", "progress bars"),
+)
+"""The parts that the layout score compares, in the order in which signatures hold them."""
 
 
 def parts_of(capture: Capture, scene: Scene) -> Parts:

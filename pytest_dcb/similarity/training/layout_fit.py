@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from pytest_dcb.errors import UsageError
 from pytest_dcb.similarity.bands import BANDS
+from pytest_dcb.similarity.composition import COMPOSITION_DISTANCES
 from pytest_dcb.similarity.density import BLOCK_SIZES
 from pytest_dcb.similarity.geometry import LayoutEncoder
 from pytest_dcb.similarity.matching import LAYOUT_SHARE, compare_many, distances_of
@@ -20,7 +21,7 @@ MIN_COMPARISONS = 50
 
 _RIDGE = 0.02
 _TRUST = {1: 0.5, 2: 1.0, 3: 1.3}
-_SAME_DESIGN_PULL = 0.02
+_SAME_DESIGN_PULL = 0.005
 """How strongly weight is taken from the distances that are large between pairs graded as the same design."""
 
 
@@ -84,9 +85,12 @@ def _fit(
         raise UsageError(f"the graded pairs need some of each grade: {', '.join(BANDS)}.")
     traits = np.array([whole.traits for _, whole in pages.values()])
     means, deviations = traits.mean(axis=0).round(4).tolist(), traits.std(axis=0).clip(1e-3).round(4).tolist()
-    every_distance = bytes([1] * (len(BLOCK_SIZES) + len(means) + SEGMENT_DISTANCES))
+    every_distance = bytes([1] * (len(BLOCK_SIZES) + len(means) + SEGMENT_DISTANCES + COMPOSITION_DISTANCES))
     model = LayoutModel(means, deviations, every_distance, [(0, 1), (1, 0)])
-    signed = {name: replace(own, overview=model.overview_of(whole)) for name, (own, whole) in pages.items()}
+    signed = {
+        name: replace(own, overview=model.overview_of(whole, own.segments, own.parts or {}))
+        for name, (own, whole) in pages.items()
+    }
 
     def measured(pairs: list[tuple[str, str]]) -> tuple[Floats, Floats]:
         signatures = [(signed[a], signed[b]) for a, b in pairs]
@@ -100,9 +104,9 @@ def _fit(
     weights = _weights(far - near, near_colour - far_colour, trust, same_design.sum(axis=0) / max(len(same_design), 1))
     if not weights.max() > 0:
         raise UsageError("no distance between the pages agrees with these labels. Check `closer` and `farther`.")
-    whole = np.rint(255 * weights / weights.max())
-    if ((far - near) @ whole > 0).mean() <= 0.5:
+    if ((far - near).sum(axis=1) > 0).mean() <= 0.5:
         raise UsageError("these labels fit no better than chance. Check that `closer` and `farther` are not swapped.")
+    whole = np.rint(255 * weights / weights.max())
     curve = _curve(graded @ whole / whole.sum(), graded_colour, grades)
     return replace(model, weights=whole.astype(np.uint8).tobytes(), curve=curve)
 
