@@ -23,8 +23,8 @@ _STEPS_A_DEVIATION = 24
 _REACH = np.array([0.3, 0.3, 0.8, 1.1])
 _PLACE_UNIT = 64
 _ENOUGH_SEGMENTS = 3
-# In deviations, as a mean over the traits. The labels have too few pages past this to say more.
-_MOST_UNUSUAL = 1.25
+# In deviations, as a mean over the traits. The labels have few pages past this.
+_MOST_UNUSUAL = 1
 
 
 class WholePage(NamedTuple):

@@ -21,23 +21,21 @@ MIN_COMPARISONS = 50
 
 _RIDGE = 0.02
 _TRUST = {1: 0.5, 2: 1.0, 3: 1.3}
-_SAME_DESIGN_PULL = 0.005
-"""How strongly weight is taken from the distances that are large between pairs graded as the same design."""
 
 
-def _weights(margins: Floats, colour: Floats, trust: Floats, same_design: Floats) -> Floats:
+def _weights(margins: Floats, colour: Floats, trust: Floats) -> Floats:
     """Logistic regression with no negative weight. Colour is fitted too, so that layout need not stand in for it."""
     from scipy.optimize import minimize  # Slow to import.
     from scipy.special import expit
 
     table = np.column_stack([margins, colour])
     scale = np.maximum(table.std(axis=0), 1e-3)
-    table, pull = table / scale, _SAME_DESIGN_PULL * np.append(same_design, 0) / scale
+    table = table / scale
 
     def loss(weights: Floats) -> tuple[float, Floats]:
         odds = table @ weights
-        value = (trust * np.logaddexp(0, -odds)).mean() + _RIDGE * weights @ weights + pull @ weights
-        return value, 2 * _RIDGE * weights + pull - table.T @ (trust * expit(-odds)) / len(odds)
+        value = (trust * np.logaddexp(0, -odds)).mean() + _RIDGE * weights @ weights
+        return value, 2 * _RIDGE * weights - table.T @ (trust * expit(-odds)) / len(odds)
 
     fitted = minimize(loss, np.zeros(len(scale)), jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(scale))
     return np.asarray((fitted.x / scale)[:-1])
@@ -99,9 +97,8 @@ def _fit(
     near, near_colour = measured([(one.reference, one.closer) for one in comparisons])
     far, far_colour = measured([(one.reference, one.farther) for one in comparisons])
     graded, graded_colour = measured([(pair.a, pair.b) for pair in grades])
-    same_design = graded[[pair.grade == "same design" for pair in grades]]
     trust = np.array([_TRUST[one.confidence] for one in comparisons])
-    weights = _weights(far - near, near_colour - far_colour, trust, same_design.sum(axis=0) / max(len(same_design), 1))
+    weights = _weights(far - near, near_colour - far_colour, trust)
     if not weights.max() > 0:
         raise UsageError("no distance between the pages agrees with these labels. Check `closer` and `farther`.")
     if ((far - near).sum(axis=1) > 0).mean() <= 0.5:
