@@ -88,7 +88,12 @@ class Lettering(Struct, frozen=True, omit_defaults=True, gc=False):
     struck: bool = False
     doubled: bool = False
     """A sharp shadow repeats the letters beside themselves."""
+    blotted: bool = False
+    """A heavy outline or underline in their own colour fills the letters in."""
     align: str = "left"
+    right_to_left: bool = False
+    disguise: Literal["", "symbols", "dots", "backwards"] = ""
+    """How it is drawn, if not as its own letters."""
 
 
 class Control(Struct, array_like=True, frozen=True, gc=False):
@@ -168,12 +173,25 @@ class Capture(Struct):
     """The style and width of the line around a box, by the box's index."""
     letterings: dict[int, Lettering] | UnsetType = UNSET
     """For each text that is not set plainly, by its index."""
+    probed: list[int] | UnsetType = UNSET
+    """The indexes of the texts that were also checked in screenshots. On most pages there are none."""
+    obscured: list[int] | UnsetType = UNSET
+    """Those of them that are partly lost under a drawing, on a picture, or through a filter or a mask."""
+    scrollers: list[tuple[int, float, float]] | UnsetType = UNSET
+    """For each direction in which a box scrolls: its index, its length before it was grown, and its content's."""
+    bars: list[int] | UnsetType = UNSET
+    """The indexes of the opaque boxes that stay across the screen while the page scrolls under them."""
+    outsized_icons: list[int] | UnsetType = UNSET
+    """The indexes of the drawings that were made on an icon's grid and are shown at a picture's size."""
+    broken_images: list[int] | UnsetType = UNSET
+    """The indexes of the design's own images that cannot be shown. A blocked one is not among them."""
 
     @property
     def digest(self) -> str:
         """Saved runs hold it, so it leaves out the fields that earlier releases lacked."""
         later = ("fonts", "gradients", "zoom", "tags", "sticky", "placed", "outlines", "letterings")
-        return key_of(replace(self, **dict.fromkeys(later, UNSET)))
+        of_craft = ("probed", "obscured", "scrollers", "bars", "outsized_icons", "broken_images")
+        return key_of(replace(self, **dict.fromkeys(later + of_craft, UNSET)))
 
     @property
     def text(self) -> str:

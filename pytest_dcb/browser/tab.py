@@ -14,6 +14,7 @@ from playwright.async_api import Error
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.links import linked_page
 from pytest_dcb.browser.network import PROBE_URL, Reply, Router
+from pytest_dcb.browser.obscured import find_obscured
 from pytest_dcb.browser.profile import RenderProfile
 from pytest_dcb.browser.scripts import FIX_ZOOM, MEASURE, MEASURE_IN_PLACE, MEASURE_VIEW, SETTLE
 from pytest_dcb.browser.views import View, add_views
@@ -190,7 +191,10 @@ class Tab:
 
     async def measure(self) -> Capture:
         """Unrolls the page's scroll areas, and leaves them so."""
-        return await self._measure(MEASURE)
+        capture = await self._measure(MEASURE)
+        if capture.probed:
+            capture.obscured = await find_obscured(self, capture)
+        return capture
 
     async def measure_in_place(self) -> Capture:
         return await self._measure(MEASURE_IN_PLACE)

@@ -1,7 +1,5 @@
 """Markup escaped once too often, so that tags and entities show round the text: a tenth of it, or all."""
 
-HELD_OUT = True
-
 SCRIPT = r"""
 const boxes = all("*").filter((element) => !element.closest("svg"));
 const spills = () => boxes.flatMap((box) => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]);

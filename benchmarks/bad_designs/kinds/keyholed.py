@@ -1,7 +1,5 @@
 """Panels collapsed to slits that each scroll on their own: one of them to 160 px, or all to 56 px."""
 
-HELD_OUT = True
-
 SCRIPT = r"""
 const panelsOf = (element) => [...element.children].filter((child) => child.checkVisibility() && child.offsetHeight > 90).flatMap((child) => {
   const inner = child.matches("table") ? [] : panelsOf(child);

@@ -1,7 +1,5 @@
 """A generator stuck in a loop, saying its words over and over: in a fifth of the pieces of text, or in all."""
 
-HELD_OUT = True
-
 SCRIPT = r"""
 const boxes = all("*").filter((element) => !element.closest("svg"));
 const spills = () => boxes.flatMap((box) => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]);

@@ -1,7 +1,5 @@
 """A chart's line that has escaped its box and zigzags over the whole page: 12 thin strokes a screen, or 90 thick."""
 
-HELD_OUT = True
-
 SCRIPT = r"""
 const { scrollHeight: height, clientWidth: width } = document.documentElement;
 const length = ((SEVERE ? 90 : 12) * height) / innerHeight;

@@ -1,7 +1,5 @@
 """A broken web font that draws each character as an empty box: in a fifth of the text, or in all."""
 
-HELD_OUT = True
-
 # A WOFF font made for this file. It maps every visible character below U+2100 to one hollow rectangle.
 FONT = (
     "d09GRgABAAAAAAIYAAoAAAAAAjAAAQAAAAAAAAAAAAAAAAAAAAAAAAAAAABPUy8yAAABZAAAACQAAABgQRhh52NtYXAAAAGQAAAALgAAADQAECKj"

@@ -1,10 +1,10 @@
-"""The faults of `craft = "legible"` that decoration causes: shapes across the words, and emoji between them."""
+"""The faults of `craft = "legible"` that decoration causes: marks across the words, or symbols among them."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from pytest_dcb.browser.capture import Rect
+from pytest_dcb.browser.capture import Capture, Rect
 from pytest_dcb.verdicts.craft.fault import Fault, quoted
 from pytest_dcb.verdicts.craft.structure import Structure
 
@@ -12,11 +12,17 @@ CROSSED_SHARE, RUINOUS_CROSSED_SHARE = 0.35, 0.5
 """Of the pieces of text."""
 FEWEST_SHAPES = 10
 EMOJI_PER_WORD = 0.5
+OBSCURED_SHARE, RUINOUS_OBSCURED_SHARE = 0.3, 0.6
+"""Of the texts that were checked in screenshots."""
+UNREADABLE_SHARE, RUINOUS_UNREADABLE_SHARE = 0.1, 0.4
+"""Of the pieces of text."""
 
-_FEWEST_EMOJI = 40
+_FEWEST_EMOJI, _FEWEST_TEXTS = 40, 4
 _LARGEST_SHAPE_PX, _BAND_PX = 300, 100
 _MOST_SHAPES_IN_A_BAND = 200
 _EMOJI = re.compile(r"[\U0001f300-\U0001faff\u2600-\u2604\u2607-\u27bf]")
+# Replacement characters, piles of accents, and words of private-use characters or boxes. One alone is an icon.
+_UNREADABLE = re.compile(r"\ufffd|[\u0300-\u036f]{3}|[\ue000-\uf8ff]{3}|[a-z][\ue000-\uf8ff□▯☐█?]+[a-z]")
 _WORD = re.compile(r"\w+")
 
 
@@ -73,6 +79,25 @@ def _emoji(page: Structure) -> Iterator[Fault]:
         yield Fault(problem, [run.rect for run, _ in extra])
 
 
+def _obscured(capture: Capture) -> Iterator[Fault]:
+    texts = [capture.texts[index] for index in capture.obscured or []]
+    if len(texts) >= _FEWEST_TEXTS and (share := len(texts) / len(capture.probed or texts)) > OBSCURED_SHARE:
+        problem = f"a drawing, picture or effect obscures {share:.0%} of its first texts"
+        examples = quoted(text.text for text in texts)
+        yield Fault(f"{problem}: {examples}", [text.rect for text in texts], share > RUINOUS_OBSCURED_SHARE)
+
+
+def _unreadable_characters(capture: Capture) -> Iterator[Fault]:
+    if not _UNREADABLE.search(capture.text):
+        return
+    texts = [text for text in capture.texts if _UNREADABLE.search(text.text) and not text.code]
+    if len(texts) >= _FEWEST_TEXTS and (share := len(texts) / len(capture.texts)) > UNREADABLE_SHARE:
+        problem = f"{share:.0%} of its text has characters that cannot be read: {quoted(text.text for text in texts)}"
+        yield Fault(problem, [text.rect for text in texts], share > RUINOUS_UNREADABLE_SHARE)
+
+
 def clutter_faults(page: Structure) -> Iterator[Fault]:
+    yield from _obscured(page.capture)
+    yield from _unreadable_characters(page.capture)
     yield from _strewn(page)
     yield from _emoji(page)

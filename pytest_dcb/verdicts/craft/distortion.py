@@ -10,6 +10,8 @@ from pytest_dcb.verdicts.craft.structure import PLAIN, Run, Structure
 
 _FEWEST_LETTERS = 20
 _DISPLAY_PX = 28
+_DISGUISES = {"symbols": "in a font that draws no letters", "dots": "masked by dots", "backwards": "written backwards"}
+_WRITTEN_LEFTWARDS = re.compile(r"[\u0590-\u08ff\ufb1d-\ufefc\U0001e900-\U0001e95f]")
 _WRITTEN_DOWNWARDS = re.compile(r"[\u1800-\u18af\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
@@ -58,6 +60,8 @@ def _distortion(run: Run, has_dialog: bool) -> str:
         return "crushed together"
     if lettering.letter_spacing >= 0.45 or lettering.word_spacing >= 1.2 or line_height > 3.5:
         return "pulled apart"
+    if lettering.blotted:
+        return "blotted out"
     return "doubled by its shadow" if lettering.doubled else ""
 
 
@@ -90,10 +94,15 @@ def distortion_faults(page: Structure) -> Iterator[Fault]:
     ways = " or ".join(dict.fromkeys(how for _, how in distorted))
     yield from _fault(page, [run for run, _ in distorted], ways, 0.3, 0.7)
     yield from _fault(page, _reversed(page), "mirrored or upside down", 0.03, 0.4)
+    for disguise, how in _DISGUISES.items():
+        yield from _fault(page, [run for run in runs if run.lettering.disguise == disguise], how, 0.1, 0.4)
     yield from _fault(page, _askew(page), "at random angles", 0.25, 0.5)
     yield from _fault(page, [run for run in runs if _is_turned(run)], "turned", 0.8)
     yield from _fault(page, [run for run in runs if run.lettering.struck], "struck through", 0.7)
     yield from _fault(page, [run for run in runs if _is_broken_up(run)], "in lines of a few letters", 0.6)
+    right_to_left = [run for run in runs if run.lettering.right_to_left]
+    if right_to_left and not _WRITTEN_LEFTWARDS.search(page.capture.text):
+        yield from _fault(page, right_to_left, "set right to left, in a script that is not", 0.8)
     # A poster, a slide or a kiosk has few words, or fits on a screen or two.
     if len(runs) >= 25 and page.capture.height > 3 * page.capture.viewport[1]:
         yield from _fault(page, [run for run in runs if run.text.size >= 36], "36 px or larger", 0.7, 0.9)

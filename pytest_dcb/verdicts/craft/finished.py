@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.verdicts.craft.fault import Fault, quoted
 from pytest_dcb.verdicts.craft.lines import Line, lines_of, runs_by_box
+from pytest_dcb.verdicts.craft.structure import Structure
+from pytest_dcb.verdicts.craft.wording import wording_faults
 
 RUINOUS_LEFTOVERS, RUINOUS_SHARE = 6, 0.12
 """A page is unusable with this many lines of leftovers, if they also come to this share of its lines."""
@@ -20,6 +22,7 @@ _FAILED_VALUE = re.compile(
 # UTF-8 that was read as Windows-1252: accented letters, signs, quotes, and Japanese, Hindi and Arabic.
 _GARBLED = re.compile(r"Ã[¡¢£¤¥§¨©ª«®¯±³´µ¶¸¹º¼Ÿœ]|Â[£§©°·]|â‚¬|â€[™œ“”¢¦]|ã[ƒ‚]|à[¤¥].?à[¤¥]|Ø§Ù")
 _TRANSLATION_KEY = re.compile(r"[a-z]\w*(?:[.:][a-zA-Z]\w*)+")
+_FEWEST_BROKEN_IMAGES = 3
 _FEWEST_KEYS, _KEY_SHARE = 5, 0.8
 _EMPTY_VALUE = re.compile(r"(?<![A-Za-z/._-])(?:undefined|null)(?![A-Za-z_-])")
 _AS_A_WORD = re.compile(
@@ -58,10 +61,7 @@ def _leftover_in(line: Line, edits_templates: bool, language: str) -> re.Match[s
     return None if found and _LOOKS_LIKE_CODE.search(text) else found
 
 
-def _leftovers(capture: Capture, every: list[Line], brief: str, language: str) -> Iterator[Fault]:
-    # Code may say anything, but a page is not excused by being marked up as code from top to bottom.
-    plain = [run for run in capture.texts if not run.code]
-    lines = lines_of(plain) if 0 < len(plain) < len(capture.texts) else every
+def _leftovers(capture: Capture, every: list[Line], lines: list[Line], brief: str, language: str) -> Iterator[Fault]:
     text = capture.text
     edits_templates = bool(_TEMPLATE.search(text) and _ABOUT_TEMPLATES.search(f"{brief}\n{text}"))
     asked_for = brief.casefold()
@@ -112,9 +112,16 @@ def _repeated_sections(capture: Capture) -> Iterator[Fault]:
         yield Fault(problem, [capture.boxes[box].rect for box in copies], share > RUINOUS_REPEAT)
 
 
-def finish_faults(capture: Capture, lines: list[Line], brief: str, language: str) -> Iterator[Fault]:
-    yield from _leftovers(capture, lines, brief, language)
+def finish_faults(page: Structure, lines: list[Line], brief: str, language: str) -> Iterator[Fault]:
+    capture = page.capture
+    # Code may say anything, but a page is not excused by being marked up as code from top to bottom.
+    plain = [run for run in capture.texts if not run.code]
+    prose = lines_of(plain) if 0 < len(plain) < len(capture.texts) else lines
+    yield from _leftovers(capture, lines, prose, brief, language)
+    yield from wording_faults(page, prose, brief)
     yield from _translation_keys(lines)
     if capture.empty_charts:
         yield Fault("a chart or drawing is empty", capture.empty_charts)
+    if len(images := capture.broken_images or []) >= _FEWEST_BROKEN_IMAGES:
+        yield Fault(f"{len(images)} images are broken", [capture.boxes[box].rect for box in images])
     yield from _repeated_sections(capture)

@@ -107,8 +107,18 @@ def _small_headings(page: Structure) -> Iterator[Fault]:
         yield Fault(problem, [text.rect for text in headings])
 
 
+def _all_outlined(page: Structure) -> Iterator[Fault]:
+    """As by a rule left over from debugging. A design of frames still has some words without one."""
+    outlines = page.capture.outlines or {}
+    boxes = [box for box in page.first_run if page.tags[box] not in ("td", "th", "button", "input", "select")]
+    outlined = [page.capture.boxes[box].rect for box in boxes if box in outlines]
+    if len(outlined) >= max(_FEWEST_RUNS, 0.95 * len(boxes)) and len({page.tags[box] for box in boxes}) >= 5:
+        yield Fault("every piece of text has a line round it", outlined)
+
+
 def styling_faults(page: Structure, brief: str) -> Iterator[Fault]:
     yield from _random_styles(page)
     if len(page.runs) >= _FEWEST_RUNS:
         yield from _small_headings(page)
+        yield from _all_outlined(page)
         yield from (fault for fault in _no_styles(page) if not _ASKS_FOR_NO_STYLES.search(brief))

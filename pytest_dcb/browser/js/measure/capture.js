@@ -106,7 +106,7 @@ function measure() {
   pinnedSurfaces.push(...boxes.filter(({ cover, context }) => cover && sweptBy(cover, context)));
   for (const text of texts) text.legible = keepLegible(text);
   const legible = texts.filter((text) => text.legible);
-  legible.forEach((text, n) => (text.joint = jointBetween(legible[n - 1], text)));
+  legible.forEach((text, n) => ([text.joint, text.font] = [jointBetween(legible[n - 1], text), text.style.fontFamily]));
   const order = new Map(boxes.filter((box) => box.painted).sort((a, b) => comparePaint(a.key, b.key)).map((box, rank) => [box, rank]));
   return {
     width: page.r,
@@ -114,7 +114,7 @@ function measure() {
     canvas: packColour(canvasColour),
     boxes: boxes.map((box) => packBox(box, order)),
     texts: legible.map(packText),
-    fonts: Object.groupBy(legible.keys(), (n) => legible[n].style.fontFamily.toWellFormed()),
+    fonts: Object.groupBy(legible.keys(), (n) => legible[n].font.toWellFormed()),
     gradients: Object.fromEntries(boxes.flatMap(packStops)),
     tags: boxes.map((box) => box.tag?.toWellFormed() ?? ""),
     sticky: boxes.flatMap(({ context, parent }, index) => (context.pin?.sticky && context.pin !== boxes[parent]?.context.pin ? [index] : [])),
@@ -128,5 +128,10 @@ function measure() {
     unread: unreadParts(legible),
     collisions: findCollisions(legible),
     empty_charts: findEmptyCharts(elements),
+    probed: LIMITS.asScrolled ? [] : textsToProbe(legible),
+    scrollers: scrollExtents.flatMap(([element, port, content]) => (textSpans.has(element) ? [[textSpans.get(element)[3], port, content]] : [])),
+    bars: findBars(legible),
+    outsized_icons: indexesOf(isOutsizedIcon),
+    broken_images: indexesOf((box) => box.broken && box.painted),
   };
 }

@@ -91,6 +91,7 @@ function applyTransform(context, style) {
 function applyFilter(context, filter) {
   context.opacity *= Number(filter.match(/opacity\(([\d.]+)/)?.[1] ?? 1);
   if (/invert|drop-shadow|url/.test(filter)) [context.tinted, context.blend] = [true, null];
+  context.retouched ||= /brightness|contrast|invert|url/.test(filter);
   context.blur = Math.max(context.blur ?? 0, blurOf(filter));
 }
 
@@ -114,7 +115,9 @@ function enter(outer, style, rect, element) {
   const mode = style.mixBlendMode;
   // Only a single blend is worked out.
   if (mode !== "normal") [context.blend, context.tinted] = [context.tinted ? null : { mode, stack: outer.stack }, true];
-  context.shaped ||= clipPath !== "none" || style.maskImage !== "none";
+  const masked = style.maskImage !== "none";
+  context.shaped ||= clipPath !== "none" || masked;
+  context.retouched ||= masked;
 
   if (outOfFlow) context.floating = context;
   if (position === "absolute") context.clip = outer.absoluteClip;

@@ -1,4 +1,4 @@
-// Measures what the craft rules need: contrast, lettering, dead controls, collisions and empty charts.
+// Measures what the craft rules need: contrast, lettering, dead controls, collisions, empty charts and the like.
 
 const BEST_CONTRAST = 21;
 const MAX_FAULTS = 200;
@@ -69,6 +69,13 @@ function isDoubled({ style, size, colour }) {
   });
 }
 
+// A heavy outline or underline in the letters' own colour.
+function isBlotted({ style, size, colour }, lines) {
+  const blots = (width, css) => parseFloat(width) > 0.15 * size && contrastRatio(colourOf(css), colour) < 1.5 && colourOf(css)[3] > 0.5;
+  const stroke = style.webkitTextStrokeWidth;
+  return (stroke !== "0px" && blots(stroke, style.webkitTextStrokeColor)) || (lines !== "none" && blots(parseFloat(style.textDecorationThickness) / 2, style.textDecorationColor));
+}
+
 function shapeOf({ a, b, c, d }) {
   const degrees = (y, x) => Math.round((Math.atan2(y, x) * 180) / Math.PI);
   const area = a * d - b * c;
@@ -80,6 +87,8 @@ function packLettering(text, index) {
   const { context, style, size } = text;
   const ems = (px) => Math.round((100 * px * context.scale * context.zoom) / size) / 100;
   const align = style.textAlign.replace(/^-\w+-/, "");
+  const lines = style.webkitTextDecorationsInEffect;
+  const rightToLeft = style.direction === "rtl";
   const lettering = Object.entries({
     ...(context.matrix && shapeOf(context.matrix)),
     vertical: heightOf(text.lines[0]) > widthOf(text.lines[0]) && style.writingMode !== "horizontal-tb",
@@ -87,8 +96,11 @@ function packLettering(text, index) {
     letter_spacing: ems(parseFloat(style.letterSpacing)),
     word_spacing: ems(parseFloat(style.wordSpacing)),
     italic: style.fontStyle !== "normal",
-    struck: style.webkitTextDecorationsInEffect.includes("line-through"),
+    struck: lines.includes("line-through"),
     doubled: isDoubled(text),
+    blotted: isBlotted(text, lines),
+    right_to_left: rightToLeft,
+    disguise: disguiseOf(text, rightToLeft),
     align: align !== "start" && align !== "left" && align,
   }).filter(([, value]) => value);
   return lettering.length ? [[index, Object.fromEntries(lettering)]] : [];
@@ -262,4 +274,25 @@ function findEmptyCharts(elements) {
     if (!explained && style.backgroundImage === "none") found.push(packRect(rect));
   }
   return found;
+}
+
+const indexesOf = (test) => boxes.flatMap((box, index) => (test(box) ? [index] : []));
+
+// An image on another host fails because the network is off, which is no fault of the design.
+function isBrokenImage({ complete, naturalWidth, currentSrc }) {
+  return complete && !naturalWidth && (currentSrc.startsWith("data:") || currentSrc.startsWith(`${location.origin}/`));
+}
+
+function isOutsizedIcon(box) {
+  if (box.tag !== "svg" || box.context.floating || !box.painted || Math.min(widthOf(box.rect), heightOf(box.rect)) < 200) return false;
+  const { width, height } = box.context.svg.element.viewBox?.baseVal ?? {};
+  return width >= 12 && width <= 48 && height <= 48;
+}
+
+// A sticky scene or card stays for only a part of the page, and a dialog is in front of a backdrop.
+function findBars(legible) {
+  const staysThroughout = ({ context, parent }) => !context.pin.sticky || heightOf(boxes[Math.max(parent, 0)].whole) > 0.9 * (scrollRange + innerHeight);
+  const isBar = (box) => box.cover && box.context.pin && widthOf(box.rect) > 0.9 * innerWidth && heightOf(box.rect) < 0.9 * innerHeight && staysThroughout(box);
+  const scrollsUnder = (box) => legible.filter((text) => !text.context.pin && comparePaint(text.key, box.key) < 0).length > legible.length / 2;
+  return pinnedVeils.length ? [] : indexesOf((box) => isBar(box) && scrollsUnder(box));
 }

@@ -1,6 +1,8 @@
 // Grows each inner scroll area to its content, so that a 100vh shell measures like a long page.
 
 const unrolled = new Set();
+// Each area that scrolls, with its length and its content's before it was grown.
+const scrollExtents = [];
 let pageGrowth = 0;
 
 // A page with no doctype may have no scrolling element.
@@ -84,6 +86,11 @@ function unrollAll(elements) {
     if (scrolls && element !== owner && element !== document.documentElement && !element.matches("textarea, select, svg *")) scrollers.push(element);
   }
   for (const element of deferred) force(element, "content-visibility", "visible");
+  for (const element of scrollers) {
+    const { clientHeight, scrollHeight, clientWidth, scrollWidth } = element;
+    if (scrollHeight > clientHeight + 1) scrollExtents.push([element, clientHeight, scrollHeight]);
+    if (scrollWidth > clientWidth + 1) scrollExtents.push([element, clientWidth, scrollWidth]);
+  }
   // Inner areas first, since growing one lengthens the area around it. Any left over are read as scrollable.
   const overflowing = scrollers.filter((element) => element.scrollHeight > element.clientHeight + 1).slice(0, 40);
   const outer = scrollers.filter((element) => overflowing.some((inner) => element === inner || element.contains(inner)));

@@ -192,12 +192,13 @@ function visit(element, outer) {
     controls.push((context.control = { element, role, box, index: context.box }));
   }
   if (tag === "svg" && !inDrawing) {
-    [context.svg, context.foreign] = [{ box, hasWords: element.querySelector("text, foreignObject") !== null }, false];
+    [context.svg, context.foreign] = [{ element, box, hasWords: element.querySelector("text, foreignObject") !== null }, false];
     box.hollow = !element.querySelector("path, rect, circle, ellipse, line, polyline, polygon, use, image, text");
     if (box.hollow) [box.kind, box.painted] = ["plain", box.painted && (box.fill[3] > 0 || box.sides > 0)];
   }
   if (tag === "foreignObject") context.foreign = true;
   if (tag === "iframe" && shown && !isSpeck(rect)) frames.push(element.src);
+  if (tag === "img") box.broken = isBrokenImage(element);
   if (tag === "img") box.opaquePicture = element.naturalWidth > 0 && /\.jpe?g$|^data:image\/jpe?g/i.test(element.currentSrc);
 
   const firstText = texts.length;
@@ -205,5 +206,5 @@ function visit(element, outer) {
   if (kind === "field") shown && visitField(element, tag, context, style, rect);
   else if (tag === "canvas") shown && visitCanvas(element, context, style, rect);
   else if ((kind === "plain" || tag === "svg") && style.contentVisibility !== "hidden") visitContent(element, tag, context, style, rect);
-  textSpans.set(element, [firstText, texts.length, boxes.length]);
+  textSpans.set(element, [firstText, texts.length, boxes.length, context.box]);
 }
