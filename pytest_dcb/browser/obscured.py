@@ -21,12 +21,13 @@ if TYPE_CHECKING:
 FAINT_CONTRAST, LOST_SHARE = 2.2, 0.15
 """A text is obscured if its first line is all under this contrast ratio, or this share of it lost most of its own."""
 
+_SCALE = 0.5
 _LUMINANCE = (0.2126, 0.7152, 0.0722)
 
 
 def _is_obscured(text: Text, pictures: list[Image.Image]) -> bool:
-    x, y, width, height = text.lines[0]
-    middle, reach = y + height / 2, 0.3 * text.size
+    x, y, width, height = (_SCALE * length for length in text.lines[0])
+    middle, reach = y + height / 2, 0.3 * _SCALE * text.size
     patch = (x + 1, middle - reach, x + max(width - 1, 3), middle + reach + 1)
     ground, ink = ((np.asarray(picture.crop(patch)) / 255) ** 2.2 @ _LUMINANCE + 0.05 for picture in pictures)
     contrast = np.maximum(ground / ink, ink / ground)
@@ -42,6 +43,6 @@ async def find_obscured(tab: Tab, capture: Capture) -> list[int]:
     pictures: list[Image.Image] = []
     for step in ("hide", "fill"):
         await tab.run(f"dcbProbe.{step}()")
-        pictures.append(Image.open(io.BytesIO(await tab.screenshot(top_part))))
+        pictures.append(Image.open(io.BytesIO(await tab.screenshot(top_part, _SCALE))))
     await tab.run("dcbProbe.restore()")
     return [index for index, text in probed.items() if _is_obscured(text, pictures)]

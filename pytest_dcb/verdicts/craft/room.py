@@ -1,9 +1,12 @@
-"""The faults of `craft = "intact"` in the use of the screen: slits, pinned bars, and parts that lost their size."""
+"""The faults of `craft = "intact"` in the use of the screen: slits, pinned bars, and parts that lost their size or grid."""
 
+import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pytest_dcb.browser.capture import Capture
-from pytest_dcb.verdicts.craft.fault import Fault
+from pytest_dcb.display import is_phone
+from pytest_dcb.verdicts.craft.fault import Fault, quoted
 from pytest_dcb.verdicts.craft.structure import Structure
 
 SLITS = ((120, 1.5, 0.2, 0.5), (240, 3, 0.7, 1.0))
@@ -14,6 +17,7 @@ PINNED_SHARE, RUINOUS_PINNED_SHARE = 0.55, 0.75
 STRETCHED_SHARE = 0.5
 
 _FEWEST_TEXTS, _FEWEST_PARTS = 8, 3
+_JOINED = re.compile(r"[a-z]{3}\0[A-Z\d$€£¥]|\d\0[A-Z][a-z]{2}|[\d)]\0[$€£¥]")
 
 
 def _slits(capture: Capture) -> Iterator[Fault]:
@@ -58,8 +62,21 @@ def _stretched_controls(page: Structure) -> Iterator[Fault]:
             yield Fault(f"{len(rects)} controls are stretched far taller than their labels", rects)
 
 
+def _lost_layout(page: Structure) -> Iterator[Fault]:
+    """One column may be meant. Labels that run into their values show that it once had a grid."""
+    capture, screen = page.capture, page.capture.viewport[0]
+    if is_phone(capture.viewport) or page.share(run for run in page.runs if run.text.rect[0] < screen / 5) < 0.7:
+        return
+    wide = sum(capture.boxes[box].rect[2] > 0.7 * screen for box in page.holders)
+    joined = [b for a, b in pairwise(capture.texts) if not b.joint and _JOINED.search(f"{a.text[-3:]}\0{b.text}")]
+    if wide > len(page.holders) / 3 and len(joined) >= _FEWEST_PARTS:
+        problem = f"its parts fell into one column, and run together: {quoted(text.text for text in joined)}"
+        yield Fault(problem, [text.rect for text in joined])
+
+
 def room_faults(page: Structure) -> Iterator[Fault]:
     yield from _slits(page.capture)
     yield from _pinned_bars(page.capture)
     yield from _outsized_icons(page.capture)
     yield from _stretched_controls(page)
+    yield from _lost_layout(page)

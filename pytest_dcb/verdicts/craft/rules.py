@@ -21,9 +21,9 @@ from pytest_dcb.verdicts.verdict import Verdict
 MAX_PLACES = 20
 
 _IF_MET = {
-    "legible": "no real share of the text is tiny, faint, squeezed, distorted or cluttered, and no value is cut off",
-    "intact": "parts line up in order and do not collide, controls have room, and the page has no spill or huge gap",
-    "finished": "it is styled consistently, with no failed value, template code, filler, empty chart or section twice",
+    "legible": "no real share of the text is tiny, faint, squeezed, distorted or obscured, and no value is cut off",
+    "intact": "parts line up in order, have room and do not collide, and the page has no spill, slit or huge gap",
+    "finished": "it is styled consistently, with no failed value, raw code, filler, empty chart or needless repeat",
 }
 
 

@@ -132,6 +132,6 @@ function measure() {
     scrollers: scrollExtents.flatMap(([element, port, content]) => (textSpans.has(element) ? [[textSpans.get(element)[3], port, content]] : [])),
     bars: findBars(legible),
     outsized_icons: indexesOf(isOutsizedIcon),
-    broken_images: indexesOf((box) => box.broken && box.painted),
+    broken_images: indexesOf((box) => box.tag === "img" && box.painted && isBrokenImage(box.picture)),
   };
 }

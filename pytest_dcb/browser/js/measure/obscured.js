@@ -1,6 +1,6 @@
 // Picks the texts whose legibility only a picture of the page can tell, for `pytest_dcb.browser.obscured`.
 
-const [TEXTS_SAMPLED, FEWEST_PROBED, DOUBTFUL_SHARE] = [12, 6, 0.3];
+const [TEXTS_SAMPLED, FEWEST_PROBED, DOUBTFUL_SHARE] = [10, 6, 0.35];
 const FAINT = 0.35;
 
 // A drawing's marks may run far out of its box, and lettering that is placed over the page may be a watermark.
@@ -11,19 +11,44 @@ function strayMarks(legible) {
   return [...marks, ...stamps.flatMap((text) => text.lines.map((rect) => ({ ...text, rect, shades: [text.colour] })))];
 }
 
-function mayHide({ context, kind, pictured, shades }) {
-  return context.opacity * (pictured || kind === "media" ? 1 : Math.max(...shades.map((shade) => shade[3]))) > FAINT;
+function mayHide({ context, kind, pictured, shades, style }) {
+  const isGrain = pictured && style?.backgroundImage.includes("feTurbulence");
+  return context.opacity * (pictured || kind === "media" ? 1 : Math.max(...shades.map((shade) => shade[3]))) > (isGrain ? 2 * FAINT : FAINT);
+}
+
+// The colours at a few points of an image or a canvas, so that a field of stars needs no screenshot.
+function samplesOf(element) {
+  const pen = new OffscreenCanvas(12, 8).getContext("2d", { willReadFrequently: true });
+  pen.imageSmoothingEnabled = false;
+  try {
+    pen.drawImage(element, 0, 0, 12, 8);
+    const { data } = pen.getImageData(0, 0, 12, 8);
+    return Array.from({ length: 96 }, (_, n) => [...data.slice(4 * n, 4 * n + 3), data[4 * n + 3] / 255]).filter((colour) => colour[3] > 0.5);
+  } catch {
+    // It is broken, or from another host.
+    return [];
+  }
+}
+
+// Whether a picture or a pattern may have patches of a text's own colour. Stripes were worked out already.
+function mayCamouflage(surface, ink) {
+  const isAlike = (colour) => colour[3] > 0.5 && contrastRatio(ink, colour) < 2;
+  if (surface.picture) return (surface.samples ??= samplesOf(surface.picture)).filter(isAlike).length > 8;
+  if (surface.pictured) return !surface.context.svg;
+  return surface.graded && !surface.stripes && surface.shades.some(isAlike) && /repeating-|radial.* \d+px \d+px$/.test(`${surface.style.backgroundImage} ${surface.style.backgroundSize}`);
 }
 
 // Whether something that was not worked out lies over a text or under it, or a filter or a mask changes it.
 function isDoubtful(text, strays) {
-  const { backdrops, colour, context, key } = text;
-  if (context.retouched || backdrops?.some((backdrop) => contrastRatio(colour, backdrop) < 1.6)) return true;
+  if (text.context.retouched) return true;
   const rect = glyphsOf(text.lines[0], text);
-  const nearby = [...surfaces.touching(rect), ...strays.filter((stray) => touches(stray.rect, rect))].sort((a, b) => comparePaint(b.key, a.key));
-  const ground = nearby.findIndex((surface) => surface.cover && !surface.pictured && surface.kind !== "media" && comparePaint(surface.key, key) < 0);
-  const isPicture = (surface) => surface.pictured || (surface.kind === "media" && !surface.context.svg);
-  return nearby.slice(0, ground < 0 ? Infinity : ground).some((surface) => (comparePaint(surface.key, key) > 0 ? !surface.cover : isPicture(surface)) && mayHide(surface));
+  const nearby = [...surfaces.touching(rect), ...strays.filter((stray) => touches(stray.rect, rect))];
+  for (const surface of nearby.sort((a, b) => comparePaint(b.key, a.key))) {
+    const isOver = comparePaint(surface.key, text.key) > 0;
+    if ((isOver ? !surface.cover : mayCamouflage(surface, text.colour)) && mayHide(surface)) return true;
+    if (!isOver && surface.cover) break;
+  }
+  return false;
 }
 
 // Plain, solid letters in the document itself, which a highlight can stand in for.

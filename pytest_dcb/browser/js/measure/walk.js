@@ -198,7 +198,7 @@ function visit(element, outer) {
   }
   if (tag === "foreignObject") context.foreign = true;
   if (tag === "iframe" && shown && !isSpeck(rect)) frames.push(element.src);
-  if (tag === "img") box.broken = isBrokenImage(element);
+  if (tag === "img" || tag === "canvas") box.picture = element;
   if (tag === "img") box.opaquePicture = element.naturalWidth > 0 && /\.jpe?g$|^data:image\/jpe?g/i.test(element.currentSrc);
 
   const firstText = texts.length;
