@@ -22,12 +22,13 @@ FAINT_CONTRAST, LOST_SHARE = 2.2, 0.15
 """A text is obscured if its first line is all under this contrast ratio, or this share of it lost most of its own."""
 
 _SCALE = 0.5
+"""Of the page's own pixels, before a phone shrinks them."""
 _LUMINANCE = (0.2126, 0.7152, 0.0722)
 
 
-def _is_obscured(text: Text, pictures: list[Image.Image]) -> bool:
-    x, y, width, height = (_SCALE * length for length in text.lines[0])
-    middle, reach = y + height / 2, 0.3 * _SCALE * text.size
+def _is_obscured(text: Text, pictures: list[Image.Image], scale: float) -> bool:
+    x, y, width, height = (scale * length for length in text.lines[0])
+    middle, reach = y + height / 2, 0.3 * scale * text.size
     patch = (x + 1, middle - reach, x + max(width - 1, 3), middle + reach + 1)
     ground, ink = ((np.asarray(picture.crop(patch)) / 255) ** 2.2 @ _LUMINANCE + 0.05 for picture in pictures)
     contrast = np.maximum(ground / ink, ink / ground)
@@ -40,9 +41,10 @@ async def find_obscured(tab: Tab, capture: Capture) -> list[int]:
     probed = {index: text for index in capture.probed or [] if (text := capture.texts[index]).lines}
     bottoms = [text.lines[0][1] + text.lines[0][3] for text in probed.values()]
     top_part = replace(capture, height=max([capture.viewport[1], *bottoms]))
+    scale = _SCALE / capture.zoom
     pictures: list[Image.Image] = []
     for step in ("hide", "fill"):
         await tab.run(f"dcbProbe.{step}()")
-        pictures.append(Image.open(io.BytesIO(await tab.screenshot(top_part, _SCALE))))
+        pictures.append(Image.open(io.BytesIO(await tab.screenshot(top_part, scale))))
     await tab.run("dcbProbe.restore()")
-    return [index for index, text in probed.items() if _is_obscured(text, pictures)]
+    return [index for index, text in probed.items() if _is_obscured(text, pictures, scale)]

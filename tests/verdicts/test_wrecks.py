@@ -4,8 +4,26 @@ import random
 
 import pytest
 
-from benchmarks.bad_designs.kinds import flipped, garish, inverted, littered, pinched, ransom, tilted, unstyled
+from benchmarks.bad_designs.kinds import (
+    ballooned,
+    camouflaged,
+    escaped,
+    flipped,
+    garish,
+    inverted,
+    littered,
+    looping,
+    pinched,
+    pinned,
+    ransom,
+    scribbled,
+    tilted,
+    tofu,
+    unstyled,
+    upended,
+)
 from benchmarks.bad_designs.making import edited
+from pytest_dcb.display import Display
 from pytest_dcb.suite import Brief, Check
 from pytest_dcb.verdicts.craft import why_broken
 from pytest_dcb.verdicts.rules import Rules
@@ -21,6 +39,8 @@ PAGE = (
     f"<h1>Fernhollow</h1><main>{CARDS}</main>"
 )
 CHEQUERED = "background:repeating-conic-gradient(#000 0 25%,#fff 0 50%) 0 0/8px 8px"
+SHEET = "body::after{content:'';position:fixed;inset:0;pointer-events:none;background:%s}"
+DRAWING = "<svg style='position:absolute;inset:0' width=100% height=700><path d='M0 0 9 700' fill=none /></svg>"
 
 
 def styled(css, extra=""):
@@ -29,6 +49,10 @@ def styled(css, extra=""):
 
 def spoiled(script):
     return edited(PAGE, script, random.Random(1), severe=True)
+
+
+def reworded(expression):
+    return spoiled(f"for (const node of texts) {{ const t = node.data; node.data = {expression} }}")
 
 
 @pytest.fixture
@@ -65,6 +89,33 @@ WRECKS = {
     "is blank": (styled("section{margin-bottom:1200px}"), "intact", True),
     "under 12 px": (spoiled(pinched.SCRIPT), "intact", False),
     "no padding": (styled("body,section{margin:0;padding:0}"), "intact", False),
+    "draws no letters": (spoiled(tofu.SCRIPT) + tofu.STYLE, "legible", True),
+    "masked by dots": (styled("p{-webkit-text-security:disc}"), "legible", True),
+    "backwards": (styled("h2,address{direction:rtl;unicode-bidi:bidi-override}"), "legible", False),
+    "right to left": (styled("body{direction:rtl}"), "legible", False),
+    "blotted": (styled("p{-webkit-text-stroke:3px}"), "legible", False),
+    "cannot be read": (reworded("t.replace(/e/g, '\\ufffd')"), "legible", True),
+    "source code": (spoiled(escaped.SCRIPT), "finished", True),
+    "**Kitchen**": (reworded("t.includes(' ') ? t : `**${t}**`"), "finished", False),
+    "unformatted": (reworded("t.replace('20 ', '20.000000000004 ')"), "finished", False),
+    "block of source": (PAGE + "<p>" + ".card { color: red; } " * 12, "finished", False),
+    "identifiers": (reworded("t.length < 20 ? t.replaceAll(' ', '_') : t"), "finished", True),
+    "model's reply": ("<p>Sure! Here is the complete HTML:</p>" + PAGE, "finished", False),
+    "repeat their own words": (spoiled(looping.SCRIPT), "finished", True),
+    'say "and so on"': (reworded("`${t}. And so on`"), "finished", False),
+    "over and over": (PAGE + "<p>" + "We will call you back. " * 60, "finished", False),
+    "gibberish": (reworded("`${t} xkqzvbt`"), "finished", True),
+    "no spaces": (reworded("t.replaceAll(' ', '')"), "finished", False),
+    "every control says": (reworded("t.replace(/^Book.*/, 'Go on')") + "<nav><a href=#>Go on</a></nav><p><button>Go on</button>", "finished", False),
+    "images are broken": (PAGE + "<img src=gone.png alt=Photo>" * 3, "finished", False),
+    "line round it": (styled("*{outline:1px solid red}"), "finished", False),
+    "under 120 px": (styled("section{height:30px;overflow:auto}"), "intact", True),
+    "under 240 px": (styled("main{height:200px;overflow:auto}"), "intact", False),
+    "pinned bars": (spoiled(pinned.SCRIPT), "intact", True),
+    "icons are as large": (spoiled(ballooned.SCRIPT.replace("${block.offsetWidth}", "300")), "intact", False),
+    "stretched": (styled("button{height:200px}"), "intact", False),
+    "bottom up": (spoiled(upended.SCRIPT), "intact", False),
+    "one column": (PAGE.replace("Quote ", "<b>Quote</b>"), "intact", False),
 }  # fmt: skip
 
 
@@ -75,6 +126,38 @@ def test_damage_fails_with_its_places(judged, evidence):
     assert evidence in unmet[rule].evidence
     assert unmet[rule].places
     assert is_broken == broken
+
+
+OBSCURED = {
+    "a line": spoiled(scribbled.SCRIPT),
+    "a line out of its box": spoiled(scribbled.SCRIPT.replace("width: ${width}px; height: ${height}px", "width: 9px; height: 9px; overflow: visible")),
+    "a picture behind": spoiled(camouflaged.SCRIPT),
+    "a pattern": styled(SHEET % "repeating-radial-gradient(#000 0 5px,#0000 0 12px)"),
+    "a veil": styled(SHEET % "#fffb"),
+    "a filter": styled("html{filter:contrast(.15)}"),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", OBSCURED)
+def test_text_that_only_a_screenshot_shows_to_be_lost_breaks_the_design(judged, name):
+    unmet, is_broken = judged(OBSCURED[name])
+    assert "obscures" in unmet["legible"].evidence
+    assert is_broken
+
+
+@pytest.mark.parametrize(
+    ("head", "viewport"),
+    [("", (1280, 720)), ("", (390, 844)), ("<html dir=rtl><body style='width:1100px;margin-left:900px'>", (1280, 720))],
+)
+def test_clear_text_under_a_drawing_is_found_clear_and_left_as_it_was(render, head, viewport):
+    plain, drawn = (
+        render(f"<!doctype html>{head}{PAGE}{extra}", display=Display(viewport), screenshot=True)
+        for extra in ("", DRAWING)
+    )
+    assert not plain.capture.probed
+    assert drawn.capture.probed
+    assert drawn.capture.obscured == []
+    assert drawn.screenshot == plain.screenshot
 
 
 STYLES = {
@@ -89,6 +172,16 @@ STYLES = {
     "flipped twice": styled("main,section{scale:-1 1}"),
     "blurred behind a dialog": styled("main{filter:blur(2px)}", "<dialog open style='position:fixed;top:0'>Confirm the booking</dialog>"),
     "sticky scenes": styled("main{height:9000px}section:first-child{position:sticky;top:0;height:600px}", "<p>The end"),
+    "scan lines": styled(SHEET % "repeating-linear-gradient(#0006 0 1px,#0000 0 3px)"),
+    "inverted": styled("html{filter:invert(1);background:#fff}"),
+    "dimmed behind a dialog": styled(SHEET % "#000b", "<dialog open style='position:fixed;top:0;z-index:1'>Confirm the booking</dialog>"),
+    "a font of its own": styled("@font-face{font-family:Own;src:local('Liberation Serif Italic'),local('DejaVu Serif')}body{font-family:Own}"),
+    "letters that this machine may lack": reworded("t.replace('inspected', '点検済みです')"),
+    "a ticker": PAGE + "<p style='white-space:nowrap;overflow:hidden'>" + "Book now " * 60,
+    "one button for each row": reworded("t.replace(/^Book.*/, 'Book')"),
+    "a short list that scrolls": PAGE + "<ul style='height:90px;overflow:auto'>" + "".join(f"<li>{room}" for room in ROOMS),
+    "a sticky header": styled("h1{position:sticky;top:0;height:140px;background:#fff}"),
+    "blocked images": PAGE + "<img src=https://example.com/a.png alt=Photo>" * 3,
     "newspaper columns": styled("p{columns:2 100px;width:240px;orphans:1;widows:1}div{text-align:right}"),
 }  # fmt: skip
 
@@ -96,6 +189,12 @@ STYLES = {
 @pytest.mark.parametrize("name", STYLES)
 def test_a_deliberate_style_is_no_fault(judged, name):
     assert judged(STYLES[name]) == ({}, False)
+
+
+def test_a_brief_about_code_may_show_some(judged):
+    page = reworded("t.replace(/^Quote.*/, (quote) => JSON.stringify({ quote }))")
+    assert "source code" in judged(page)[0]["finished"].evidence
+    assert judged(page, "A log of API calls") == ({}, False)
 
 
 def test_a_brief_may_ask_for_no_styles(judged):

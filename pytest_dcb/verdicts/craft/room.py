@@ -1,4 +1,4 @@
-"""The faults of `craft = "intact"` in the use of the screen: slits, pinned bars, and parts that lost their size or grid."""
+"""The faults of `craft = "intact"` in the use of the screen: slits, pinned bars, and a lost size or grid."""
 
 import re
 from collections.abc import Iterator

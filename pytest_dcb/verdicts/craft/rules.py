@@ -22,7 +22,7 @@ MAX_PLACES = 20
 
 _IF_MET = {
     "legible": "no real share of the text is tiny, faint, squeezed, distorted or obscured, and no value is cut off",
-    "intact": "parts line up in order, have room and do not collide, and the page has no spill, slit or huge gap",
+    "intact": "parts line up in order, have room and do not collide, and the page has no spill or huge gap",
     "finished": "it is styled consistently, with no failed value, raw code, filler, empty chart or needless repeat",
 }
 

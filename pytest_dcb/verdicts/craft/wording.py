@@ -14,7 +14,7 @@ SOURCE_SHARES, SOURCE_SHARES_ABOUT_CODE = (0.05, 0.3), (0.5, 1.0)
 GIBBERISH_SHARES = IDENTIFIER_SHARES = LOOP_SHARES = (0.2, 0.5)
 """Of the lines: the share that may have the fault, and the share that makes the page unusable."""
 UNSPACED_SHARES = (0.6, 1.0)
-REFRAIN_SHARE = 0.4
+REFRAIN_SHARE = 0.7
 
 _FEWEST_LINES, _FEWEST_REFRAINS, _FEWEST_KINDS_OF_CONTROL = 4, 12, 4
 _LONG_PASSAGE = 200

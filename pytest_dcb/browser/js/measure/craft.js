@@ -289,9 +289,9 @@ function isOutsizedIcon(box) {
   return width >= 12 && width <= 48 && height <= 48;
 }
 
-// A sticky scene or card stays for only a part of the page, and a dialog is in front of a backdrop.
+// What else is sticky is a scene or a card. A dialog is in front of a backdrop.
 function findBars(legible) {
-  const staysThroughout = ({ context, parent }) => !context.pin.sticky || heightOf(boxes[Math.max(parent, 0)].whole) > 0.9 * (scrollRange + innerHeight);
+  const staysThroughout = ({ context, tag }) => !context.pin.sticky || ["header", "nav", "footer"].includes(tag);
   const isBar = (box) => box.cover && box.context.pin && widthOf(box.rect) > 0.9 * innerWidth && heightOf(box.rect) < 0.9 * innerHeight && staysThroughout(box);
   const scrollsUnder = (box) => legible.filter((text) => !text.context.pin && comparePaint(text.key, box.key) < 0).length > legible.length / 2;
   return pinnedVeils.length ? [] : indexesOf((box) => isBar(box) && scrollsUnder(box));

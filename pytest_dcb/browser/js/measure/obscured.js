@@ -60,7 +60,7 @@ function canProbe({ node, context, style, shades, colour, kept }) {
 // A dialog's backdrop is meant to dim the page.
 function hasBackdrop(legible) {
   const sheets = boxes.filter((box) => box.veil && box.context.floating && areaOf(box.rect) > 0.5 * innerWidth * innerHeight && box.veil.colour[3] > 0.2);
-  return sheets.some((sheet) => legible.some((text) => text.context.floating && text.context.control && comparePaint(text.key, sheet.key) > 0));
+  return sheets.some((sheet) => legible.some((text) => text.context.floating && comparePaint(text.key, sheet.key) > 0));
 }
 
 // Hides the texts' letters, and shows in their place nothing, or a bar of their colour.
