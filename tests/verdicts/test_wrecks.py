@@ -105,6 +105,7 @@ WRECKS = {
     'say "and so on"': (reworded("`${t}. And so on`"), "finished", False),
     "over and over": (PAGE + "<p>" + "We will call you back. " * 60, "finished", False),
     "gibberish": (reworded("`${t} xkqzvbt`"), "finished", True),
+    "of its lines have gibberish": (reworded("t.startsWith('The ') ? t.replace(/[aeo]/g, 'k') : t"), "finished", False),
     "no spaces": (reworded("t.replaceAll(' ', '')"), "finished", False),
     "every control says": (reworded("t.replace(/^Book.*/, 'Go on')") + "<nav><a href=#>Go on</a></nav><p><button>Go on</button>", "finished", False),
     "images are broken": (PAGE + "<img src=gone.png alt=Photo>" * 3, "finished", False),

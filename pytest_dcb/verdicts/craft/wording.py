@@ -5,6 +5,7 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
+from string import ascii_lowercase
 
 from pytest_dcb.verdicts.craft.fault import Fault, quoted
 from pytest_dcb.verdicts.craft.lines import Line
@@ -15,6 +16,8 @@ GIBBERISH_SHARES = IDENTIFIER_SHARES = LOOP_SHARES = (0.2, 0.5)
 """Of the lines: the share that may have the fault, and the share that makes the page unusable."""
 UNSPACED_SHARES = (0.6, 1.0)
 REFRAIN_SHARE = 0.7
+FEWEST_VOWELS = 0.27
+"""Of the letters. English has 0.4."""
 
 _FEWEST_LINES, _FEWEST_REFRAINS, _FEWEST_KINDS_OF_CONTROL = 4, 12, 4
 _LONG_PASSAGE = 200
@@ -116,13 +119,23 @@ def _same_labels(page: Structure) -> Iterator[Fault]:
             yield Fault(f'nearly every control says "{label[:40]}"', [page.capture.boxes[box].rect for box in boxes])
 
 
-def wording_faults(page: Structure, lines: list[Line], brief: str) -> Iterator[Fault]:
-    """`lines` are those that are not marked up as code."""
-    yield from _leaks(lines, brief)
-    yield from _fault(_matching(_NO_WORD, lines), lines, "have gibberish", GIBBERISH_SHARES)
+def _gibberish(lines: list[Line]) -> Iterator[Fault]:
+    """Capitals are left out, since codes are written in them. So is a language with many accented vowels."""
+    found = _matching(_NO_WORD, lines)
+    text = "".join(line.text for line in lines) if found else ""
+    letters, vowels = (sum(map(text.count, kind)) for kind in (ascii_lowercase, "aeiouy"))
+    is_plain = len(text.encode("ascii", "ignore")) > 0.97 * len(text)
+    lacks_vowels = is_plain and letters > _LONG_PASSAGE and vowels < FEWEST_VOWELS * letters
+    yield from _fault(found, lines, "have gibberish", (0, GIBBERISH_SHARES[1]) if lacks_vowels else GIBBERISH_SHARES)
     long = [line for line in lines if len(line.text) >= 20 and line.text.isascii()]
     unspaced = [line for line in long if " " not in line.text and not _ADDRESS.search(line.text)]
     yield from _fault(unspaced, long, "of 20 letters or more have no spaces", UNSPACED_SHARES)
+
+
+def wording_faults(page: Structure, lines: list[Line], brief: str) -> Iterator[Fault]:
+    """`lines` are those that are not marked up as code."""
+    yield from _leaks(lines, brief)
+    yield from _gibberish(lines)
     yield from _repeats(lines)
     yield from _endless_passages(page)
     yield from _same_labels(page)

@@ -1,6 +1,6 @@
 // Picks the texts whose legibility only a picture of the page can tell, for `pytest_dcb.browser.obscured`.
 
-const [TEXTS_SAMPLED, FEWEST_PROBED, DOUBTFUL_SHARE] = [10, 6, 0.35];
+const [TEXTS_SAMPLED, FEWEST_PROBED, DOUBTFUL_SHARE] = [10, 6, 0.5];
 const FAINT = 0.35;
 
 // A drawing's marks may run far out of its box, and lettering that is placed over the page may be a watermark.
@@ -12,8 +12,10 @@ function strayMarks(legible) {
 }
 
 function mayHide({ context, kind, pictured, shades, style }) {
-  const isGrain = pictured && style?.backgroundImage.includes("feTurbulence");
-  return context.opacity * (pictured || kind === "media" ? 1 : Math.max(...shades.map((shade) => shade[3]))) > (isGrain ? 2 * FAINT : FAINT);
+  // Noise that is blended or faded is the grain of paper or film.
+  const noise = pictured && style?.backgroundImage.includes("feTurbulence");
+  if (noise && (context.tinted || context.opacity < 0.7 || /opacity|feColorMatrix|feFuncA/.test(style.backgroundImage))) return false;
+  return context.opacity * (pictured || kind === "media" ? 1 : Math.max(...shades.map((shade) => shade[3]))) > FAINT;
 }
 
 // The colours at a few points of an image or a canvas, so that a field of stars needs no screenshot.
@@ -75,7 +77,7 @@ function replaceLetters(probed, withBars) {
   document.adoptedStyleSheets.push(sheet);
 }
 
-// The indexes of the texts on the first screen, or of the first 20. None unless many are doubtful, since pictures are slow.
+// The indexes of the texts on the first screen, or of the first 20. None unless most are doubtful, since pictures are slow.
 function textsToProbe(legible) {
   const inSight = ({ lines: [line], context }) => line.b < 3 * innerHeight && line.r <= innerWidth && shareInside(line, context.clip.sight) > 0.9;
   const first = legible.filter((text) => text.content.length > 2 && inSight(text)).sort((a, b) => a.lines[0].b - b.lines[0].b).filter((text, n) => n < 20 || text.lines[0].b < innerHeight);
