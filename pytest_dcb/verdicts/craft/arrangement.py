@@ -14,8 +14,8 @@ RAGGED = 0.27
 JUMBLED, JUMBLED_PEERS = 0.48, 0.75
 """The share of headings that come last, plus the share of peers with their parts in an order of their own.
 The second limit is for a page where no heading comes last."""
-UPENDED = 0.5
-"""The share of headings that come last, on a page whose title is below most of its text."""
+UPENDED_SHARE, UPENDED_HEADINGS = 0.5, 3
+"""The share or the number of headings that come last, on a page whose title is below most of its text."""
 BLANK_SCREENS, BLANK_SHARE, RUINOUS_BLANK_SHARE = 0.9, 0.3, 0.6
 """A stretch is blank from this many screens, and such stretches may make this share of the page."""
 SLIVER_PX, SLIVER_SHARE = 12, 0.6
@@ -90,7 +90,7 @@ def _ends_with_its_title(page: Structure) -> bool:
 
 def _jumbled(page: Structure) -> Iterator[Fault]:
     share, places = _trailing_headings(page)
-    if share >= UPENDED and _ends_with_its_title(page):
+    if (share >= UPENDED_SHARE or len(places) >= UPENDED_HEADINGS) and _ends_with_its_title(page):
         yield Fault("it reads from the bottom up: its title and headings come after what they introduce", places)
         return
     compared, odd = 0, []
