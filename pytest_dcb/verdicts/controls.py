@@ -1,6 +1,7 @@
 """The `control` and `field` rules: whether the page has a button, link or input with a given purpose."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -13,10 +14,14 @@ from pytest_dcb.verdicts.verdict import Verdict
 from pytest_dcb.verdicts.wording import PARTICIPLES, PLURALS
 from pytest_dcb.verdicts.words import Span, Words, fold, length_of
 
-_FIELDS = ("input", "select", "choice", "slider")
+_ENTRIES = ("input", "select", "slider")
+_FIELDS = (*_ENTRIES, "choice")
 # More words than this on something clickable are a row's or a card's content, not the name of an action.
 _NAME_WORDS = 12
 _TITLE_WORDS = 5
+_SHORT_LABEL_WORDS = 3
+_LIST_ROWS = 5
+_CLOSE_PX = 32
 _CAPTION_WORDS = 40
 _SECTION_WORDS = 120
 _NOT_OFFERED = r"\b(?:no|if|without|awaiting|needs?@denial) \Z"
@@ -62,6 +67,12 @@ def _is_for_something_else(control: Control, purposes: list[str], locale: Locale
         and set(served.split()).isdisjoint(asked.tokens)
         for roles, sign, served in kinds
     )
+
+
+def _option_name(control: Control) -> str:
+    """The words of a button or a checkbox. A box to type in, a menu, a slider and a bare switch have none."""
+    name = control.text or next(iter(control.names), "")
+    return name if control.role not in _ENTRIES and any(map(str.isalnum, name)) else ""
 
 
 def _action_in(text: str) -> list[str]:
@@ -118,12 +129,44 @@ class Controls:
         self._page, self._locale = page, page.locale
         self._all = page.capture.controls
 
+    def _column_of(self, control: Control) -> tuple[str, int, int]:
+        left, _, width, _ = self._page.capture.boxes[control.box].rect
+        return control.role, round(left), round(width)
+
+    @cached_property
+    def _columns(self) -> Counter[tuple[str, int, int]]:
+        return Counter(map(self._column_of, self._all))
+
+    def _is_in_a_list(self, control: Control) -> bool:
+        return self._columns[self._column_of(control)] >= _LIST_ROWS
+
+    def _is_a_stepper(self, control: Control) -> bool:
+        """A plus that has a name and a minus beside it changes a quantity, and adds nothing."""
+        parent = self._page.capture.boxes[control.box].parent
+        return control.text in ("+", "＋") and bool(control.names) and parent in self._holders_of_a_minus
+
+    @cached_property
+    def _holders_of_a_minus(self) -> set[int]:
+        return {self._page.capture.boxes[control.box].parent for control in self._all if fold(control.text) == "-"}
+
+    def _title(self, control: Control) -> str:
+        """Its first line with a word in it."""
+        lines = self._page.text[slice(*self._page.extents[control.box])].split("\n")
+        return next((line for line in lines if any(map(str.isalpha, line))), "")
+
+    def _is_a_record(self, control: Control) -> bool:
+        """Whether it is one of a list's rows that open on a click. Its cells are content, not the names of actions."""
+        return control.role == "clickable" and length_of(control.text) > _TITLE_WORDS and self._is_in_a_list(control)
+
     @cached_property
     def _own_names(self) -> list[tuple[Control, str, Words]]:
         named = []
         for control in self._all:
-            printed = _in_words(control.text, self._locale) if len(control.text) <= 2 else control.text
+            is_symbol = len(control.text) <= 2 and not self._is_a_stepper(control)
+            printed = _in_words(control.text, self._locale) if is_symbol else control.text
             own = [printed] if control.role in _FIELDS else _action_in(printed)
+            if control.role == "input" and control.names and length_of(printed) > _NAME_WORDS:
+                own = []  # A message that is typed in a box does not say what the box is for.
             if printed != control.text:
                 own.append(control.text)
             if control.role == "input" and re.match(r"\d{4}-\d\d-\d\d", printed):
@@ -140,7 +183,8 @@ class Controls:
         return [
             control
             for control, parent in zip(self._all, parents, strict=True)
-            if control.role in _FIELDS or (parent in crowded and control.role != "link")
+            if control.role in _FIELDS
+            or (parent in crowded and control.role != "link" and not self._is_a_record(control))
         ]
 
     def _captions(self, purposes: list[str]) -> Iterator[tuple[Control, str]]:
@@ -155,22 +199,48 @@ class Controls:
         ]
         # Words printed on one control are not the label of another.
         labels = [label for label in labels if not self._is_on_a_control(page.run_at(label).box)][:MAX_PLACES]
-        for control in self._pickers:
-            if _is_for_something_else(control, purposes, self._locale):
-                continue
+        pickers = [control for control in self._pickers if not _is_for_something_else(control, purposes, self._locale)]
+        for control in pickers:
             if control.group and self.is_named(control.group, purposes):
                 yield control, control.group
-            holders = [page.extents[box] for box in page.ancestors(control.box)]
-            for label in labels:
-                if self._is_label_of(control, holders, label):
+        for label in labels:
+            under = [control for control in pickers if self._is_label_of(control, label)]
+            under = [control for control in under if not self._is_labelled_otherwise(control, label)]
+            # An option with words of its own answers a label only as one of several.
+            options = {_option_name(control) for control in under} - {""}
+            for control in under:
+                heads_a_column = control.role == "choice" and self._is_in_a_list(control)
+                if len(options) > 1 or heads_a_column or not _option_name(control):
                     yield control, page.quote(label).strip('"')
 
-    def _is_label_of(self, control: Control, holders: list[Span], label: Span) -> bool:
+    def _is_labelled_otherwise(self, control: Control, label: Span) -> bool:
+        """Whether the page prints another name for the control or its group, so that this label is not its own.
+
+        A short label, such as "From", still leans on the heading of its container.
+        """
+        page, line = self._page, self._page.line_around(label)
+
+        def is_printed(name: str) -> bool:
+            places = [place for place in page.label_places(name) if page.run_at(place).box != control.box]
+            return bool(places) and not any(line[0] <= start < line[1] for start, _ in places)
+
+        is_near = max(gaps(page.place(label), page.capture.boxes[control.box].rect)) <= _CLOSE_PX
+        if control.group and (is_printed(control.group) or not is_near or page.words.count(line) > _TITLE_WORDS):
+            return True
+        names = [name.removesuffix(control.text) for name in control.names] if control.role in _ENTRIES else []
+        heads = line[0] == next((a for a, b in self._holders(control) if a <= label[0] < b), -1)
+        return any(is_printed(name) for name in names if name and (not heads or length_of(name) > _SHORT_LABEL_WORDS))
+
+    def _holders(self, control: Control) -> list[Span]:
+        return [self._page.extents[box] for box in self._page.ancestors(control.box)]
+
+    def _is_label_of(self, control: Control, label: Span) -> bool:
         page = self._page
         place, rect, line = page.place(label), page.capture.boxes[control.box].rect, page.line_around(label)
-        close = max(gaps(place, rect)) <= 32
-        if close and on_one_line(place, rect):
+        close = max(gaps(place, rect)) <= _CLOSE_PX
+        if close and on_one_line(place, rect) and not _option_name(control):
             return True
+        holders = self._holders(control)
         group = next((extent for extent in holders if extent[0] <= label[0] < extent[1]), holders[-1])
         is_title = page.words.count(line) <= _TITLE_WORDS or page.text[line[1] - 1] == "?"
         heads = is_title and line[0] == group[0]
@@ -182,7 +252,7 @@ class Controls:
             return True
         # Words that happen to be near do not rename what has a name: they must lead straight to it.
         leads = any(line[1] <= start <= line[1] + 1 for start, _ in holders)
-        is_over = close and place[1] < rect[1] and gaps(place, rect)[0] < 0
+        is_over = close and control.role in _FIELDS and place[1] < rect[1] and gaps(place, rect)[0] < 0
         return (leads or is_over) and (is_title or (control.role in _FIELDS and not control.names))
 
     @cached_property
@@ -203,7 +273,13 @@ class Controls:
 
     def control(self, purposes: list[str]) -> Verdict:
         """Met if any control is named by one of these words."""
-        return self._verdict(self.controls_named(purposes), "control", purposes)
+        found = (
+            (control, name)
+            for control, name in self.controls_named(purposes)
+            # A row is named by its title, not by a status such as "Order today" in a later cell.
+            if not self._is_a_record(control) or name in control.names or self.is_named(self._title(control), purposes)
+        )
+        return self._verdict(found, "control", purposes)
 
     def field(self, purposes: list[str]) -> Verdict:
         """Met if something that takes input is named by one of these words."""
