@@ -9,6 +9,7 @@ from pytest_dcb.verdicts.binding import Binding, hints_of
 from pytest_dcb.verdicts.mentions import Mention
 from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
 from pytest_dcb.verdicts.proximity import clause_around, is_captioned
+from pytest_dcb.verdicts.ties import CAPTION
 from pytest_dcb.verdicts.values import figure_of
 from pytest_dcb.verdicts.verdict import Verdict
 from pytest_dcb.verdicts.words import LETTERS, UNSPACED, Span, fold, stem
@@ -16,14 +17,15 @@ from pytest_dcb.verdicts.words import LETTERS, UNSPACED, Span, fold, stem
 # A wrong figure within this factor counts as an attempt at the value: beside a whole label, or one word of it.
 _MISS, _NEAR_MISS = Decimal(4) / 3, Decimal("1.25")
 # The more firmly the labels hold a figure, the further out it may be: the least hold, and the factor.
-_HELD_MISSES = ((0.6, Decimal("1.7")), (0.3, _MISS))
-_CAPTION_WORDS, _LABEL_WORDS = 20, 8
+_HELD_MISSES = ((0.45, Decimal("1.7")), (0.3, _MISS), (0.19, _NEAR_MISS))
+_SAME_SIZE, _RECORDS = Decimal(2), 3
+_CAPTION_WORDS = 20
 # Below this, some two numbers nearby add up to a figure by chance.
 _COINCIDENCE = 100
 # Under a label of the first kind a minus sign reverses the meaning, and one of the second stands for a minus sign.
 _GAIN = "profit gain growth increase rise surplus income earnings margin".split()
 _LOSS = "loss lost deficit down decrease fall fell drop decline reduction short shortfall".split()
-_OWN_NOUN = re.compile(rf" (of the\b|[{LETTERS}]{{3,}})|([{UNSPACED}])")
+_OWN_NOUN = re.compile(rf"(?: (of the\b|[{LETTERS}]{{3,}})|([{UNSPACED}]))(?:(?<=ed) ([{LETTERS}]+))?")
 
 
 def _rounds(figure: Mention, wanted: Mention) -> bool:
@@ -61,22 +63,32 @@ def _counts_something_else(page: PageText, figure: Mention, words: list[str]) ->
     after, language = _OWN_NOUN.match(page.text, figure.span[1]), page.locale.language
     if figure.kind != "number" or after is None:
         return False
-    return stem(after[1] or after[2], language) not in {stem(word, language) for word in words}
+    # In "268 reported items", the noun is the second word.
+    nouns = [after[1] or after[2], *filter(None, [after[3]])]
+    return {stem(noun, language) for noun in nouns}.isdisjoint(stem(word, language) for word in words)
 
 
-def _claimed_near_misses(
-    page: PageText, stand_ins: list[tuple[float, Span, Span]], wanted: Mention, known: set[Decimal]
+def _is_of_kind(page: PageText, figure: Mention, kind: str) -> bool:
+    """A bare number passes for an amount only with its cents, as in a price field."""
+    return figure.kind == kind or (figure.step * 100 == 1 and page.is_kind(figure, kind))
+
+
+def _is_within(factor: Decimal, figure: Mention, wanted: Mention) -> bool:
+    return wanted.value / factor <= figure.value <= wanted.value * factor
+
+
+def _near_misses(
+    page: PageText, binding: Binding, check: Check, wanted: Mention, figures: list[Mention]
 ) -> list[tuple[Span, Mention]]:
-    """Figures of about the right size that the labels claim in any layout, with their labels."""
+    """Those of the figures that have about the right size and that the labels claim, each with its label."""
+    held = binding.stand_ins(check, [figure for figure in figures if _is_within(_SAME_SIZE, figure, wanted)])
     return [
         (label, figure)
-        for hold, place, label in stand_ins
-        for figure in page.mentions_around(place)
-        if (figure.span, figure.kind) == (place, wanted.kind) and figure.value not in known
-        if any(
-            hold >= least and wanted.value / far <= figure.value <= wanted.value * far for least, far in _HELD_MISSES
-        )
-        if page.words.count(page.line_around(label)) <= _LABEL_WORDS and not _is_worked_out(page, figure)
+        for hold, figure, label in held
+        if any(hold >= least and _is_within(factor, figure, wanted) for least, factor in _HELD_MISSES)
+        # Labels that hold several figures as firmly belong to a list of records.
+        if len({other.value for other_hold, other, _ in held if other_hold >= hold}) < _RECORDS
+        if hold >= CAPTION or not _is_worked_out(page, figure)
     ]
 
 
@@ -102,7 +114,7 @@ def derived(page: PageText, binding: Binding, value: str, check: Check) -> Verdi
     """Unmet only if the value is misplaced, or the page shows a wrong figure that is clearly meant as it."""
     if (placed := binding.verdict(value, check)) is not None and not placed.met:
         return placed
-    labels = listed(check.by)
+    labels, hints = listed(check.by), hints_of(check, page.locale)
     shown, wanted = page.places(value), figure_of(value, page.locale)
     known = {figure.value for other in listed(check.besides) if (figure := figure_of(other, page.locale))}
 
@@ -111,18 +123,16 @@ def derived(page: PageText, binding: Binding, value: str, check: Check) -> Verdi
             (label, figure)
             for label in page.places_of_labels(words)[: 5 * MAX_PLACES]
             for figure in page.mentions_around(label)
-            if wanted and figure.kind == wanted.kind and not figure.guess and figure.value not in known
+            if wanted and _is_of_kind(page, figure, wanted.kind) and not figure.guess and figure.value not in known
         ]
 
     stated = [(label, figure) for label, figure in figures_around(labels) if is_captioned(page, figure.span, label)]
     # Designers word a label freely, so one of its words is enough for a figure that is nearly the right one.
     close = [
         (word, figure)
-        for names, factor in ((labels, _MISS), (hints_of(check, page.locale), _NEAR_MISS))
+        for names, factor in ((labels, _MISS), (hints, _NEAR_MISS))
         for word, figure in figures_around(names)
-        if wanted
-        and wanted.value / factor <= figure.value <= wanted.value * factor
-        and _is_beside(page, figure.span, word)
+        if wanted and _is_within(factor, figure, wanted) and _is_beside(page, figure.span, word)
     ]
     named = [pair for pair in close if pair in stated or page.text[slice(*pair[0])] in map(fold, labels)]
     flipped = [(label, figure) for label, figure in named if wanted and _has_opposite_sign(page, label, figure, wanted)]
@@ -145,14 +155,14 @@ def derived(page: PageText, binding: Binding, value: str, check: Check) -> Verdi
         return Verdict(True, f"{value} is rounded in {page.quote(right[0].span)}", place=page.place(right[0].span))
     # A label that captions several figures belongs to a list of records, most of which are not the one asked about.
     suspects = [*stated] if len({figure.value for _, figure in stated}) == 1 else []
-    suspects += [pair for pair in close if pair in stated or not _is_worked_out(page, pair[1])]
-    suspects += (
-        [] if shown or not wanted else _claimed_near_misses(page, binding.stand_ins(value, check), wanted, known)
-    )
     own_words = page.locale.phrase(" ".join([value, *labels, *listed(check.about)])).tokens
-    for label, figure in suspects:
-        if _counts_something_else(page, figure, own_words):
-            continue
+    suspects = [pair for pair in suspects if not _counts_something_else(page, pair[1], own_words)]
+    if wanted and not (shown or suspects):
+        near = {figure for _, figure in figures_around(labels + hints)}
+        near = {figure for figure in near if not _counts_something_else(page, figure, own_words)}
+        suspects = _near_misses(page, binding, check, wanted, sorted(near, key=lambda figure: figure.span))
+    if suspects:
+        label, figure = suspects[0]
         evidence = f"{page.quote(label)} has {page.text[slice(*figure.span)]}, not {value}"
         return Verdict(False, evidence, place=page.place(figure.span))
     return Verdict(True, f"no value stands by {' or '.join(labels)}")

@@ -44,8 +44,7 @@ class Rules:
         locale = locale_of(brief.locale if brief else None)
         self.craft = Craft(capture, brief.prompt if brief else "", locale)
         self._page = PageText(capture, locale)
-        criteria = brief.criteria if brief else []
-        self._binding = Binding(self._page, [criterion.rule for criterion in criteria if criterion.rule])
+        self._binding = Binding(self._page, brief)
         self.controls = Controls(self._page)
 
     def decide(self, check: Check) -> Verdict:

@@ -53,6 +53,7 @@ class Ties:
             and page.is_kind(mention, kind)
             and not (mention.kind == "number" and _CODE_OR_YEAR.match(page.text, mention.span[0]))
         ]
+        self._buttons = {control.box for control in page.capture.controls if control.role == "button"}
         self._spans = [figure.span for figure in self._figures]
         self._spots: dict[Span, _Spot] = {}
         self._pairs: dict[Span, Span] = {}
@@ -89,6 +90,9 @@ class Ties:
             self._spots[span] = _Spot(page.line_around(span), clause_around(page, span), page.place(span))
         return self._spots[span]
 
+    def _button_at(self, span: Span) -> int | None:
+        return next((box for box in self._page.ancestors(self._page.run_at(span).box) if box in self._buttons), None)
+
     def _line_up(self, value: Span, label: Span) -> bool:
         """Whether they are in one column or one row."""
         a, b = self._spot(value).rect, self._spot(label).rect
@@ -119,6 +123,13 @@ class Ties:
             return 0
         on_its_line = self._spot(value).line == self._spot(label).line
         tie = self._on_one_line(value, label) if on_its_line else self._across_lines(value, label, is_name)
+        # A word on a button names an action, not the figures around the button.
+        if (
+            tie > PROSE
+            and not (is_name or on_its_line)
+            and self._button_at(label) not in (None, self._button_at(value))
+        ):
+            tie = PROSE
         if tie in (0, CAPTION):
             return tie
         others = [figure.span for figure in self.around(label) if figure.span != value]
@@ -141,12 +152,16 @@ class Ties:
         if (words := count(group)) > _RECORD_WORDS and not in_line:
             return 0
         heads = label[0] < value[0] and count((group[0], label[0])) <= PROSE_WORDS
-        alone = count(figure.clause) <= count(self._pair(value)) + 1
+        # An aside in brackets after a figure leaves it alone in its cell.
+        aside = page.text.find(" (", value[1], figure.clause[1])
+        alone = count(figure.clause if aside < 0 else (figure.clause[0], aside)) <= count(self._pair(value)) + 1
         is_record = is_name and words <= (_RECORD_WORDS if heads else _ROW_WORDS) and count(name.line) <= PROSE_WORDS
         if is_record and (rivals := self._rivals(group, value, label)):
             return CAPTION if alone and self._follows(value, label, rivals) else SAME_CARD
         if not in_line and words > _CARD_WORDS:
             return 0
+        if self._runs_on(value, label):
+            return CAPTION
         if self._rivals(name.clause, value, label):
             return LOOSE if words <= _BOX_WORDS else 0
         if count(name.line) > PROSE_WORDS:
@@ -168,6 +183,11 @@ class Ties:
         if is_name or not rivals or (in_line and alone):
             return SAME_CARD
         return LOOSE if heads else PROSE
+
+    def _runs_on(self, value: Span, label: Span) -> bool:
+        """Whether the value fills a line, and the label goes on in lower case on the next: "$8", "raised of $9"."""
+        is_next = value == self._spot(value).line and label[0] == value[1] + 1
+        return is_next and self._page.run_at(label).text.lstrip()[:1].islower()
 
     def _follows(self, value: Span, label: Span, rivals: list[Span]) -> bool:
         """Whether the value is on the line after the label's, and no rival is better placed."""

@@ -21,6 +21,7 @@ _RANGE = (
 _JOINS_RANGE = r"[\s°]{0,3}(?:[-~〜→]|to|and@to@and)\s?[-+]?"
 # On a page these may be a fraction or a version. As a whole value under a locale, they are a date.
 _SHORT_DATE = re.compile(r"\d\d[./]\d\d|\d\d?[./]\d\d?(?:\.|[./]\d\d)")
+_CALENDAR_UNIT = r"[ -](?:day|week|month|year)s?\b"
 _GOES_ON = re.compile(rf"[{LETTERS}][\d{LETTERS}]")
 _WORD_FOLLOWS = re.compile(rf" ?[{LETTERS}]|[^\W\d]")
 
@@ -132,6 +133,16 @@ class Values:
         # A table of amounts may name its currency once, and then write only 1,250.00.
         in_price_list = mention.step * 100 == 1 and kind in self._currencies
         return bool(in_price_list or kind in self._detached_units) and self._stands_alone(mention)
+
+    @cached_property
+    def _durations(self) -> set[int]:
+        return {offset for mention in self.mentions if mention.kind == "duration" for offset in range(*mention.span)}
+
+    def is_measured(self, span: Span) -> bool:
+        """Whether the number has a physical unit, or is part of a length of time."""
+        if span[0] in self._durations or is_measurement(self.text, span, self.locale):
+            return True
+        return bool(self.locale.pattern(_CALENDAR_UNIT).match(self.text, span[1]))
 
     def has_sign(self, mention: Mention, wanted: Mention) -> bool:
         """Whether the mention has the wanted sign. An unsigned value may be a deduction, unless it is a measurement."""

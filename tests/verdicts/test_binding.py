@@ -119,3 +119,21 @@ def test_a_derived_value_keeps_its_sign(rules, body, value, label, met):
 )
 def test_a_control_that_only_speaks_of_an_action_does_not_offer_it(rules, body):
     assert not rules(body).decide(Check(control="reply"))
+
+
+@pytest.mark.parametrize(("first", "second", "met"), [("$61,200", "$85,000", True), ("$85,000", "$61,200", False)])
+def test_a_caption_may_run_on_from_its_figure(rules, first, second, met):
+    assert rules(f"<div><h2>{first}</h2><p>raised toward a goal of {second}</div>").decide(RAISED).met is met
+
+
+def test_a_word_on_a_button_is_no_caption(rules):
+    page = tiles(("In the kitty", "$61,200")) + "<div style='margin-top:300px'><{0}>Raised</{0}><h2>$50</h2></div>"
+    assert rules(page.format("button")).decide(RAISED)
+    assert not rules(page.format("p")).decide(RAISED)
+
+
+@pytest.mark.parametrize(("other", "met"), [("30 days", True), ("30", False)])
+def test_a_measurement_does_not_stand_in_for_a_count(render, other, met):
+    brief = Brief("appeal", "appeal", "dashboard", "So far 136 people have given.", BRIEF.criteria)
+    page = render(f"<!doctype html>{tiles(('Our friends', '136'), ('Donor', other))}").capture
+    assert Rules(page, brief).decide(DONORS).met is met

@@ -174,3 +174,54 @@ def test_words_on_a_picture_need_ink(decide, style, met):
     picture = "<svg width=400 height=200 style='position:absolute'><circle r=500 /></svg>"
     title = f"<h1 style='position:relative;width:300px;color:transparent;{style}'>Salt Road</h1>"
     assert decide(picture + title, shows="Salt Road").met is met
+
+
+def radios(legend, *options):
+    choices = "".join(f"<label><input type=radio name=r>{option}</label>" for option in options)
+    return f"<fieldset><legend>{legend}</legend>{choices}</fieldset>"
+
+
+@pytest.mark.parametrize(
+    ("body", "met"),
+    [
+        (radios("Delivery", "Post", "Courier"), True),
+        (radios("Delivery") + radios("Payment", "Card", "Cash"), False),
+        ("<p>Hi<p>Delivery</p><div role=group aria-label=Speed><button>Slow</button><button>Fast</button></div>", True),
+        ("<p>Hi<p>Delivery</p><label><input type=checkbox>Cover the card fee</label>", False),
+        ("<p>Hi<p>Delivery</p><input placeholder='Any day that suits you'>", True),
+        ("<p>Hi<p>Delivery</p><label>Coupon <input></label>", False),
+        ("<div><h3>Delivery</h3><label>From <input></label></div>", True),
+        ("<div><h3>Delivery</h3><label>Why you are cancelling <input></label></div>", False),
+    ],
+)
+def test_a_label_does_not_rename_a_field_that_has_another(decide, body, met):
+    assert decide(body, field="delivery").met is met
+
+
+def test_a_clickable_row_is_named_by_its_title(decide):
+    row = "<tr onclick=''><td>Trail Shoe<td>270 left in four shops<td>Order today"
+    assert decide(f"<table>{row * 6}</table>", control="shoe")
+    assert not decide(f"<table>{row * 6}</table>", control="order")
+
+
+@pytest.mark.parametrize(("beside", "met"), [("", True), ("<button>−</button>", False)])
+def test_the_plus_of_a_stepper_adds_nothing(decide, beside, met):
+    assert decide(f"<div>{beside}<button title=More>+</button></div>", control="add").met is met
+
+
+def test_a_typed_message_does_not_name_its_box(decide):
+    message = "We are sorry that the wait for Housing is now up to an hour, and thank you for your patience"
+    assert not decide(f"<textarea aria-label=Notice cols=120>{message}</textarea>", control="housing")
+
+
+@pytest.mark.parametrize(("pay", "met"), [("$989", True), ("", True), ("$919", False)])
+def test_a_wrong_derived_value_is_found_by_its_row_and_column(decide, pay, met):
+    rows = [("Ana Tupou", "$410"), ("Sione Fifita", "$350"), ("Mateo Quispe", pay)]
+    cells = "".join(f"<tr><td>{name}<td>Picker<td>$21.50<td>{amount}" for name, amount in rows)
+    table = f"<table cellpadding=12><tr><th>Name<th>Role<th>Rate<th>Pay{cells}</table>"
+    assert decide(table, derived="$989", by="gross pay", about="Quispe").met is met
+
+
+def test_what_is_raised_is_not_what_is_left_to_raise(decide):
+    assert decide("<p>Raised: $5,000", derived="$5,400", by="left to raise")
+    assert not decide("<p>Left to raise: $5,000", derived="$5,400", by="left to raise")
