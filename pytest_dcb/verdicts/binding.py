@@ -26,13 +26,13 @@ _SYNONYM, _HINT = 0.35, 0.3
 """What a label after the first counts, and a word that only suggests a derived value."""
 _SURE = 2
 """A figure that its labels hold this strongly is in its place, and no other figure counts for more against it."""
-_MARGIN, _FIRMNESS, _BENEFIT = 1.25, 0.25, 0.38
+_MARGIN, _FIRMNESS, _BENEFIT = 1.15, 0.25, 0.38
 """The evidence against a figure must outweigh these shares of its labels' hold and of their firmest tie, and the
 benefit of the doubt."""
 _IN_PASSING, _WRONG_UNIT, _PROMINENCE = 0.3, 0.35, 0.15
 _AT_HOME, _DISPLACED, _PULL = 0.3, 0.5, 1.2
 """What the other figures of the brief count. See `_doubt`."""
-_CLEAR_LEAD = 0.8
+_CLEAR_LEAD = 0.6
 _SMALL_PRINT_PX, _SMALL_PRINT_SHARE = 12, 0.8
 _FILLER = frozenset("a an and at by for in of on or over per than the this to with your".split())
 _SHARE_OF = r"% (?:of@of) (?:the )?\Z"

@@ -22,6 +22,7 @@ _TITLE_WORDS = 5
 _SHORT_LABEL_WORDS = 3
 _LIST_ROWS = 5
 _CLOSE_PX = 32
+_CHIP_SET_WORDS = 20
 _CAPTION_WORDS = 40
 _SECTION_WORDS = 120
 _NOT_OFFERED = r"\b(?:no|if|without|awaiting|needs?@denial) \Z"
@@ -248,7 +249,9 @@ class Controls:
         if not close and page.words.count(group) > reach:
             return False
         is_unnamed = control.role in _FIELDS and not (control.names or control.group)
-        if heads or (is_unnamed and (is_title or control.role != "choice")):
+        # The buttons on a card with much else in it are its actions, not options of its title.
+        is_headed = heads and (control.role in _FIELDS or page.words.count(group) <= _CHIP_SET_WORDS)
+        if is_headed or (is_unnamed and (is_title or control.role != "choice")):
             return True
         # Words that happen to be near do not rename what has a name: they must lead straight to it.
         leads = any(line[1] <= start <= line[1] + 1 for start, _ in holders)

@@ -225,3 +225,9 @@ def test_a_wrong_derived_value_is_found_by_its_row_and_column(decide, pay, met):
 def test_what_is_raised_is_not_what_is_left_to_raise(decide):
     assert decide("<p>Raised: $5,000", derived="$5,400", by="left to raise")
     assert not decide("<p>Left to raise: $5,000", derived="$5,400", by="left to raise")
+
+
+@pytest.mark.parametrize(("text", "met"), [("Pick one.", True), ("We bring it to your door. " * 5, False)])
+def test_the_actions_on_a_card_are_not_options_of_its_title(decide, text, met):
+    card = f"<div><h3>Delivery</h3><p>{text}</p><button>Save</button><button>Share</button></div>"
+    assert decide(card, field="delivery").met is met
