@@ -6,7 +6,7 @@ A design may word a label its own way, so a figure is never misplaced just becau
 import re
 from bisect import bisect
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import log2
 from statistics import median
 from typing import NamedTuple
@@ -64,6 +64,12 @@ def hints_of(check: Check, locale: Locale) -> list[str]:
     words = [token for token in tokens if not _NO_WORD.match(token) and token not in filler]
     # "Month" and "monthly" find the same places, which count once.
     return list({locale.phrase(word).stems.text: word for word in words + listed(check.about)}.values())
+
+
+@lru_cache(maxsize=256)
+def _values_in(text: str, locale: Locale) -> Values:
+    """A brief is read once for all of its designs."""
+    return Values(fold(text), locale)
 
 
 class _Subject(NamedTuple):
@@ -262,7 +268,7 @@ class Binding:
     @cached_property
     def _said(self) -> Values:
         texts = [self._brief.prompt, *(criterion.text for criterion in self._brief.criteria)] if self._brief else []
-        return Values(fold("\n".join(texts)), self._page.locale)
+        return _values_in("\n".join(texts), self._page.locale)
 
     def _prominence(self, subject: _Subject, other: Span) -> float:
         """From -1 if the other figure is in print half as large as the subject's, to 1 if it is twice as large."""
