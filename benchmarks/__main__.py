@@ -2,10 +2,12 @@
 
 import argparse
 import re
+import shutil
 import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 from benchmarks.timing import (
     COMMAND,
@@ -14,10 +16,12 @@ from benchmarks.timing import (
     corpus_suite,
     enlarged_suite,
     paper_scale_models,
+    seconds_to_output,
     side_by_side,
     timed,
     write,
 )
+from pytest_dcb.sources.folder import EXAMPLES
 
 
 def cold(args, scratch):
@@ -54,6 +58,22 @@ def cached(args, scratch):
     yield f"{cases} cases: {ours.seconds:.1f} s and {ours.megabytes:.0f} MB; empty {empty.seconds:.1f} s"
     yield f"ratio {ours.seconds / empty.seconds:.2f}x"
     yield from fast_and_literal(scratch / "run.dcb")
+
+
+def first(args, scratch):
+    """The time until the first case of a one-task run reports: the median of seven."""
+    pytest = [*PYTEST, "--dcb-model=dir:designs", "--dcb-tasks=1"]
+    shutil.copytree(EXAMPLES / "quick", scratch / "designs")
+    page, rounds = scratch / "designs/litigation-budget.html", []
+    for store in range(7):
+        command = [*pytest, f"--dcb-store={store}"]
+        empty, full = seconds_to_output(command, scratch), seconds_to_output(command, scratch)
+        write(page, f"{page.read_text('utf-8')} ")
+        rounds.append((empty, full, seconds_to_output(command, scratch)))
+    for name, seconds in zip(
+        ("an empty store", "a full store", "a changed design"), zip(*rounds, strict=True), strict=True
+    ):
+        yield f"with {name}: {median(seconds):.2f} s ({min(seconds):.2f} to {max(seconds):.2f})"
 
 
 def unrelated(args, scratch):
@@ -107,7 +127,7 @@ def commands(args, scratch):
 
 
 def main():
-    parts = {part.__name__: part for part in (cold, cached, unrelated, growth, commands)}
+    parts = {part.__name__: part for part in (cold, cached, first, unrelated, growth, commands)}
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)} (default: all)")
     parser.add_argument("--corpus", type=Path, help="for `cold`: a folder of <model>/<prompt>.html")

@@ -31,6 +31,16 @@ def timed(command, cwd):
     return Timing(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
+def seconds_to_output(command, cwd):
+    start = time.perf_counter()
+    with subprocess.Popen(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        first, seconds = process.stdout.read(1), time.perf_counter() - start
+        rest = process.stdout.read()
+    if process.returncode:
+        sys.exit(f"{command[:6]} failed:\n{(first + rest).decode()[-3000:]}")
+    return seconds
+
+
 def side_by_side(commands, cwd, rounds):
     """The median of each, with the rounds interleaved so that drift falls on all alike."""
     timings = [[timed(command, cwd) for command in commands] for _ in range(rounds)]

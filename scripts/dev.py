@@ -47,6 +47,8 @@ def set_up() -> None:
             "-e",
             ".",
         )
+        # An editable install is not compiled, and PYTHONDONTWRITEBYTECODE would keep it so.
+        run("python", "-m", "compileall", "-q", "pytest_dcb")
         stamp.write_text(wanted)
 
 

@@ -56,10 +56,11 @@ class Chromium:
         self._driver: asyncio.Future[Playwright] | None = None
         self._browser: Browser | None = None
         self._starting = asyncio.Lock()
+        self._opening_ahead = asyncio.Lock()
         self._after_a_crash = asyncio.Lock()
         self._slots = asyncio.Semaphore(default_tabs())
         self._idle: list[Tab] = []
-        self.sandboxed = False
+        self.sandboxed = self._owes_warning = False
 
     async def close(self) -> None:
         async with self._starting:
@@ -96,6 +97,12 @@ class Chromium:
             await self._require_a_sound_machine()
             raise BrokenDesignError(fault)
 
+    async def open_idle_tab(self) -> None:
+        """Gets a tab ready for the first page."""
+        async with self._opening_ahead:
+            tab = await self._new_tab(DEFAULT_DISPLAY)
+            self._idle.append(tab)
+
     async def browser(self) -> Browser:
         async with self._starting:
             if self._browser is None or not self._browser.is_connected():
@@ -121,20 +128,17 @@ class Chromium:
             except Error as error:
                 failure = error.message
             else:
-                self.sandboxed = sandbox
-                if not (sandbox or is_root):
-                    logger.warning(
-                        "pages run without Chromium's sandbox, which this system denies. %s", NO_SANDBOX_REMEDY
-                    )
+                self.sandboxed, self._owes_warning = sandbox, not (sandbox or is_root)
                 return browser
         raise FatalError(f"{self._executable} does not start: {failure}\nGet one with: pytest-dcb install-browser")
 
     async def _tab_for(self, display: Display) -> Tab:
         """An idle tab with that display, or else a new one."""
-        for tab in reversed(self._idle):
-            if tab.display == display:
-                self._idle.remove(tab)
-                return tab
+        async with self._opening_ahead:
+            for tab in reversed(self._idle):
+                if tab.display == display:
+                    self._idle.remove(tab)
+                    return tab
         if len(self._idle) >= 2 * default_tabs():
             await self._idle.pop(0).close()
         return await self._new_tab(display)
@@ -151,6 +155,10 @@ class Chromium:
         return await Tab.open(await self.browser(), profile)
 
     async def _attempt(self, work: Callable[[Tab], Awaitable[T]], tab: Tab, seconds: float) -> T:
+        # Not at the launch, which may come before anything shows warnings.
+        if self._owes_warning:
+            self._owes_warning = False
+            logger.warning("pages run without Chromium's sandbox, which this system denies. %s", NO_SANDBOX_REMEDY)
         try:
             async with asyncio.timeout(seconds):
                 result = await work(tab)

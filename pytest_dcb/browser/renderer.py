@@ -126,6 +126,11 @@ class Renderer:
         return self._chromium
 
     @property
+    def has_captures(self) -> bool:
+        """Whether the store holds any."""
+        return self.store.path("captures", "").is_dir()
+
+    @property
     def allows_cdns(self) -> bool:
         return self._allowed.has_cdns
 

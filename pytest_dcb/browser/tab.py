@@ -14,7 +14,6 @@ from playwright.async_api import Error
 from pytest_dcb.browser.capture import Capture
 from pytest_dcb.browser.links import linked_page
 from pytest_dcb.browser.network import PROBE_URL, Reply, Router
-from pytest_dcb.browser.obscured import find_obscured
 from pytest_dcb.browser.profile import RenderProfile
 from pytest_dcb.browser.scripts import FIX_ZOOM, MEASURE, MEASURE_IN_PLACE, MEASURE_VIEW, SETTLE
 from pytest_dcb.browser.views import View, add_views
@@ -193,6 +192,8 @@ class Tab:
         """Unrolls the page's scroll areas, and leaves them so."""
         capture = await self._measure(MEASURE)
         if capture.probed:
+            from pytest_dcb.browser.obscured import find_obscured  # Slow to import.
+
             capture.obscured = await find_obscured(self, capture)
         return capture
 

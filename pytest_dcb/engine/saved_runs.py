@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from pytest_dcb.code_version import code_version
 from pytest_dcb.engine.baseline import baseline_reevaluation, with_baseline
 from pytest_dcb.engine.plan import Plan
 from pytest_dcb.engine.progress import Progress
@@ -14,7 +13,7 @@ from pytest_dcb.engine.setup import RunSetup, set_up_run
 from pytest_dcb.errors import IncompleteError, UsageError
 from pytest_dcb.run import Run
 from pytest_dcb.scores.gate import Gate
-from pytest_dcb.similarity.scorer import SHIPPED_MAPS, encoder_of
+from pytest_dcb.similarity.scorer import encoder_of
 
 
 def complete(setup: RunSetup, reevaluations: Sequence[Reevaluation]) -> None:
@@ -35,16 +34,12 @@ def _set_up_like(run: Run, settings: Settings) -> RunSetup:
     """With the run's encoder and judge, unless the settings name their own."""
     encoder, judge = settings.encoder or encoder_of(run.scorer), settings.judge or run.judge
     need = "the runs were not evaluated alike, so their designs must be evaluated again"
-    no_map = UsageError(f"{need}. Name the map of the scorer {run.scorer} with --encoder=FILE.")
-    if not settings.encoder and encoder not in SHIPPED_MAPS:
-        raise no_map
+    if not encoder:
+        raise UsageError(f"{need}. Name the map of the scorer {run.scorer} with --encoder=FILE.")
     # A judge with its own parameters has their digest after its name.
     if not settings.judge and judge and " " in judge:
         raise UsageError(f"{need}. Name the variant of the judge {judge} with --judge=NAME.")
-    setup = set_up_run(replace(settings, encoder=encoder, judge=judge, judge_all=run.judge_all))
-    if not settings.encoder and run.rules == code_version() and setup.evaluator.scorer.name != run.scorer:
-        raise no_map
-    return setup
+    return set_up_run(replace(settings, encoder=encoder, judge=judge, judge_all=run.judge_all))
 
 
 def _never_paying(reevaluation: Reevaluation) -> Callable[[], None]:

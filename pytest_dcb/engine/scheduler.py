@@ -27,13 +27,14 @@ class Scheduler:
         progress: Progress,
         on_result: Callable[[DesignResult], None] = lambda _: None,
         on_end: Callable[[str], None] = lambda fatal: None,
+        loop: BackgroundLoop | None = None,
     ) -> None:
         self._setup, self._plan, self._jobs, self._progress = setup, plan, plan.jobs, progress
         self._on_result, self._on_end = on_result, on_end
         self._results: dict[DesignKey, Future[DesignResult]] = {job.key: Future() for job in plan.jobs}
         self._approved: Future[None] = Future()
         self._ended: Future[None] = Future()
-        self._loop = BackgroundLoop("dcb-scheduler")
+        self._loop = loop or BackgroundLoop("dcb-scheduler")
         self.runner = Runner(setup, len(plan.jobs))
         self.estimate = CostEstimate(setup)
         self._batcher = setup.evaluator.client.batcher

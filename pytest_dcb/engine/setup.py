@@ -5,6 +5,7 @@ from functools import partial
 
 from pytest_dcb.browser.hosts import hosts_to_allow
 from pytest_dcb.browser.profile import BrowserOptions
+from pytest_dcb.browser.renderer import Renderer
 from pytest_dcb.design import Design
 from pytest_dcb.engine.settings import Settings
 from pytest_dcb.errors import IncompleteError, UsageError
@@ -37,10 +38,11 @@ class RunSetup:
         return {model.name: model.source for model in self.models if isinstance(model.source, GeneratedSource)}
 
 
-def _evaluator_for(settings: Settings) -> Evaluator:
+def _evaluator_for(settings: Settings, renderer: Renderer | None) -> Evaluator:
     evaluator = Evaluator(
         Store(settings.store),
-        BrowserOptions(
+        renderer
+        or BrowserOptions(
             settings.browser, hosts_to_allow(settings.allow_host, settings.allow_cdns), settings.page_timeout
         ),
         encoder=settings.encoder,
@@ -78,9 +80,11 @@ def _chosen_briefs(suite: Suite, settings: Settings) -> list[Brief]:
     return [brief for task in tasks for brief in task]
 
 
-def set_up_run(settings: Settings, hook: SourceHook = lambda kind, name: None) -> RunSetup:
+def set_up_run(
+    settings: Settings, hook: SourceHook = lambda kind, name: None, renderer: Renderer | None = None
+) -> RunSetup:
     """Raises `UsageError`. It needs no browser and no key, so collecting works without them."""
-    suite, evaluator = load_suite(settings.suite), _evaluator_for(settings)
+    suite, evaluator = load_suite(settings.suite), _evaluator_for(settings, renderer)
     context = GenerationContext(
         evaluator.store,
         evaluator.client,

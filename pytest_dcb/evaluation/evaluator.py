@@ -52,7 +52,7 @@ class _Analysis(Struct):
 
 @cache
 def _import_solver_in_background() -> None:
-    """Matching will need it, and its slow import can pass while the browser starts."""
+    """Matching will need it, and its slow import can pass while the browser works."""
     threading.Thread(target=import_module, args=["scipy.optimize"]).start()
 
 
@@ -62,14 +62,15 @@ class Evaluator:
     def __init__(
         self,
         store: Store,
-        browser: BrowserOptions | None = None,
+        browser: BrowserOptions | Renderer | None = None,
         *,
         encoder: str | None = None,
         judge: Endpoint | None = None,
         judge_all: bool = False,
         client: Client | None = None,
     ) -> None:
-        self.store, self.client, self.renderer = store, client or Client(), Renderer(store, browser)
+        self.store, self.client = store, client or Client()
+        self.renderer = browser if isinstance(browser, Renderer) else Renderer(store, browser)
         self.judge = Judge(judge, self.client, store) if judge else None
         self.screenshots: Literal["none", "half", "full"] = "none"
         """Whether to leave a screenshot of every design in the store, for a report."""
@@ -187,8 +188,6 @@ class Evaluator:
     ) -> Evaluation:
         identity, judged = self.renderer.identify(design, display), bool(self.judge and brief and criteria)
         if not (analysis := self._stored_analysis(identity.capture_key, brief)):
-            # Once Playwright's import is done, or the two would take turns and delay the browser.
-            asyncio.get_running_loop().call_soon(_import_solver_in_background)
             rendering = await self._render(design, display, judged=judged)
             rendering.require_scorable()
             identity = rendering.identity or identity
@@ -197,6 +196,8 @@ class Evaluator:
                 if self.scorer.paid:
                     return self._awaiting_encoder(rendering, analysis, identity, brief, criteria)
                 await self._sign(rendering, analysis, brief)
+            # Not sooner, or it would delay the first result.
+            asyncio.get_running_loop().call_later(0.1, _import_solver_in_background)
         if analysis.broken:
             evaluation = self.failure(BrokenDesignError(analysis.broken), criteria, identity.design)
             # It did render, so the report can show what is wrong with it.

@@ -29,6 +29,9 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("help") or config.getoption("version"):
         return
     if config.getoption("dcb_model"):
+        from pytest_dcb.plugin.plain_imports import import_without_rewriting
+
+        import_without_rewriting()
         from pytest_dcb.plugin.registration import register_role
 
         register_role(config)

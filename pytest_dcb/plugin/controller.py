@@ -19,8 +19,8 @@ from pytest_dcb.engine.setup import set_up_run
 from pytest_dcb.errors import UsageError
 from pytest_dcb.plugin.cases import CaseConfig
 from pytest_dcb.plugin.channel import ResultChannel
+from pytest_dcb.plugin.early_browser import EarlyBrowser
 from pytest_dcb.plugin.junit import add_junit_case
-from pytest_dcb.plugin.options import chosen_options
 from pytest_dcb.plugin.termination import Termination
 from pytest_dcb.plugin.usage_errors import as_usage_error
 from pytest_dcb.report.blocks import Block, Heading, Line, terminal_lines
@@ -30,23 +30,20 @@ from pytest_dcb.report.sensitivity import sensitivity_blocks
 from pytest_dcb.report.summary import TITLE, summary_of
 from pytest_dcb.run import DesignKey, DesignResult
 from pytest_dcb.run.provenance import stamp
-from pytest_dcb.store import DEFAULT_STORE
 
 _MARKUP = {"plain": {}, "good": {"green": True}, "bad": {"red": True}, "warning": {"yellow": True}}
 
 
 class Controller:
-    def __init__(self, config: pytest.Config) -> None:
-        self._config = config
+    def __init__(self, config: pytest.Config, options: dict[str, Any], browser: EarlyBrowser) -> None:
+        self._config, self._loop = config, browser.loop
         # Lets go of an earlier run in this process. Doing so as that run ended would have slowed pytest's exit.
         gc.unfreeze()
-        cwd = config.invocation_params.dir
-        project = config.inipath.parent if config.inipath else cwd
-        settings = Settings(
-            **{"project": project, "cwd": cwd, "store": project / DEFAULT_STORE, **chosen_options(config)}
-        )
+        settings = Settings(**options)
         self._setup = setup = set_up_run(
-            settings, lambda kind, name: config.hook.pytest_dcb_source(config=config, kind=kind, name=name)
+            settings,
+            lambda kind, name: config.hook.pytest_dcb_source(config=config, kind=kind, name=name),
+            browser.renderer,
         )
         if settings.dry_run:
             # There is nothing for xdist's workers to do.
@@ -58,13 +55,13 @@ class Controller:
         self.case_config = CaseConfig(
             run_id=uuid.uuid4().hex,
             store=str(settings.store),
-            cwd=str(cwd),
+            cwd=str(settings.cwd),
             models=[model.name for model in setup.models],
             briefs=setup.briefs,
             samples=settings.samples,
             judged=setup.evaluator.judge is not None,
             gated=bool(setup.gate),
-            project=str(project),
+            project=str(settings.project),
             hosted=[model.name for model in setup.models if model.source.hosted],
             snapshot=settings.snapshot,
             snapshot_threshold=settings.snapshot_threshold,
@@ -91,10 +88,10 @@ class Controller:
         plan = plan_run(self._setup, selection)
         progress = Progress(len(plan.jobs), "designs", self._stderr)
         if channel := self._channel:
-            scheduler = Scheduler(self._setup, plan, progress, channel.post, channel.close)
+            scheduler = Scheduler(self._setup, plan, progress, channel.post, channel.close, loop=self._loop)
             channel.open()
         else:
-            scheduler = Scheduler(self._setup, plan, progress)
+            scheduler = Scheduler(self._setup, plan, progress, loop=self._loop)
         self._termination.install()
         # Modules and collected cases live for the whole run, and searching them for garbage takes a tenth of our time.
         gc.freeze()

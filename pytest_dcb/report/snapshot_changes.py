@@ -54,8 +54,7 @@ def changes_between(old: Snapshot, new: Snapshot) -> Changes:
     if before.scorer != after.scorer:
         raise UsageError(
             f"The snapshot is of the scorer {before.scorer}, and this run's is {after.scorer}. "
-            f"To check the design against it, add --dcb-encoder={encoder_of(before.scorer)} "
-            "(or the map's file, if you trained one). "
+            f"To check the design against it, add --dcb-encoder={encoder_of(before.scorer) or 'FILE with its map'}. "
             "To change scorer, run with --snapshot-update on designs that you trust."
         )
     if before.viewport != after.viewport:

@@ -54,10 +54,9 @@ def _name_of(trained: TrainedMap) -> str:
     return f"{trained.spec}@{key_of(trained)[:8]}"
 
 
-def encoder_of(scorer: str) -> str:
-    """The `--dcb-encoder` that gives the scorer of this name. For a map of the user's own, its kind of encoder."""
-    shipped = (spec for spec, path in SHIPPED_MAPS.items() if _name_of(read_map(path)) == scorer)
-    return next(shipped, scorer.partition("@")[0])
+def encoder_of(scorer: str) -> str | None:
+    """The `--dcb-encoder` that gives the scorer of this name, or None for a map of the user's own."""
+    return next((spec for spec, path in SHIPPED_MAPS.items() if _name_of(read_map(path)) == scorer), None)
 
 
 class Scorer:

@@ -60,3 +60,6 @@ def test_a_snapshot_of_the_first_scorer_keeps_its_threshold_and_names_its_encode
     assert default_threshold(OLD.signature) == 0.8
     with pytest.raises(UsageError, match="add --dcb-encoder=geometry "):
         changes_between(OLD, replace(OLD, signature=replace(OLD.signature, scorer="layout@1")))
+    own = replace(OLD, signature=replace(OLD.signature, scorer="layout@1"))
+    with pytest.raises(UsageError, match="add --dcb-encoder=FILE "):
+        changes_between(own, OLD)
