@@ -44,7 +44,7 @@ def test_a_run_that_is_refused_leaves_no_browser(project, launches):
 
 def test_the_package_is_not_rewritten_though_pytest_marks_it(project):
     project.write("conftest.py", "import pytest\npytest.register_assert_rewrite('pytest_dcb.engine', 'mine')")
-    project.write("mine.py", "")
+    project.write("mine.py", "assert 1")
     project.write(
         "test_own.py",
         "import mine, pytest_dcb.engine.plan\n"

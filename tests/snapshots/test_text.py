@@ -58,8 +58,6 @@ def test_names_never_share_a_file(names):
 
 def test_a_snapshot_of_the_first_scorer_keeps_its_threshold_and_names_its_encoder():
     assert default_threshold(OLD.signature) == 0.8
-    with pytest.raises(UsageError, match="add --dcb-encoder=geometry "):
-        changes_between(OLD, replace(OLD, signature=replace(OLD.signature, scorer="layout@1")))
-    own = replace(OLD, signature=replace(OLD.signature, scorer="layout@1"))
-    with pytest.raises(UsageError, match="add --dcb-encoder=FILE "):
-        changes_between(own, OLD)
+    for scorer, encoder in (("geometry@8c935285", "geometry"), ("layout@0wn", "FILE")):
+        with pytest.raises(UsageError, match=f"add --dcb-encoder={encoder} "):
+            changes_between(replace(OLD, signature=replace(OLD.signature, scorer=scorer)), OLD)
