@@ -199,13 +199,16 @@ class Gate:
         """A drop that the user tolerates is not failed by a default."""
         return self.max_drops.get(measure, max(DEFAULT_MAX_DROPS[measure], self.tolerance))
 
+    def level_of_each(self, tests: int) -> float:
+        """Bonferroni's split of the false-alarm rate over this many tests."""
+        return max(self.alpha / max(tests, 1), smallest_level())
+
     def test_against(self, baseline: Run, run: Run, distances: Distances, verdict: GateVerdict) -> None:
         """Add each model's comparison with the baseline to the verdict, with its failures and notes."""
         pairing = pair_models(run.in_role("subject"), baseline)
         compared = [PairedDesigns.of(baseline, earlier, run, model, distances) for earlier, model in pairing.pairs]
         expected = [_expected_measures(run, sides) for sides in compared]
-        # Bonferroni's split of the false-alarm rate.
-        level = max(self.alpha / max(sum(map(len, expected)), 1), smallest_level())
+        level = self.level_of_each(sum(map(len, expected)))
         if run.planned_tasks:
             level *= share_of_level(len(run.tasks), run.planned_tasks)
         interval_level = EARLY_INTERVAL_LEVEL if run.stopped_early else level

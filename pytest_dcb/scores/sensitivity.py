@@ -86,7 +86,7 @@ def sensitivities(planned: Run, gate: Gate, model: ModelInfo, spreads: Mapping[s
         steps["originality"] = 0
     if paired_tasks(planned):
         steps["creative_range"] = 0
-    level = gate.alpha / max(len(steps) * len(planned.in_role("subject")), 1)
+    level = gate.level_of_each(len(steps) * len(planned.in_role("subject")))
     scale = sqrt(1 / baseline.samples + 1 / planned.samples)
     return {
         measure: Sensitivity(scale * spreads[measure], level, gate.max_drop(measure), gate.tolerance, step)

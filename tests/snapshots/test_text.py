@@ -59,5 +59,5 @@ def test_names_never_share_a_file(names):
 def test_a_snapshot_of_the_first_scorer_keeps_its_threshold_and_names_its_encoder():
     assert default_threshold(OLD.signature) == 0.8
     for scorer, encoder in (("geometry@8c935285", "geometry"), ("layout@0wn", "FILE")):
-        with pytest.raises(UsageError, match=f"add --dcb-encoder={encoder} "):
+        with pytest.raises(UsageError, match=rf"add --dcb-encoder={encoder}\b"):
             changes_between(replace(OLD, signature=replace(OLD.signature, scorer=scorer)), OLD)
