@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from msgspec.structs import replace
-from playwright.async_api import Browser, Error, Playwright, async_playwright
+from playwright.async_api import Browser, Error, Playwright
 
+from pytest_dcb.browser.driver import start_driver, stop_driver
 from pytest_dcb.browser.network import Router
 from pytest_dcb.browser.profile import RenderProfile
 from pytest_dcb.browser.tab import ScriptError, Tab
@@ -56,11 +57,11 @@ class Chromium:
         self._driver: asyncio.Future[Playwright] | None = None
         self._browser: Browser | None = None
         self._starting = asyncio.Lock()
-        self._opening_ahead = asyncio.Lock()
+        self._opening = asyncio.Lock()
         self._after_a_crash = asyncio.Lock()
         self._slots = asyncio.Semaphore(default_tabs())
         self._idle: list[Tab] = []
-        self.sandboxed = self._owes_warning = False
+        self.sandboxed = False
 
     async def close(self) -> None:
         async with self._starting:
@@ -69,9 +70,7 @@ class Chromium:
     async def _stop(self) -> None:
         driver, self._driver, self._browser, self._idle = self._driver, None, None, []
         if driver:
-            # Stopping the driver ends the browser, and does not wait for a hung page. It fails if the driver has died.
-            with suppress(Exception):
-                await (await driver).stop()
+            await stop_driver(driver)
 
     async def use(self, work: Callable[[Tab], Awaitable[T]], display: Display = DEFAULT_DISPLAY) -> T:
         """Do some work on one page, within the time limit.
@@ -97,12 +96,6 @@ class Chromium:
             await self._require_a_sound_machine()
             raise BrokenDesignError(fault)
 
-    async def open_idle_tab(self) -> None:
-        """Gets a tab ready for the first page."""
-        async with self._opening_ahead:
-            tab = await self._new_tab(DEFAULT_DISPLAY)
-            self._idle.append(tab)
-
     async def browser(self) -> Browser:
         async with self._starting:
             if self._browser is None or not self._browser.is_connected():
@@ -113,7 +106,7 @@ class Chromium:
     async def _launch(self) -> Browser:
         logger.info("starting %s", self._executable)
         # Shielded, so that a driver whose start is cancelled can still be stopped.
-        self._driver = self._driver or asyncio.ensure_future(async_playwright().start())
+        self._driver = self._driver or start_driver()
         playwright = await asyncio.shield(self._driver)
         # The sandbox cannot run as root, nor where user namespaces are forbidden, as in many containers.
         is_root = hasattr(os, "geteuid") and os.geteuid() == 0
@@ -128,20 +121,25 @@ class Chromium:
             except Error as error:
                 failure = error.message
             else:
-                self.sandboxed, self._owes_warning = sandbox, not (sandbox or is_root)
+                self.sandboxed = sandbox
+                if not (sandbox or is_root):
+                    logger.warning(
+                        "pages run without Chromium's sandbox, which this system denies. %s", NO_SANDBOX_REMEDY
+                    )
                 return browser
         raise FatalError(f"{self._executable} does not start: {failure}\nGet one with: pytest-dcb install-browser")
 
     async def _tab_for(self, display: Display) -> Tab:
         """An idle tab with that display, or else a new one."""
-        async with self._opening_ahead:
-            for tab in reversed(self._idle):
-                if tab.display == display:
-                    self._idle.remove(tab)
-                    return tab
+        for tab in reversed(self._idle):
+            if tab.display == display:
+                self._idle.remove(tab)
+                return tab
         if len(self._idle) >= 2 * default_tabs():
             await self._idle.pop(0).close()
-        return await self._new_tab(display)
+        # One at a time, so that the first page does not wait for the other tabs to open.
+        async with self._opening:
+            return await self._new_tab(display)
 
     async def _new_tab(self, display: Display) -> Tab:
         browser, profile = await self.browser(), replace(self._profile, display=display)
@@ -155,10 +153,6 @@ class Chromium:
         return await Tab.open(await self.browser(), profile)
 
     async def _attempt(self, work: Callable[[Tab], Awaitable[T]], tab: Tab, seconds: float) -> T:
-        # Not at the launch, which may come before anything shows warnings.
-        if self._owes_warning:
-            self._owes_warning = False
-            logger.warning("pages run without Chromium's sandbox, which this system denies. %s", NO_SANDBOX_REMEDY)
         try:
             async with asyncio.timeout(seconds):
                 result = await work(tab)

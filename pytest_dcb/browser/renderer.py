@@ -126,11 +126,6 @@ class Renderer:
         return self._chromium
 
     @property
-    def has_captures(self) -> bool:
-        """Whether the store holds any."""
-        return self.store.path("captures", "").is_dir()
-
-    @property
     def allows_cdns(self) -> bool:
         return self._allowed.has_cdns
 

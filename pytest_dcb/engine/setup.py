@@ -5,7 +5,6 @@ from functools import partial
 
 from pytest_dcb.browser.hosts import hosts_to_allow
 from pytest_dcb.browser.profile import BrowserOptions
-from pytest_dcb.browser.renderer import Renderer
 from pytest_dcb.design import Design
 from pytest_dcb.engine.settings import Settings
 from pytest_dcb.errors import IncompleteError, UsageError
@@ -38,11 +37,10 @@ class RunSetup:
         return {model.name: model.source for model in self.models if isinstance(model.source, GeneratedSource)}
 
 
-def _evaluator_for(settings: Settings, renderer: Renderer | None) -> Evaluator:
+def _evaluator_for(settings: Settings) -> Evaluator:
     evaluator = Evaluator(
         Store(settings.store),
-        renderer
-        or BrowserOptions(
+        BrowserOptions(
             settings.browser, hosts_to_allow(settings.allow_host, settings.allow_cdns), settings.page_timeout
         ),
         encoder=settings.encoder,
@@ -80,11 +78,9 @@ def _chosen_briefs(suite: Suite, settings: Settings) -> list[Brief]:
     return [brief for task in tasks for brief in task]
 
 
-def set_up_run(
-    settings: Settings, hook: SourceHook = lambda kind, name: None, renderer: Renderer | None = None
-) -> RunSetup:
+def set_up_run(settings: Settings, hook: SourceHook = lambda kind, name: None) -> RunSetup:
     """Raises `UsageError`. It needs no browser and no key, so collecting works without them."""
-    suite, evaluator = load_suite(settings.suite), _evaluator_for(settings, renderer)
+    suite, evaluator = load_suite(settings.suite), _evaluator_for(settings)
     context = GenerationContext(
         evaluator.store,
         evaluator.client,

@@ -62,15 +62,14 @@ class Evaluator:
     def __init__(
         self,
         store: Store,
-        browser: BrowserOptions | Renderer | None = None,
+        browser: BrowserOptions | None = None,
         *,
         encoder: str | None = None,
         judge: Endpoint | None = None,
         judge_all: bool = False,
         client: Client | None = None,
     ) -> None:
-        self.store, self.client = store, client or Client()
-        self.renderer = browser if isinstance(browser, Renderer) else Renderer(store, browser)
+        self.store, self.client, self.renderer = store, client or Client(), Renderer(store, browser)
         self.judge = Judge(judge, self.client, store) if judge else None
         self.screenshots: Literal["none", "half", "full"] = "none"
         """Whether to leave a screenshot of every design in the store, for a report."""

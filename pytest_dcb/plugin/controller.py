@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 import pytest
 
+from pytest_dcb.concurrency import BackgroundLoop
 from pytest_dcb.engine.assembly import assemble
 from pytest_dcb.engine.jobs import Selection
 from pytest_dcb.engine.plan import Plan, ideal_run, plan_run
@@ -19,7 +20,6 @@ from pytest_dcb.engine.setup import set_up_run
 from pytest_dcb.errors import UsageError
 from pytest_dcb.plugin.cases import CaseConfig
 from pytest_dcb.plugin.channel import ResultChannel
-from pytest_dcb.plugin.early_browser import EarlyBrowser
 from pytest_dcb.plugin.junit import add_junit_case
 from pytest_dcb.plugin.termination import Termination
 from pytest_dcb.plugin.usage_errors import as_usage_error
@@ -35,15 +35,13 @@ _MARKUP = {"plain": {}, "good": {"green": True}, "bad": {"red": True}, "warning"
 
 
 class Controller:
-    def __init__(self, config: pytest.Config, options: dict[str, Any], browser: EarlyBrowser) -> None:
-        self._config, self._loop = config, browser.loop
+    def __init__(self, config: pytest.Config, options: dict[str, Any], loop: BackgroundLoop) -> None:
+        self._config, self._loop = config, loop
         # Lets go of an earlier run in this process. Doing so as that run ended would have slowed pytest's exit.
         gc.unfreeze()
         settings = Settings(**options)
         self._setup = setup = set_up_run(
-            settings,
-            lambda kind, name: config.hook.pytest_dcb_source(config=config, kind=kind, name=name),
-            browser.renderer,
+            settings, lambda kind, name: config.hook.pytest_dcb_source(config=config, kind=kind, name=name)
         )
         if settings.dry_run:
             # There is nothing for xdist's workers to do.

@@ -1,6 +1,6 @@
 """Registers the plugin's parts: all of them in the controlling process, and only `Cases` in an xdist worker.
 
-The slow imports come last, so that the browser can start meanwhile.
+The slow imports come last, so that Playwright's driver can start meanwhile.
 """
 
 from pathlib import Path
@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 import pytest
 
+from pytest_dcb.concurrency import BackgroundLoop
 from pytest_dcb.plugin.options import chosen_options
 from pytest_dcb.plugin.usage_errors import as_usage_error, require_own_settings
 from pytest_dcb.store import DEFAULT_STORE, Store
@@ -23,19 +24,24 @@ def _register_worker(config: pytest.Config, sent: bytes) -> None:
 
 
 def _register_controller(config: pytest.Config) -> None:
-    from pytest_dcb.plugin.early_browser import early_browser
-
     require_own_settings(config)
     cwd = config.invocation_params.dir
     project = config.inipath.parent if config.inipath else cwd
     options = {"project": project, "cwd": cwd, "store": project / DEFAULT_STORE, **chosen_options(config)}
-    browser = early_browser(config, options)
+    loop = BackgroundLoop("dcb-scheduler")
+    config.add_cleanup(loop.close)
+    runs_nothing = config.option.collectonly or config.option.setupplan or options.get("dry_run")
+    # With no capture in the store, the run is sure to need the browser.
+    if not (runs_nothing or Store(options["store"]).path("captures", "").is_dir()):
+        from pytest_dcb.browser.driver import keep_spare_driver
+
+        loop.submit(keep_spare_driver())
 
     from pytest_dcb.plugin import junit
     from pytest_dcb.plugin.cases import Cases
     from pytest_dcb.plugin.controller import Controller
 
-    controller = Controller(config, options, browser)
+    controller = Controller(config, options, loop)
     config.pluginmanager.register(controller, "dcb-controller")
     config.pluginmanager.register(junit, "dcb-junit")
     cases = Cases(config, controller.case_config, controller.select, controller.result)

@@ -1,11 +1,12 @@
 """What the plugin does to start sooner."""
 
+from pathlib import Path
+
+import playwright
 import psutil
 import pytest
 
-from pytest_dcb.browser.executable import find_chromium
-
-AWAIT_BROWSER = """
+AWAIT_DRIVER = """
 import pathlib, time
 def pytest_collection():
     while not pathlib.Path("launches").exists():
@@ -15,31 +16,30 @@ def pytest_collection():
 
 @pytest.fixture
 def launches(project, monkeypatch):
-    """Gives the process id of each browser that was started."""
-    log = project.path / "launches"
-    script = f'#!/bin/sh\n[ "$1" = --version ] || echo $$ >> "{log}"\nexec "{find_chromium()}" "$@"\n'
-    (path := project.write("chromium", script)).chmod(0o755)
-    monkeypatch.setenv("DCB_BROWSER", str(path))
+    """Gives the process id of each Playwright driver that was started."""
+    log, node = project.path / "launches", Path(playwright.__file__).parent / "driver/node"
+    (path := project.write("node", f'#!/bin/sh\necho $$ >> "{log}"\nexec "{node}" "$@"\n')).chmod(0o755)
+    monkeypatch.setenv("PLAYWRIGHT_NODEJS_PATH", str(path))
     return lambda: list(map(int, log.read_text().split())) if log.exists() else []
 
 
-def test_with_an_empty_store_the_browser_starts_before_collection_and_only_once(project, launches):
+def test_with_an_empty_store_the_driver_starts_before_collection_and_only_once(project, launches):
     arguments = project.suite().model("m"), "--dcb-store=new"
     for option in ("--collect-only", "--dcb-dry-run"):
         assert project.run(*arguments, option).ret == 0
     assert not launches()
-    project.write("conftest.py", AWAIT_BROWSER)
+    project.write("conftest.py", AWAIT_DRIVER)
     assert project.run(*arguments).ret == 0
     assert project.run(*arguments).ret == 0
     assert len(launches()) == 1
 
 
-def test_a_run_that_is_refused_leaves_no_browser(project, launches):
-    project.write("conftest.py", AWAIT_BROWSER)
+def test_a_run_that_is_refused_leaves_no_driver(project, launches):
+    project.write("conftest.py", AWAIT_DRIVER)
     result = project.run(project.suite().model("m"), "--dcb-store=new", "-k", "a and")
     assert result.ret == pytest.ExitCode.USAGE_ERROR
-    (browser,) = launches()
-    assert not psutil.pid_exists(browser)
+    (driver,) = launches()
+    assert not psutil.pid_exists(driver)
 
 
 def test_the_package_is_not_rewritten_though_pytest_marks_it(project):

@@ -74,7 +74,7 @@ def test_the_geometry_encoder_is_still_the_scorer_of_saved_runs(render):
 def test_a_snapshot_of_layout_1_names_its_encoder_and_still_matches_with_it(render, sign):
     saved = snapshot_in((STORED / "snapshot-layout-1.txt").read_text("utf-8"))
     page = (EXAMPLES / "quick/litigation-budget.html").read_text("utf-8")
-    with pytest.raises(UsageError, match="add --dcb-encoder=layout-1[.]"):
+    with pytest.raises(UsageError, match=r"add --dcb-encoder=layout-1\."):
         changes_between(saved, Snapshot(sign(page), {}))
     now = asyncio.run(load_scorer("layout-1", None, None).sign(render(page)))
     assert changes_between(saved, Snapshot(now, {})).similarity > 0.9
