@@ -25,7 +25,7 @@ SETTLE = f"((PROBE_URL) => {{\n{joined('settle', _SETTLE_FILES)}\n}})({json.dump
 _LIMITS = json.dumps({"elements": MAX_ELEMENTS, "height": MAX_HEIGHT_PX})
 _MEASURE_FILES = (
     "geometry colour unroll context counters generated controls lettering cutoff walk veils legibility unread craft"
-    " glyphs obscured capture"
+    " invisible glyphs obscured capture"
 )
 _MEASURE_CODE = joined("measure", _MEASURE_FILES)
 

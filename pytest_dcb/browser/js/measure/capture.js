@@ -104,7 +104,7 @@ function measure() {
 
   indexPage(page.b);
   pinnedSurfaces.push(...boxes.filter(({ cover, context }) => cover && sweptBy(cover, context)));
-  for (const text of texts) text.legible = keepLegible(text);
+  for (const text of texts) text.legible = !text.blendedAway && keepLegible(text);
   const legible = texts.filter((text) => text.legible);
   legible.forEach((text, n) => ([text.joint, text.font] = [jointBetween(legible[n - 1], text), text.style.fontFamily]));
   const order = new Map(boxes.filter((box) => box.painted).sort((a, b) => comparePaint(a.key, b.key)).map((box, rank) => [box, rank]));

@@ -49,9 +49,10 @@ function clipShapeOf(style, rect, positioned) {
     const [top, right, bottom, left] = parts.map((part, side) => (part === "auto" ? [0, width, height, 0][side] : parseFloat(part)));
     return { l: rect.l + left, t: rect.t + top, r: rect.l + right, b: rect.t + bottom };
   }
-  if (shape !== "polygon") return parseFloat(parts[0]) === 0 ? shrunk(rect, 0, 0) : rect;
+  if (shape !== "polygon") return parts.some((part) => parseFloat(part) === 0) ? shrunk(rect, 0, 0) : rect;
   const xs = parts.filter((_, n) => n % 2 === 0).map((part) => rect.l + length(part, width));
   const ys = parts.filter((_, n) => n % 2).map((part) => rect.t + length(part, height));
+  if (enclosesNothing(xs, ys)) return shrunk(rect, 0, 0);
   return { l: Math.min(...xs), t: Math.min(...ys), r: Math.max(...xs), b: Math.max(...ys) };
 }
 
@@ -116,6 +117,7 @@ function enter(outer, style, rect, element) {
   // Only a single blend is worked out.
   if (mode !== "normal") [context.blend, context.tinted] = [context.tinted ? null : { mode, stack: outer.stack }, true];
   const masked = style.maskImage !== "none";
+  if (masked && context.opacity * maskOpacityOf(style) < MIN_OPACITY) context.opacity = 0;
   context.shaped ||= clipPath !== "none" || masked;
   context.retouched ||= masked;
 

@@ -237,28 +237,6 @@ function lacksMarks(svg, frame) {
   return gridLines >= 3 ? labels >= 3 : labels === 0 && gridLines === 0;
 }
 
-function isBlankCanvas(canvas) {
-  // What WebGL drew cannot be read back, nor can a canvas that a worker draws on or that holds a foreign picture.
-  try {
-    const pixels = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height).data;
-    return Boolean(pixels) && !new Uint32Array(pixels.buffer).some(Boolean);
-  } catch {
-    return false;
-  }
-}
-
-const transparentImages = new Map();
-function isTransparentImage(image) {
-  if (!image.naturalWidth) return false;
-  if (!transparentImages.has(image.currentSrc)) {
-    const canvas = new OffscreenCanvas(Math.min(image.naturalWidth, 256), Math.min(image.naturalHeight, 256) || 1);
-    // Smoothing keeps a thin line from falling between the samples.
-    Object.assign(canvas.getContext("2d"), { imageSmoothingQuality: "high" }).drawImage(image, 0, 0, canvas.width, canvas.height);
-    transparentImages.set(image.currentSrc, isBlankCanvas(canvas));
-  }
-  return transparentImages.get(image.currentSrc);
-}
-
 function findEmptyCharts(elements) {
   const found = [];
   for (const element of elements) {

@@ -31,10 +31,17 @@ function shapeSurface({ element, context, key }) {
 
 function indexPage(pageHeight) {
   scrollRange = pageHeight - innerHeight;
-  for (const box of boxes) if (box.blursBehind || (box.painted && (box.fill[3] > 0 || box.partFilled || box.pictured || box.kind === "media"))) addSurface(box);
+  const isSurface = (box) => box.blursBehind || (box.painted && (box.fill[3] > 0 || box.partFilled || box.pictured || box.kind === "media"));
+  for (const box of boxes) if (!box.context.blend && isSurface(box)) addSurface(box);
+  // What a blend draws depends on the surfaces under it.
+  for (const box of boxes.filter(({ context }) => context.blend)) {
+    if (boxBlendsAway(box)) box.painted = false;
+    else if (isSurface(box)) addSurface(box);
+  }
   for (const shape of shapes) addSurface(shapeSurface(shape));
   for (const text of texts) {
-    if (text.estimated && !text.context.control) continue;
+    text.blendedAway = textBlendsAway(text);
+    if (text.blendedAway || (text.estimated && !text.context.control)) continue;
     for (const line of text.lines) {
       const rect = overlap(glyphsOf(line, text), text.context.clip.sight);
       if (areaOf(rect)) printed.add({ rect, text });

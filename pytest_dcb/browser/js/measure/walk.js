@@ -53,7 +53,9 @@ function addBox(outer, context, style, whole, kind, shown) {
 }
 
 function inkOf(style, context) {
-  const fill = context.svg && !context.foreign ? style.fill : style.webkitTextFillColor;
+  const inDrawing = context.svg && !context.foreign;
+  if (inDrawing && style.fillOpacity < MIN_OPACITY) return { colour: CLEAR, shades: [CLEAR] };
+  const fill = inDrawing ? style.fill : style.webkitTextFillColor;
   if (fill.startsWith("url")) return { colour: colourOf(style.color), shades: null };
   const colour = colourOf(fill);
   if (colour[3] < 0.5 && context.clippedFill) return { colour: context.clippedFill.fill, shades: context.clippedFill.pictured ? null : context.clippedFill.shades };
@@ -193,7 +195,7 @@ function visit(element, outer) {
   }
   if (tag === "svg" && !inDrawing) {
     [context.svg, context.foreign] = [{ element, box, hasWords: element.querySelector("text, foreignObject") !== null }, false];
-    box.hollow = !element.querySelector("path, rect, circle, ellipse, line, polyline, polygon, use, image, text");
+    box.hollow = !drawsShapes(element, context.opacity);
     if (box.hollow) [box.kind, box.painted] = ["plain", box.painted && (box.fill[3] > 0 || box.sides > 0)];
   }
   if (tag === "foreignObject") context.foreign = true;
