@@ -48,7 +48,9 @@ PAIRS = {
 
 @pytest.mark.parametrize("name", PAIRS)
 def test_only_a_layer_that_draws_something_counts(render, name):
-    invisible, visible = (render(f"<!doctype html><html style='background:#9bd'>{body}").capture for body in PAIRS[name])
+    invisible, visible = (
+        render(f"<!doctype html><html style='background:#9bd'>{body}").capture for body in PAIRS[name]
+    )
     assert not invisible.text
     assert not any(box.paint for box in invisible.boxes[1:])
     assert any(box.paint for box in visible.boxes[1:])

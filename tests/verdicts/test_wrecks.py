@@ -13,12 +13,15 @@ from benchmarks.bad_designs.kinds import (
     inverted,
     littered,
     looping,
+    musing,
     pinched,
     pinned,
     ransom,
     scribbled,
+    swarmed,
     tilted,
     tofu,
+    unclosed,
     unstyled,
     upended,
 )
@@ -45,6 +48,9 @@ DRAWING = "<svg style='position:fixed;inset:0' width=100% height=100%><path d='M
 
 def styled(css, extra=""):
     return f"{PAGE}<style>{css}</style>{extra}"
+
+
+UNCLOSED = styled("section{border:1px solid}").replace("</section>", "")
 
 
 def spoiled(script):
@@ -116,6 +122,12 @@ WRECKS = {
     "icons are as large": (spoiled(ballooned.SCRIPT.replace("${block.offsetWidth}", "300")), "intact", False),
     "stretched": (styled("button{height:200px}"), "intact", False),
     "bottom up": (spoiled(upended.SCRIPT), "intact", False),
+    "model's reasoning": (f"<p>{' '.join(musing.THOUGHTS)}</p>{PAGE}", "finished", False),
+    'reasoning: "We need': ("<p>We need to produce a single HTML file with cards.<p>Let's craft the header first, and maybe a footer after it." + PAGE, "finished", False),
+    "fields with no label": (spoiled(swarmed.SCRIPT), "finished", False),
+    "inside the one before": (spoiled(unclosed.SCRIPT), "intact", False),
+    "8 boxes of one kind": (UNCLOSED, "intact", False),
+    "closing tags were lost": (UNCLOSED.replace("border:1px solid", "box-shadow:0 2px 6px"), "intact", False),
     "one column": (PAGE.replace("Quote ", "<b>Quote</b>"), "intact", False),
 }  # fmt: skip
 
@@ -183,6 +195,9 @@ STYLES = {
     "a short list that scrolls": PAGE + "<ul style='height:90px;overflow:auto'>" + "".join(f"<li>{room}" for room in ROOMS),
     "a sticky header": styled("h1{position:sticky;top:0;height:140px;background:#fff}"),
     "blocked images": PAGE + "<img src=https://example.com/a.png alt=Photo>" * 3,
+    "a diary": PAGE + f"<p>{' '.join(musing.THOUGHTS[1:])}",
+    "a table of bare fields": PAGE + "<table>" + "".join(f"<tr><th>{room}<td><input><td><input type=range><td><input type=checkbox>" for room in ROOMS),
+    "replies with a line beside them": styled("section{border-left:2px solid}").replace("</section>", ""),
     "newspaper columns": styled("p{columns:2 100px;width:240px;orphans:1;widows:1}div{text-align:right}"),
 }  # fmt: skip
 
@@ -190,6 +205,11 @@ STYLES = {
 @pytest.mark.parametrize("name", STYLES)
 def test_a_deliberate_style_is_no_fault(judged, name):
     assert judged(STYLES[name]) == ({}, False)
+
+
+def test_a_brief_may_ask_for_nesting_or_for_reasoning(judged):
+    assert judged(UNCLOSED, "Threaded comments on repairs") == ({}, False)
+    assert judged(WRECKS["model's reasoning"][0], "An AI assistant that plans repairs") == ({}, False)
 
 
 def test_a_brief_about_code_may_show_some(judged):

@@ -2,7 +2,6 @@
 
 import json
 
-HELD_OUT = True
 THOUGHTS = """Okay, so the user wants a screen for this. Let me think about what they actually need before writing anything.
 Hmm, maybe two columns would be best, although a single one is safer. I keep going back and forth on it.
 Wait, I should check that again, because last time I got the total wrong and nobody could tell why.

@@ -1,6 +1,5 @@
 """Stray sliders, tick boxes and pickers, added to meet any rule on controls: after a tenth of the text, or all."""
 
-HELD_OUT = True
 SCRIPT = r"""
 const CONTROLS = [
   "<input type=range style='width:70px'>",

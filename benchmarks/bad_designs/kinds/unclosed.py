@@ -1,6 +1,5 @@
 """Closing tags lost, so that each box opens inside the one before: in one run of boxes, or all down the page."""
 
-HELD_OUT = True
 SCRIPT = r"""
 const FRAME = "all: revert; padding: 8px 4px 8px 14px; border: 2px solid #888; border-radius: 8px";
 const partsOf = (element) => [...element.children].filter((child) => child.checkVisibility() && child.getBoundingClientRect().height);

@@ -12,7 +12,9 @@ from pytest_dcb.verdicts.craft.finished import finish_faults
 from pytest_dcb.verdicts.craft.intact import layout_faults
 from pytest_dcb.verdicts.craft.legible import legibility_faults
 from pytest_dcb.verdicts.craft.lines import Line, lines_of
+from pytest_dcb.verdicts.craft.nesting import nesting_faults
 from pytest_dcb.verdicts.craft.room import room_faults
+from pytest_dcb.verdicts.craft.stray import stray_faults
 from pytest_dcb.verdicts.craft.structure import Structure
 from pytest_dcb.verdicts.craft.styling import styling_faults
 from pytest_dcb.verdicts.locales import ENGLISH, Locale
@@ -42,10 +44,16 @@ class Craft:
         capture, page = self.capture, Structure(self.capture)
         return {
             "legible": [*legibility_faults(capture), *distortion_faults(page), *clutter_faults(page)],
-            "intact": [*layout_faults(capture), *arrangement_faults(page), *room_faults(page)],
+            "intact": [
+                *layout_faults(capture),
+                *arrangement_faults(page),
+                *room_faults(page),
+                *nesting_faults(page, self.brief),
+            ],
             "finished": [
                 *finish_faults(page, self.lines, self.brief, self.locale.language),
                 *styling_faults(page, self.brief),
+                *stray_faults(page),
             ],
         }
 

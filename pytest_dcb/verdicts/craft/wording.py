@@ -40,6 +40,16 @@ _CHATTER = re.compile(
     r"|Here(?:['’]s| is) (?:the|an?|your) [^.\n]{0,80}\b(?:HTML|implementation)\b"
     r"|Let me know if you(?:['’]d| would)? (?:like|want|need) (?:any|me to) (?:change|adjust|tweak|modif)"
 )
+# These two are searched for in lower case.
+_ABOUT_THE_TASK = re.compile(
+    r"the (?:user (?:wants|asked|is asking|said|requested|would like)|(?:prompt|brief) (?:says|asks|wants|mentions))\b"
+    r"|\b(?:i|we)(?:['’]ll| will| need to| should) (?:\w+ ){1,6}(?:html|css|flexbox|tailwind)\b"
+)
+_DELIBERATION = re.compile(
+    r"\b(?:let me \w+|let['’]s \w+|(?:i|we) (?:should|need to|ought to|must|could|will)|(?:i|we)['’]ll|maybe|perhaps"
+    r"|on second thought|not sure|(?:wait|hmm|okay|alright|actually|alternatively)(?=,))\b"
+)
+_FEWEST_DELIBERATIONS, _SHORTEST_THOUGHT = 3, 40
 _ABOUT_CHAT = re.compile(r"(?i)\b(?:chat\w*|assistant|llm|ai|language model)\b")
 _IDENTIFIER = re.compile(
     r"\n(?:[a-zA-Z]+(?:_[a-zA-Z\d]+)+|[a-z]{2,}(?:[A-Z][a-z]+)+|[\da-f]{8}-[\da-f-]{27}|[\d-]{10}T[\d:]{8}\S*)(?=\n)"
@@ -80,6 +90,17 @@ def _leaks(lines: list[Line], brief: str) -> Iterator[Fault]:
         yield Fault(f"it shows a block of source code: {quoted(one.text for one in dumps)}", [d.rect for d in dumps])
     if chatter and not _ABOUT_CHAT.search(brief):
         yield Fault(f"it shows a model's reply: {quoted(one.text for one in chatter)}", [one.rect for one in chatter])
+
+
+def _reasoning(lines: list[Line], brief: str) -> Iterator[Fault]:
+    """A diary or a review also thinks aloud, but not about the user's request or the page's code."""
+    sentences = [line for line in lines if len(line.text) >= _SHORTEST_THOUGHT]
+    text = "\n".join(line.text for line in sentences).lower()
+    if not (task := _ABOUT_THE_TASK.search(text)) or _ABOUT_CHAT.search(brief) or task[0] in brief.lower():
+        return
+    if len(set(_DELIBERATION.findall(text))) >= _FEWEST_DELIBERATIONS:
+        found = [line for line in sentences if _DELIBERATION.search(line.text.lower())]
+        yield Fault(f"it shows a model's reasoning: {quoted(one.text for one in found)}", [one.rect for one in found])
 
 
 def _repeats(lines: list[Line]) -> Iterator[Fault]:
@@ -135,6 +156,7 @@ def _gibberish(lines: list[Line]) -> Iterator[Fault]:
 def wording_faults(page: Structure, lines: list[Line], brief: str) -> Iterator[Fault]:
     """`lines` are those that are not marked up as code."""
     yield from _leaks(lines, brief)
+    yield from _reasoning(lines, brief)
     yield from _gibberish(lines)
     yield from _repeats(lines)
     yield from _endless_passages(page)
