@@ -43,7 +43,10 @@ PAGE = (
 )
 CHEQUERED = "background:repeating-conic-gradient(#000 0 25%,#fff 0 50%) 0 0/8px 8px"
 SHEET = "body::after{content:'';position:fixed;inset:0;pointer-events:none;background:%s}"
-DRAWING = "<svg style='position:fixed;inset:0' width=100% height=100%><path d='M0 0 9 700' fill=none /></svg>"
+# White on the white margin, so that the page looks the same.
+DRAWING = (
+    "<svg style='position:fixed;inset:0' width=100% height=100%><path d='M0 0 9 700' fill=none stroke=white /></svg>"
+)
 
 
 def styled(css, extra=""):
