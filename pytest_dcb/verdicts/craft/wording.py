@@ -20,7 +20,7 @@ FEWEST_VOWELS = 0.27
 """Of the letters. English has 0.4."""
 
 _FEWEST_LINES, _FEWEST_REFRAINS, _FEWEST_KINDS_OF_CONTROL = 4, 12, 4
-_LONG_PASSAGE = 200
+_LONG_PASSAGE, _FEWEST_NON_WORDS = 200, 6
 # Each pattern starts with one of a few characters, which lets the search skip the rest of the text quickly.
 _SOURCE = re.compile(
     r"""</[a-zA-Z]\w*>|<[a-zA-Z]\w* [\w-]+=["'{]|<(?:br|hr|p|div|span|li|b|strong) ?/?>|<!--"""  # tags
@@ -127,6 +127,15 @@ def _endless_passages(page: Structure) -> Iterator[Fault]:
         yield Fault(problem, [text.rect for text in found])
 
 
+def _tags_around(page: Structure, box: int) -> tuple[str, ...]:
+    """The same for each row of a list, whatever else the rows hold."""
+    tags = []
+    while box >= 0:
+        tags.append(page.tags[box])
+        box = page.capture.boxes[box].parent
+    return tuple(tags)
+
+
 def _same_labels(page: Structure) -> Iterator[Fault]:
     """Each row of a list may have the same button. Buttons in unlike parts of the page do different things."""
     by_label = defaultdict(list)
@@ -134,10 +143,9 @@ def _same_labels(page: Structure) -> Iterator[Fault]:
         if control.role in ("button", "link") and len(control.text) > 1:
             by_label[control.text].append(control.box)
     label, boxes = max(by_label.items(), key=lambda item: len(item[1]), default=("", []))
-    if len(boxes) >= max(_FEWEST_KINDS_OF_CONTROL, 0.9 * sum(map(len, by_label.values()))):
-        kinds = {box: peers[0] for peers in page.peers for box in peers}
-        if len({kinds.get(box, box) for box in boxes}) >= _FEWEST_KINDS_OF_CONTROL - 1:
-            yield Fault(f'nearly every control says "{label[:40]}"', [page.capture.boxes[box].rect for box in boxes])
+    are_most = len(boxes) >= max(_FEWEST_KINDS_OF_CONTROL, 0.9 * sum(map(len, by_label.values())))
+    if are_most and len({_tags_around(page, box) for box in boxes}) >= _FEWEST_KINDS_OF_CONTROL - 1:
+        yield Fault(f'nearly every control says "{label[:40]}"', [page.capture.boxes[box].rect for box in boxes])
 
 
 def _gibberish(lines: list[Line]) -> Iterator[Fault]:
@@ -147,7 +155,11 @@ def _gibberish(lines: list[Line]) -> Iterator[Fault]:
     letters, vowels = (sum(map(text.count, kind)) for kind in (ascii_lowercase, "aeiouy"))
     is_plain = len(text.encode("ascii", "ignore")) > 0.97 * len(text)
     lacks_vowels = is_plain and letters > _LONG_PASSAGE and vowels < FEWEST_VOWELS * letters
-    yield from _fault(found, lines, "have gibberish", (0, GIBBERISH_SHARES[1]) if lacks_vowels else GIBBERISH_SHARES)
+    if lacks_vowels:
+        yield from _fault(found, lines, "have gibberish", (0, GIBBERISH_SHARES[1]))
+    # A real word can have six consonants in a row, as "Rechtsschutz" has, but then the same few come back.
+    elif len({match[0] for line in found for match in _NO_WORD.finditer(line.text)}) >= _FEWEST_NON_WORDS:
+        yield from _fault(found, lines, "have gibberish", GIBBERISH_SHARES)
     long = [line for line in lines if len(line.text) >= 20 and line.text.isascii()]
     unspaced = [line for line in long if " " not in line.text and not _ADDRESS.search(line.text)]
     yield from _fault(unspaced, long, "of 20 letters or more have no spaces", UNSPACED_SHARES)
