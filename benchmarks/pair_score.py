@@ -183,7 +183,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--corpus", type=Path, required=True, help="the gallery's pages, in grid/ and extra/")
     parser.add_argument("--encoders", nargs="+", default=["layout", "layout-1", "geometry"])
-    parser.add_argument("--tasks", type=int, default=24, help="how many tasks' reference designs to edit")
+    parser.add_argument("--tasks", type=int, default=48, help="how many tasks' reference designs to edit")
     parser.add_argument("--dinov2", action="store_true", help="needs the vision extra")
     add_browser_options(parser)
     asyncio.run(main(parser.parse_args()))

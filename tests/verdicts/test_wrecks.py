@@ -114,8 +114,8 @@ WRECKS = {
     'say "and so on"': (reworded("`${t}. And so on`"), "finished", False),
     "over and over": (PAGE + "<p>" + "We will call you back. " * 60, "finished", False),
     "gibberish": (reworded("`${t} xkqzv${[...'bcdfghjk'][(globalThis.n = (globalThis.n ?? 0) + 1) % 8]}`"), "finished", True),
-    "of its lines have gibberish": (reworded("t.startsWith('The ') ? t.replace(/[aeo]/g, 'k') : t"), "finished", False),
-    "no spaces": (reworded("t.replaceAll(' ', '')"), "finished", False),
+    "of its lines have gibberish": (reworded("/Kitchen|Cellar|^The|number 1/.test(t) ? t.replace(/[aeiou]/g, 'k') : t"), "finished", False),
+    "no spaces": (reworded("(t.includes(' ') ? `${t} on the ground floor` : t).replaceAll(' ', '')"), "finished", False),
     "every control says": (reworded("t.replace(/^Book.*/, 'Go on')") + "<nav><a href=#>Go on</a></nav><p><button>Go on</button>", "finished", False),
     "images are broken": (PAGE + "<img src=gone.png alt=Photo>" * 3, "finished", False),
     "line round it": (styled("*{outline:1px solid red}"), "finished", False),
@@ -176,6 +176,11 @@ def test_clear_text_under_a_drawing_is_found_clear_and_left_as_it_was(render, he
     assert drawn.screenshot == plain.screenshot
 
 
+def listed(items, css=""):
+    rows = "".join(f"<li>{item}" for item in items)
+    return f"<style>body{{margin:24px;font:15px sans-serif}}{css}</style><h1>Fernhollow</h1><ul>{rows}</ul><button>Share</button>"
+
+
 STYLES = {
     "colour-coded": styled("section{--h:calc(var(--n)*45);background:hsl(var(--h) 100% 85%);color:hsl(var(--h) 90% 20%);border:3px solid}"),
     "neon": styled("body,section{background:#000;color:#0f0;font-family:monospace;text-shadow:0 0 8px}h2{color:#f0f;letter-spacing:.3em}"),
@@ -197,6 +202,15 @@ STYLES = {
     "one button for each row": reworded("t.replace(/^Book.*/, 'Book')"),
     "one button for each of many unlike rows": PAGE + "<ul>" + "".join(f"<li><{tag}>Slot {n}</{tag}> <button>Claim</button>" for n, tag in enumerate(["b", "i", "span"] * 40)) + "</ul>",
     "German words with long runs of consonants": reworded("`${t} Rechtsschutz`"),
+    "usernames": listed(f"{room.lower()}_{role}" for room in ROOMS for role in ("fan", "king")),
+    "backup codes": listed(f"{letter}qfmkszzp{letter}" for letter in "bcdfghjklmnp"),
+    "wallet addresses": listed(f"bc1q{n}r98xswf5xa7hdsjpds9retsan" for n in range(9)),
+    "a chorus": listed(f"{room} goes round and round, round and round" for room in ROOMS),
+    "notifications": listed(f"{room} {side} liked the photo" for room in ROOMS for side in "AB"),
+    "finished tasks": listed((f"Sweep and air the {room}" for room in ROOMS), "li{text-decoration:line-through}"),
+    "a time picker": listed((f"{n:02}" for n in range(60)), "ul{height:150px;overflow:auto;text-align:center}"),
+    "a kiosk's tiles": listed((f"<svg viewBox='0 0 24 24' width=260><path d='M2 2h20v20z' /></svg><br>{room}" for room in ROOMS[:3]), "li{display:inline-block}"),
+    "a helpful reply": PAGE + "<p>I hope this helps. Let me know if you'd like any changes.",
     "a short list that scrolls": PAGE + "<ul style='height:90px;overflow:auto'>" + "".join(f"<li>{room}" for room in ROOMS),
     "a sticky header": styled("h1{position:sticky;top:0;height:140px;background:#fff}"),
     "blocked images": PAGE + "<img src=https://example.com/a.png alt=Photo>" * 3,

@@ -98,7 +98,9 @@ def distortion_faults(page: Structure) -> Iterator[Fault]:
         yield from _fault(page, [run for run in runs if run.lettering.disguise == disguise], how, 0.1, 0.4)
     yield from _fault(page, _askew(page), "at random angles", 0.25, 0.5)
     yield from _fault(page, [run for run in runs if _is_turned(run)], "turned", 0.8)
-    yield from _fault(page, [run for run in runs if run.lettering.struck], "struck through", 0.7)
+    # A list of finished tasks is struck through on purpose.
+    if page.is_widespread(run.text.box for run in runs if run.lettering.struck):
+        yield from _fault(page, [run for run in runs if run.lettering.struck], "struck through", 0.7)
     yield from _fault(page, [run for run in runs if _is_broken_up(run)], "in lines of a few letters", 0.6)
     right_to_left = [run for run in runs if run.lettering.right_to_left]
     if right_to_left and not _WRITTEN_LEFTWARDS.search(page.capture.text):

@@ -11,6 +11,8 @@ class Line(NamedTuple):
     rect: Rect
     """Of its first run."""
     size: float
+    box: int
+    """That holds its first run."""
 
 
 def lines_of(runs: Iterable[Text]) -> list[Line]:
@@ -20,7 +22,12 @@ def lines_of(runs: Iterable[Text]) -> list[Line]:
             groups.append([])
         groups[-1].append(run)
     return [
-        Line("".join(run.joint + run.text for run in group).strip(), group[0].rect, max(run.size for run in group))
+        Line(
+            "".join(run.joint + run.text for run in group).strip(),
+            group[0].rect,
+            max(run.size for run in group),
+            group[0].box,
+        )
         for group in groups
     ]
 

@@ -29,7 +29,8 @@ def _slits(capture: Capture) -> Iterator[Fault]:
         for index, box in enumerate(capture.boxes):
             if box.parent in inside:
                 inside.add(index)
-        count = sum(text.box in inside for text in capture.texts)
+        # The wheel of a time picker holds only short figures.
+        count = sum(text.box in inside and len(text.text) > 2 for text in capture.texts)
         if count >= _FEWEST_TEXTS and (share := count / len(capture.texts)) > allowed:
             problem = f"{share:.0%} of its text can be seen only through scroll areas under {size} px across"
             yield Fault(problem, [capture.boxes[box].rect for box in slits], share > ruinous)
@@ -45,9 +46,10 @@ def _pinned_bars(capture: Capture) -> Iterator[Fault]:
 
 
 def _outsized_icons(capture: Capture) -> Iterator[Fault]:
-    """One or two may be a picture."""
-    if len(icons := capture.outsized_icons or []) >= _FEWEST_PARTS:
-        yield Fault(f"{len(icons)} icons are as large as pictures", [capture.boxes[box].rect for box in icons])
+    """One or two may be a picture, and a single row of them the tiles of a kiosk."""
+    rects = [capture.boxes[box].rect for box in capture.outsized_icons or []]
+    if len(rects) >= _FEWEST_PARTS and len({rect[1] for rect in rects}) > 1:
+        yield Fault(f"{len(rects)} icons are as large as pictures", rects)
 
 
 def _stretched_controls(page: Structure) -> Iterator[Fault]:

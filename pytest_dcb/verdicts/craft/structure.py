@@ -70,6 +70,17 @@ class Structure:
             first_peer[box] = peers[0]
         return [peers for peers in kinds.values() if len(peers) > 1]
 
+    def is_widespread(self, boxes: Iterable[int]) -> bool:
+        """Whether they are several kinds of part, by the tags around them. One or two may be a list's own data."""
+        paths = set()
+        for box in boxes:
+            tags = []
+            while box >= 0:
+                tags.append(self.tags[box])
+                box = self.capture.boxes[box].parent
+            paths.add(tuple(tags))
+        return len(paths) >= _FEWEST_KINDS
+
     def share(self, runs: Iterable[Run]) -> float:
         """Of the page's letters."""
         return sum(run.letters for run in runs) / max(self.letters, 1)

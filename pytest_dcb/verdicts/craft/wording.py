@@ -19,7 +19,7 @@ REFRAIN_SHARE = 0.7
 FEWEST_VOWELS = 0.27
 """Of the letters. English has 0.4."""
 
-_FEWEST_LINES, _FEWEST_REFRAINS, _FEWEST_KINDS_OF_CONTROL = 4, 12, 4
+_FEWEST_LINES, _FEWEST_REFRAINS, _FEWEST_CONTROLS = 4, 12, 4
 _LONG_PASSAGE, _FEWEST_NON_WORDS = 200, 6
 # Each pattern starts with one of a few characters, which lets the search skip the rest of the text quickly.
 _SOURCE = re.compile(
@@ -36,9 +36,8 @@ _ABOUT_CODE = re.compile(
     r"|markdown|json|api|sdk|cli|regex|sql|latex|(?:html|css) (?:editor|tutorial|course)|log (?:viewer|line)s?)\b"
 )
 _CHATTER = re.compile(
-    r"```|</?think(?:ing)?>|<\|\w+\|>|As an AI\b|I hope this helps"
+    r"```|</?think(?:ing)?>|<\|\w+\|>|As an AI\b"
     r"|Here(?:['’]s| is) (?:the|an?|your) [^.\n]{0,80}\b(?:HTML|implementation)\b"
-    r"|Let me know if you(?:['’]d| would)? (?:like|want|need) (?:any|me to) (?:change|adjust|tweak|modif)"
 )
 # These two are searched for in lower case.
 _ABOUT_THE_TASK = re.compile(
@@ -76,7 +75,12 @@ def _fault(found: list[Line], lines: list[Line], problem: str, shares: tuple[flo
         yield Fault(f"{share:.0%} of its lines {problem}: {examples}", [line.rect for line in found], share > shares[1])
 
 
-def _leaks(lines: list[Line], brief: str) -> Iterator[Fault]:
+def _widespread(page: Structure, found: list[Line]) -> list[Line]:
+    """None if they are only a column of data or the lines of a song: usernames, codes, a chorus."""
+    return found if page.is_widespread(line.box for line in found) else []
+
+
+def _leaks(page: Structure, lines: list[Line], brief: str) -> Iterator[Fault]:
     source, names, chatter = (_matching(pattern, lines) for pattern in (_SOURCE, _IDENTIFIER, _CHATTER))
     if not (source or names or chatter):
         return
@@ -85,7 +89,12 @@ def _leaks(lines: list[Line], brief: str) -> Iterator[Fault]:
         yield from _fault(tagged, lines, "show raw tags", SOURCE_SHARES_ABOUT_CODE)
         return
     yield from _fault(source, lines, "show source code or unformatted values", SOURCE_SHARES)
-    yield from _fault([line for line in names if line.text not in brief], lines, "are identifiers", IDENTIFIER_SHARES)
+    yield from _fault(
+        _widespread(page, [line for line in names if line.text not in brief]),
+        lines,
+        "are identifiers",
+        IDENTIFIER_SHARES,
+    )
     if dumps := [line for line in source if len(line.text) > _LONG_PASSAGE and len(_SOURCE.findall(line.text)) > 5]:
         yield Fault(f"it shows a block of source code: {quoted(one.text for one in dumps)}", [d.rect for d in dumps])
     if chatter and not _ABOUT_CHAT.search(brief):
@@ -103,7 +112,7 @@ def _reasoning(lines: list[Line], brief: str) -> Iterator[Fault]:
         yield Fault(f"it shows a model's reasoning: {quoted(one.text for one in found)}", [one.rect for one in found])
 
 
-def _repeats(lines: list[Line]) -> Iterator[Fault]:
+def _repeats(page: Structure, lines: list[Line]) -> Iterator[Fault]:
     """Figures are left out of the comparison, but part the words on their two sides."""
     worded = [(line, words) for line in lines if (words := _WORD.findall(line.text.lower()))]
     loops = [
@@ -111,12 +120,13 @@ def _repeats(lines: list[Line]) -> Iterator[Fault]:
         for line, words in worded
         if len(set(words)) < len(words) and _SAID_AGAIN.search(f" {re.sub(r'[.,!?]', '', line.text[:600].lower())} ")
     ]
-    yield from _fault(loops, [line for line, _ in worded], "repeat their own words", LOOP_SHARES)
+    yield from _fault(_widespread(page, loops), [line for line, _ in worded], "repeat their own words", LOOP_SHARES)
     phrases = Counter(phrase for _, words in worded for phrase in set(zip(words, words[1:], words[2:], strict=False)))
     for phrase, count in phrases.most_common(1):
-        if count >= max(_FEWEST_REFRAINS, REFRAIN_SHARE * len(worded)):
-            places = [line.rect for line, words in worded if set(phrase) <= set(words)]
-            yield Fault(f'{count} of its {len(worded)} lines say "{" ".join(phrase)}"', places)
+        if count < max(_FEWEST_REFRAINS, REFRAIN_SHARE * len(worded)):
+            continue
+        if found := _widespread(page, [line for line, words in worded if set(phrase) <= set(words)]):
+            yield Fault(f'{count} of its {len(worded)} lines say "{" ".join(phrase)}"', [line.rect for line in found])
 
 
 def _endless_passages(page: Structure) -> Iterator[Fault]:
@@ -127,15 +137,6 @@ def _endless_passages(page: Structure) -> Iterator[Fault]:
         yield Fault(problem, [text.rect for text in found])
 
 
-def _tags_around(page: Structure, box: int) -> tuple[str, ...]:
-    """The same for each row of a list, whatever else the rows hold."""
-    tags = []
-    while box >= 0:
-        tags.append(page.tags[box])
-        box = page.capture.boxes[box].parent
-    return tuple(tags)
-
-
 def _same_labels(page: Structure) -> Iterator[Fault]:
     """Each row of a list may have the same button. Buttons in unlike parts of the page do different things."""
     by_label = defaultdict(list)
@@ -143,14 +144,14 @@ def _same_labels(page: Structure) -> Iterator[Fault]:
         if control.role in ("button", "link") and len(control.text) > 1:
             by_label[control.text].append(control.box)
     label, boxes = max(by_label.items(), key=lambda item: len(item[1]), default=("", []))
-    are_most = len(boxes) >= max(_FEWEST_KINDS_OF_CONTROL, 0.9 * sum(map(len, by_label.values())))
-    if are_most and len({_tags_around(page, box) for box in boxes}) >= _FEWEST_KINDS_OF_CONTROL - 1:
+    are_most = len(boxes) >= max(_FEWEST_CONTROLS, 0.9 * sum(map(len, by_label.values())))
+    if are_most and page.is_widespread(boxes):
         yield Fault(f'nearly every control says "{label[:40]}"', [page.capture.boxes[box].rect for box in boxes])
 
 
-def _gibberish(lines: list[Line]) -> Iterator[Fault]:
+def _gibberish(page: Structure, lines: list[Line]) -> Iterator[Fault]:
     """Capitals are left out, since codes are written in them. So is a language with many accented vowels."""
-    found = _matching(_NO_WORD, lines)
+    found = _widespread(page, _matching(_NO_WORD, lines))
     text = "".join(line.text for line in lines) if found else ""
     letters, vowels = (sum(map(text.count, kind)) for kind in (ascii_lowercase, "aeiouy"))
     is_plain = len(text.encode("ascii", "ignore")) > 0.97 * len(text)
@@ -162,14 +163,14 @@ def _gibberish(lines: list[Line]) -> Iterator[Fault]:
         yield from _fault(found, lines, "have gibberish", GIBBERISH_SHARES)
     long = [line for line in lines if len(line.text) >= 20 and line.text.isascii()]
     unspaced = [line for line in long if " " not in line.text and not _ADDRESS.search(line.text)]
-    yield from _fault(unspaced, long, "of 20 letters or more have no spaces", UNSPACED_SHARES)
+    yield from _fault(_widespread(page, unspaced), long, "of 20 letters or more have no spaces", UNSPACED_SHARES)
 
 
 def wording_faults(page: Structure, lines: list[Line], brief: str) -> Iterator[Fault]:
     """`lines` are those that are not marked up as code."""
-    yield from _leaks(lines, brief)
+    yield from _leaks(page, lines, brief)
     yield from _reasoning(lines, brief)
-    yield from _gibberish(lines)
-    yield from _repeats(lines)
+    yield from _gibberish(page, lines)
+    yield from _repeats(page, lines)
     yield from _endless_passages(page)
     yield from _same_labels(page)
