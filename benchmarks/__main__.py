@@ -64,14 +64,15 @@ def first(args, scratch):
     """The time until the first case of a one-task run reports: the median of seven."""
     pytest = [*PYTEST, "--dcb-model=dir:designs", "--dcb-tasks=1"]
     shutil.copytree(EXAMPLES / "quick", scratch / "designs")
-    page, rounds = scratch / "designs/litigation-budget.html", []
+    rounds = []
     for store in range(7):
         command = [*pytest, f"--dcb-store={store}"]
         empty, full = seconds_to_output(command, scratch), seconds_to_output(command, scratch)
-        write(page, f"{page.read_text('utf-8')} ")
+        for page in (scratch / "designs").iterdir():
+            write(page, page.read_text("utf-8").replace("<h1", "<!-- --><h1"))
         rounds.append((empty, full, seconds_to_output(command, scratch)))
     for name, seconds in zip(
-        ("an empty store", "a full store", "a changed design"), zip(*rounds, strict=True), strict=True
+        ("an empty store", "a full store", "changed designs"), zip(*rounds, strict=True), strict=True
     ):
         yield f"with {name}: {median(seconds):.2f} s ({min(seconds):.2f} to {max(seconds):.2f})"
 
