@@ -29,6 +29,15 @@ const wrap = (node, css) => {
 %s
 }, 50))</script>"""
 
+FITS = """
+const boxes = all("*").filter((element) => !element.closest("svg"));
+const spills = () => boxes.flatMap((box) => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]);
+const [before, width, heights] = [spills(), document.documentElement.scrollWidth, holders.map((block) => block.offsetHeight)];
+const fits = () => document.documentElement.scrollWidth <= width && spills().every((spill, n) => spill <= before[n] + 1)
+  && holders.every((block, n) => block.offsetHeight <= 3.2 * heights[n]);
+"""
+"""Starts a script that lengthens text. `fits()` says whether nothing overflows more than it did."""
+
 
 @dataclass(frozen=True)
 class Case:

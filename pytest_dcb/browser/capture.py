@@ -17,6 +17,9 @@ Rect = tuple[float, float, float, float]
 Colour = tuple[int, int, int, int]
 """sRGB and alpha, each from 0 to 255. The alpha includes the opacity of the element and of those around it."""
 
+FIELD_ROLES = ("input", "select", "slider", "choice")
+"""The roles of the controls that take input."""
+
 
 class Paint(Struct, array_like=True, frozen=True, gc=False):
     """What a box draws, apart from text."""

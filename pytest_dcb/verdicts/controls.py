@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 
-from pytest_dcb.browser.capture import Control
+from pytest_dcb.browser.capture import FIELD_ROLES, Control
 from pytest_dcb.verdicts.locales import Locale
 from pytest_dcb.verdicts.page_text import MAX_PLACES, PageText
 from pytest_dcb.verdicts.proximity import gaps, on_one_line
@@ -15,7 +15,6 @@ from pytest_dcb.verdicts.wording import PARTICIPLES, PLURALS
 from pytest_dcb.verdicts.words import Span, Words, fold, length_of
 
 _ENTRIES = ("input", "select", "slider")
-_FIELDS = (*_ENTRIES, "choice")
 # More words than this on something clickable are a row's or a card's content, not the name of an action.
 _NAME_WORDS = 12
 _TITLE_WORDS = 5
@@ -40,7 +39,7 @@ _SYMBOLS = (
 )
 # Fields that name many things while doing one: how each is known, and the purposes that it does serve.
 _SINGLE_PURPOSE = [
-    (_FIELDS, r"^\W*(search|find@search)\b", "search find lookup keyword query filter"),
+    (FIELD_ROLES, r"^\W*(search|find@search)\b", "search find lookup keyword query filter"),
     (("select",), r"^(filter|sort|all)\b|\bstatus\b", "filter sort order rank status state type category"),
     (("choice",), r"^select \w", "select choose pick"),
     (("choice",), r"^i (confirm|have|understand)\b", "agree accept acknowledge declare consent certify"),
@@ -165,7 +164,7 @@ class Controls:
         for control in self._all:
             is_symbol = len(control.text) <= 2 and not self._is_a_stepper(control)
             printed = _in_words(control.text, self._locale) if is_symbol else control.text
-            own = [printed] if control.role in _FIELDS else _action_in(printed)
+            own = [printed] if control.role in FIELD_ROLES else _action_in(printed)
             if control.role == "input" and control.names and length_of(printed) > _NAME_WORDS:
                 own = []  # A message that is typed in a box does not say what the box is for.
             if printed != control.text:
@@ -184,7 +183,7 @@ class Controls:
         return [
             control
             for control, parent in zip(self._all, parents, strict=True)
-            if control.role in _FIELDS
+            if control.role in FIELD_ROLES
             or (parent in crowded and control.role != "link" and not self._is_a_record(control))
         ]
 
@@ -248,15 +247,15 @@ class Controls:
         reach = _SECTION_WORDS if heads and control.role in ("select", "choice", "slider") else _CAPTION_WORDS
         if not close and page.words.count(group) > reach:
             return False
-        is_unnamed = control.role in _FIELDS and not (control.names or control.group)
+        is_unnamed = control.role in FIELD_ROLES and not (control.names or control.group)
         # The buttons on a card with much else in it are its actions, not options of its title.
-        is_headed = heads and (control.role in _FIELDS or page.words.count(group) <= _CHIP_SET_WORDS)
+        is_headed = heads and (control.role in FIELD_ROLES or page.words.count(group) <= _CHIP_SET_WORDS)
         if is_headed or (is_unnamed and (is_title or control.role != "choice")):
             return True
         # Words that happen to be near do not rename what has a name: they must lead straight to it.
         leads = any(line[1] <= start <= line[1] + 1 for start, _ in holders)
-        is_over = close and control.role in _FIELDS and place[1] < rect[1] and gaps(place, rect)[0] < 0
-        return (leads or is_over) and (is_title or (control.role in _FIELDS and not control.names))
+        is_over = close and control.role in FIELD_ROLES and place[1] < rect[1] and gaps(place, rect)[0] < 0
+        return (leads or is_over) and (is_title or (control.role in FIELD_ROLES and not control.names))
 
     @cached_property
     def _worded_boxes(self) -> set[int]:
@@ -304,11 +303,11 @@ class Controls:
             # A choice that has a name does not start an action that a sentence over it speaks of.
             is_option = control.role == "choice" and length_of(caption) >= _TITLE_WORDS
             is_bare = not (control.text or control.names) and length_of(caption) < _TITLE_WORDS
-            if (control.role in _FIELDS or is_bare) and not is_option:
+            if (control.role in FIELD_ROLES or is_bare) and not is_option:
                 yield control, caption
 
     def fields_named(self, purposes: list[str]) -> Iterator[tuple[Control, str]]:
         for control, name, words in self._own_names:
-            if control.role in _FIELDS and _names_a_purpose(words, purposes, self._locale):
+            if control.role in FIELD_ROLES and _names_a_purpose(words, purposes, self._locale):
                 yield control, name
         yield from self._captions(purposes)

@@ -1,11 +1,10 @@
 """Markup escaped once too often, so that tags and entities show round the text: a tenth of it, or all."""
 
-SCRIPT = r"""
-const boxes = all("*").filter((element) => !element.closest("svg"));
-const spills = () => boxes.flatMap((box) => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]);
-const [before, width, heights] = [spills(), document.documentElement.scrollWidth, holders.map((block) => block.offsetHeight)];
-const fits = () => document.documentElement.scrollWidth <= width && spills().every((spill, n) => spill <= before[n] + 1)
-  && holders.every((block, n) => block.offsetHeight <= 3.2 * heights[n]);
+from benchmarks.bad_designs.making import FITS
+
+SCRIPT = (
+    FITS
+    + r"""
 const CLASSES = ["text-sm", "font-medium", "flex gap-2", "mt-1 px-2", "text-gray-600"];
 for (const node of some(texts.filter((node) => !node.parentElement.closest("svg, select, textarea")), SEVERE ? 1 : 0.1)) {
   const original = node.data;
@@ -18,6 +17,7 @@ for (const node of some(texts.filter((node) => !node.parentElement.closest("svg,
   }
 }
 """
+)
 
 
 def make(case, severe):

@@ -1,11 +1,10 @@
 """A generator stuck in a loop, saying its words over and over: in a fifth of the pieces of text, or in all."""
 
-SCRIPT = r"""
-const boxes = all("*").filter((element) => !element.closest("svg"));
-const spills = () => boxes.flatMap((box) => [box.scrollWidth - box.clientWidth, box.scrollHeight - box.clientHeight]);
-const [before, width, heights] = [spills(), document.documentElement.scrollWidth, holders.map((block) => block.offsetHeight)];
-const fits = () => document.documentElement.scrollWidth <= width && spills().every((spill, n) => spill <= before[n] + 1)
-  && holders.every((block, n) => block.offsetHeight <= 3.2 * heights[n]);
+from benchmarks.bad_designs.making import FITS
+
+SCRIPT = (
+    FITS
+    + r"""
 const worded = texts.filter((node) => /[a-z]{3}/i.test(node.data) && !node.parentElement.closest("svg, select, textarea"));
 for (const node of some(worded, SEVERE ? 1 : 0.2)) {
   const word = node.data.match(/[a-z]{3,}/gi).at(-1).toLowerCase();
@@ -17,6 +16,7 @@ for (const node of some(worded, SEVERE ? 1 : 0.2)) {
   }
 }
 """
+)
 
 
 def make(case, severe):

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from pytest_dcb.browser.capture import FIELD_ROLES
 from pytest_dcb.verdicts.craft.fault import Fault
 from pytest_dcb.verdicts.craft.structure import Structure
 
 FEWEST_STRAYS, STRAYS_PER_TEXT = 20, 0.25
 
-_FIELDS = ("input", "select", "choice", "slider")
 _FEWEST_ROLES, _FEWEST_IN_LINE = 3, 4
 
 
@@ -18,7 +18,7 @@ def stray_faults(page: Structure) -> Iterator[Fault]:
     unlabelled = [
         (control.role, capture.boxes[control.box].rect)
         for control in capture.controls
-        if control.role in _FIELDS and not (control.text or control.names or control.group)
+        if control.role in FIELD_ROLES and not (control.text or control.names or control.group)
     ]
     columns = Counter((role, x, width) for role, (x, _, width, _) in unlabelled)
     rows = Counter((role, y, width) for role, (_, y, width, _) in unlabelled)
