@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from benchmarks.bad_designs.kinds import jumbled
 from benchmarks.bad_designs.making import edited
 from pytest_dcb.cli.common import add_browser_options, evaluator_from
 from pytest_dcb.concurrency import map_ordered
@@ -21,7 +22,7 @@ from pytest_dcb.sources.folder import EXAMPLES
 from pytest_dcb.suite import load_suite
 
 HERE = Path(__file__).parent
-DAMAGES = ("undone", "jumbled")
+DAMAGES = ("undone", "moved", "shuffled", "wrecked")
 RIVALS = ("screens/saas", "screens/friendly", "screens/dense", "reference", "unconventional")
 
 EDITS = {
@@ -46,7 +47,7 @@ for (let n = 0; n < 6; n++) {
   const [width, height] = [100 + random() * 250, 60 + random() * 200];
   panel.style = `position:absolute;left:${x}px;top:${y}px;width:${width}px;height:${height}px;${look}`;
 }""",
-    "jumbled": """
+    "moved": """
 for (const element of all("*").filter((one) => !one.closest("svg") && one.children.length > 1)) {
   const [{ width, height }, chance] = [element.getBoundingClientRect(), random()];
   if (width < 140 || height < 40 || width * height > 420000) continue;
@@ -57,7 +58,11 @@ for (const element of all("*").filter((one) => !one.closest("svg") && one.childr
 for (const element of some(all("*").filter((one) => /flex|grid/.test(getComputedStyle(one).display)), 0.5)) {
   element.style.display = "block";
 }""",
+    "shuffled": jumbled.SCRIPT,
 }
+EDITS["wrecked"] = f"""{EDITS["moved"]}
+for (const node of some(texts, 0.5)) wrap(node, one(["font-size: 7px", "opacity: 0.3"]));
+document.body.style.minWidth = "130vw";"""
 
 
 def with_interval(statistic, rows, groups=None):
@@ -88,7 +93,7 @@ def ranking_figures(similarities, comparisons, again, reruns):
     yield "reruns above rivals, AUC", with_interval(lambda some: auc(some[:, 0], some[:, 1:].ravel()), rows)
 
 
-def scale_figures(signatures, grades, tasks, broken):
+def scale_figures(signatures, grades, tasks, evaluations):
     def scores(pairs):
         return compare_many([(signatures[a], signatures[b]) for a, b in pairs])
 
@@ -104,11 +109,18 @@ def scale_figures(signatures, grades, tasks, broken):
     yield "range gained by one template from empty panels", with_interval(np.mean, panels)
     whole = 1 - scores([((None, a), (None, b)) for a, b in tasks])[:, 0]
     for edit in DAMAGES:
-        gains = 1 - scores([((edit, a), (edit, b)) for a, b in tasks])[:, 0] - whole
-        # A run leaves out the pairs that have a broken design.
-        scored = [broken.isdisjoint((edit, brief) for brief in task) for task in tasks]
-        yield f"range gained from {edit} layouts", f"{with_interval(np.mean, gains[scored])}, from {whole.mean():.2f}"
-        yield "the same, with broken designs too", with_interval(np.mean, gains)
+        apart = 1 - scores([((edit, a), (edit, b)) for a, b in tasks])[:, 0]
+        found = [[evaluations[edit, brief] for brief in task] for task in tasks]
+        broken = np.array([[one.status == "broken" for one in pair] for pair in found])
+        damaged = np.array([[bool(one.damaged) for one in pair] for pair in found])
+        yield f"{edit} layouts", f"of {broken.size}, {broken.sum()} are broken and {damaged.sum()} damaged"
+        # A run leaves out a pair with a broken design, and counts one with a damaged design as 0.
+        for name, gains in {
+            f"range gained in a run, from {whole.mean():.2f}": (apart * ~damaged.any(1) - whole)[~broken.any(1)],
+            "in the pairs where nothing was found": (apart - whole)[~(broken | damaged).any(1)],
+            "1 - S gained, in all pairs": apart - whole,
+        }.items():
+            yield f"  {name}", with_interval(np.mean, gains) if len(gains) else "no pair"
 
 
 def dinov2_similarities(renderings):
@@ -146,13 +158,13 @@ async def main(args):
     seen = {path.stem for path in (HERE / "screens/plain").iterdir()}
     suite = load_suite()
     tasks = [ids for briefs in suite.tasks.values() if seen.isdisjoint(ids := [brief.id for brief in briefs])]
-    tasks, rng = tasks[: args.tasks], random.Random(0)
+    tasks, rng = tasks[: args.tasks], random.Random(args.seed)
     for task in tasks:
         for brief in task:
             html = (EXAMPLES / "reference" / f"{brief}.html").read_text("utf-8")
             designs[None, brief] = design_from_text(html)
             for edit in ("skin", *DAMAGES, *(("panels", "other panels") if brief == task[0] else ())):
-                designs[edit, brief] = design_from_text(edited(html, EDITS[edit.split()[-1]], rng, severe=False))
+                designs[edit, brief] = design_from_text(edited(html, EDITS[edit.split()[-1]], rng, severe=True))
 
     show("two labellers", [("agreement", labeller_agreement(comparisons, again))])
     async with evaluator_from(args) as evaluator:
@@ -164,7 +176,7 @@ async def main(args):
         renderings = dict(await map_ordered(render, list(designs), 3))
         briefs = {brief.id: brief for task in suite.tasks.values() for brief in task}
         damaged = [(edit, brief) for edit in DAMAGES for task in tasks for brief in task]
-        broken = {key for key in damaged if (await evaluator.evaluate(designs[key], briefs[key[1]])).status == "broken"}
+        evaluations = {key: await evaluator.evaluate(designs[key], briefs[key[1]]) for key in damaged}
         for spec in args.encoders:
             scorer = load_scorer(spec, evaluator.store, evaluator.client)
             signatures = {name: await scorer.sign(rendering) for name, rendering in renderings.items()}
@@ -173,7 +185,7 @@ async def main(args):
                 return compare_many([(signatures[a], signatures[b]) for a, b in pairs])[:, 0]
 
             ranking = ranking_figures(similarities, comparisons, again, reruns)
-            show(scorer.name, [*ranking, *scale_figures(signatures, grades, tasks, broken)])
+            show(scorer.name, [*ranking, *scale_figures(signatures, grades, tasks, evaluations)])
     if args.dinov2:
         similarities = dinov2_similarities({name: renderings[name] for name in pictured})
         show("dinov2-small", ranking_figures(similarities, comparisons, again, reruns))
@@ -184,6 +196,7 @@ if __name__ == "__main__":
     parser.add_argument("--corpus", type=Path, required=True, help="the gallery's pages, in grid/ and extra/")
     parser.add_argument("--encoders", nargs="+", default=["layout", "layout-1", "geometry"])
     parser.add_argument("--tasks", type=int, default=48, help="how many tasks' reference designs to edit")
+    parser.add_argument("--seed", type=int, default=1, help="of the edits")
     parser.add_argument("--dinov2", action="store_true", help="needs the vision extra")
     add_browser_options(parser)
     asyncio.run(main(parser.parse_args()))

@@ -32,6 +32,11 @@ def design(layout="cards", price="$85", button="Export"):
     return f"<!doctype html>{STYLE}{LAYOUTS[layout].replace('{head}', head)}"
 
 
+def damaged(page):
+    """The page with most of its words pushed three screens down, and every word kept."""
+    return page.replace("</h1>", "</h1><div style='height:2400px'></div>", 1)
+
+
 META_VIEWPORT = '<meta name=viewport content="width=device-width, initial-scale=1">'
 
 

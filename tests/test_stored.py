@@ -23,12 +23,12 @@ def holds(now, then):
     return now == then
 
 
-@pytest.mark.parametrize("name", ["run-format-1", "run-format-2"])
+@pytest.mark.parametrize("name", ["run-format-1", "run-format-2", "run-with-a-damaged-design"])
 def test_a_released_run_opens_whole_and_scores_as_it_did(name):
     path = STORED / f"{name}.dcb"
     run = load_run(path)
     assert holds(json.loads(msgspec.json.encode(run)), json.loads(gzip.decompress(path.read_bytes()))["run"])
-    assert len(run.pages) == len(run.designs) >= 8
+    assert len(run.kept_designs(run.designs)) == len(run.designs) >= 8
     scores = score_run(run).models
     for model, measures in json.loads(path.with_suffix(".json").read_text()).items():
         for measure, estimate in measures.items():

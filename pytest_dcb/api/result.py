@@ -29,6 +29,8 @@ class Result:
     status: Status
     reason: str
     """Why it is not ok."""
+    damaged: str
+    """The defects that change how the whole page looks. With any, its originality is 0."""
     appropriateness: float | None
     critical: float | None
     originality: float | None
@@ -89,7 +91,9 @@ def _likeness_line(own: Signature, nearest: Signature) -> str:
 def result_of(given: Any, evaluation: Evaluation, brief: Brief, rivals: Sequence[Signature]) -> Result:
     met, critical_met = criteria_met(brief, evaluation.verdicts) if evaluation.status != "unjudged" else ([], [])
     originality, likeness = None, []
-    if evaluation.signature and rivals:
+    if evaluation.damaged:
+        originality, likeness = 0.0 if rivals else None, [f"Its layout is damaged: {evaluation.damaged}"]
+    elif evaluation.signature and rivals:
         similarities = compare_many([(evaluation.signature, rival) for rival in rivals])[:, 0]
         originality = fmean(1 - similarities)
         likeness = [_likeness_line(evaluation.signature, rivals[int(similarities.argmax())])]
@@ -104,6 +108,7 @@ def result_of(given: Any, evaluation: Evaluation, brief: Brief, rivals: Sequence
     return Result(
         status=evaluation.status,
         reason=evaluation.reason,
+        damaged=evaluation.damaged,
         appropriateness=fmean(met) if met else None,
         critical=fmean(critical_met) if critical_met else None,
         originality=originality,

@@ -29,7 +29,7 @@ async def _evaluate(
 
 
 async def _rival_signatures(evaluator: Evaluator, rivals: Sequence[DesignInput], brief: Brief) -> list[Signature]:
-    """A broken rival is in no pair, as in a run. One in error would change the score unseen, so it is raised."""
+    """A broken or damaged rival is left out, as in a run. One in error would change the score unseen, so it raises."""
 
     async def signature(numbered: tuple[int, DesignInput]) -> Signature | None:
         try:
@@ -38,7 +38,7 @@ async def _rival_signatures(evaluator: Evaluator, rivals: Sequence[DesignInput],
             return None
         if evaluation.status == "error":
             raise IncompleteError(f"rivals[{numbered[0]}] cannot be scored: {evaluation.reason}")
-        return evaluation.signature
+        return None if evaluation.damaged else evaluation.signature
 
     return [found for found in await map_ordered(signature, list(enumerate(rivals))) if found]
 
@@ -79,7 +79,9 @@ async def pick(
     def merit(index: int) -> tuple[bool, bool, float]:
         met, critical_met = criteria_met(brief, results[index].verdicts)
         novelty = results[index].originality
-        if index in nearest:
+        if results[index].damaged:
+            novelty = 0.0
+        elif index in nearest:
             novelty = min(1 - nearest[index], 1.0 if novelty is None else novelty)
         novelty = rewarded_originality(novelty, brief, results[index].verdicts)
         return all(critical_met), nearest.get(index, 0) < BANDS["same design"], reward_of(met, critical_met, novelty)

@@ -103,6 +103,7 @@ class Runner:
             verdicts=evaluation.verdicts,
             skipped=evaluation.skipped,
             signature=evaluation.signature,
+            damaged=evaluation.damaged,
             losses=evaluation.losses,
             cost=cost,
             judge_cost=evaluation.judge_cost,

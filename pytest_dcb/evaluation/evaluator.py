@@ -28,7 +28,7 @@ from pytest_dcb.llm.pending import PendingRequest, execute
 from pytest_dcb.similarity import Scorer, Signature, load_scorer
 from pytest_dcb.store import Store, key_of
 from pytest_dcb.suite import Brief, Criterion
-from pytest_dcb.verdicts.craft import why_broken
+from pytest_dcb.verdicts.craft import why_broken, why_damaged
 from pytest_dcb.verdicts.judge import Judge, Judgement
 from pytest_dcb.verdicts.rules import Rules
 from pytest_dcb.verdicts.verdict import Verdict
@@ -48,6 +48,7 @@ class _Analysis(Struct):
     losses: list[str]
     broken: str = ""
     """Why the page is no design for its brief. It then has no signature and no verdicts."""
+    damaged: str = ""
 
 
 @cache
@@ -207,6 +208,7 @@ class Evaluator:
             verdicts={c.id: analysis.verdicts[c.id] for c in criteria if c.id in analysis.verdicts},
             skipped=self.skipped(criteria),
             signature=analysis.signature,
+            damaged=analysis.damaged,
             capture_key=analysis.capture_key,
             rendering=analysis.rendering,
             losses=analysis.losses,
@@ -242,6 +244,7 @@ class Evaluator:
         if analysis.broken:
             self.store.put("findings", self._analysis_key(rendering.key, brief), analysis)
         else:
+            analysis.damaged = why_damaged(rules.craft)
             analysis.verdicts = {c.id: rules.decide(rule) for c in first_shown.criteria if (rule := c.rule)}
         return analysis
 

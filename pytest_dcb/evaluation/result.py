@@ -25,6 +25,8 @@ class Evaluation:
     skipped: list[str] = field(default_factory=list)
     """Criteria that need a judge, when none is set."""
     signature: Signature | None = None
+    damaged: str = ""
+    """The defects that change how the whole page looks. With any, it earns nothing for looking different."""
     capture_key: str = ""
     rendering: str = ""
     """A digest of what the page shows."""

@@ -31,6 +31,11 @@ class CheckedDesign:
     def broken(self) -> bool:
         return self.result.status == "broken"
 
+    @property
+    def damaged(self) -> str:
+        """The defects that change how the whole page looks, or "" for none."""
+        return self.result.damaged
+
     @cached_property
     def html(self) -> str:
         if self.path is None:

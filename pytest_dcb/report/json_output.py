@@ -14,7 +14,19 @@ FORMAT = 1
 
 
 def _design(design: DesignResult) -> dict[str, Any]:
-    names = ("model", "brief", "sample", "status", "reason", "path", "skipped", "losses", "cost", "judge_cost")
+    names = (
+        "model",
+        "brief",
+        "sample",
+        "status",
+        "reason",
+        "damaged",
+        "path",
+        "skipped",
+        "losses",
+        "cost",
+        "judge_cost",
+    )
     return {
         **{name: getattr(design, name) for name in names},
         "met": [id for id, verdict in design.verdicts.items() if verdict.met],

@@ -128,6 +128,9 @@ def _failures(run: Run) -> Iterator[Block]:
     if broken := [design for design in designs if design.status == "broken"]:
         yield Heading(f"Broken designs: {len(broken)}, unmet on every criterion and compared with no other", "bad")
         yield from (Bullet(f"{design.model}/{design.brief}: {design.reason}") for design in broken[:_LISTED])
+    if damaged := [design for design in designs if design.damaged]:
+        yield Heading(f"Damaged designs: {len(damaged)}, which count as 0 in originality, range and variety", "bad")
+        yield from (Bullet(f"{design.model}/{design.brief}: {design.damaged}") for design in damaged[:_LISTED])
     unmet = [
         (design, criterion)
         for design in designs
@@ -175,6 +178,9 @@ def notes_on(run: Run, scores: Scores) -> Iterator[str]:
             yield f"{name} has only {count} of the run's {len(run.briefs)} briefs, and is scored on those alone."
     if shares := [own.decided for own in subjects.values() if own.decided is not None and own.decided < 1]:
         yield f"Rules decided {min(shares):.0%} of the criteria. The rest were skipped for all models: set --dcb-judge."
+    if rivals := {name: own.damaged for name, own in scores.models.items() if own.damaged and name not in subjects}:
+        counts = ", ".join(f"{name} ({count})" for name, count in rivals.items())
+        yield f"Damaged designs, which are no rivals and count as 0 in their own originality and range: {counts}."
     yield from run.panel_notes
     if scores.overall_relative_to:
         frozen = "the frozen panel, " if run.in_role("panel") else ""

@@ -57,6 +57,8 @@ class DesignResult(Struct, omit_defaults=True):
     skipped: list[str] = []
     """Criteria that needed a judge, when none was set."""
     signature: Signature | None = None
+    damaged: str = ""
+    """The defects that change how the whole page looks. With any, it earns nothing for looking different."""
     losses: list[str] = []
     """Fonts, icons and other assets that it asked for in vain."""
     cost: Cost | None = None

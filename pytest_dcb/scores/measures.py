@@ -40,6 +40,7 @@ class ModelScores(Struct, kw_only=True):
     rivals: list[str]
     designs: int
     broken: int
+    damaged: int
     errors: int
     missing_designs: int
     """Designs in error, not fully judged or never made. A model with any has no overall score and no rank."""
@@ -134,6 +135,7 @@ def _score_model(run: Run, model: ModelInfo, distances: Distances) -> tuple[Mode
         rivals=[rival.name for rival in rivals],
         designs=len(own),
         broken=sum(design.status == "broken" for design in own),
+        damaged=sum(bool(design.damaged) for design in own),
         errors=sum(design.status in ("error", "stopped") for design in own),
         missing_designs=_missing_designs(run, model),
         decided=_decided_share(own),

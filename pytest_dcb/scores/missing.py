@@ -20,7 +20,7 @@ def _no_pass_rate(measure: str, run: Run, model: ModelInfo) -> str:
 
 def _no_originality(run: Run, model: ModelInfo) -> str:
     if rivals_of(model, run.models, run.same_lab):
-        return "no brief has a working design from both it and a rival. Put the broken or missing designs right."
+        return "no brief has a working design from it and an undamaged one from a rival. Put those designs right."
     if len(run.in_role("subject", "panel")) > 1:
         return "its only rivals are of its own lab. Add another lab's model, or keep these with --dcb-same-lab."
     return "it has no rival. Add another lab's model with --dcb-model, or a panel with --dcb-panel."

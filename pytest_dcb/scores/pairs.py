@@ -41,7 +41,9 @@ def rivals_of(model: ModelInfo, models: Sequence[ModelInfo], same_lab: bool) -> 
 
 
 def rival_designs(run: Run, model: ModelInfo) -> list[DesignResult]:
-    return [design for rival in rivals_of(model, run.models, run.same_lab) for design in run.designs_of[rival.name]]
+    """Damaged ones are left out, since every design is unlike those."""
+    rivals = rivals_of(model, run.models, run.same_lab)
+    return [design for rival in rivals for design in run.designs_of[rival.name] if not design.damaged]
 
 
 def _by_brief(designs: Iterable[DesignResult]) -> dict[str, list[DesignResult]]:
@@ -125,5 +127,17 @@ class Distances:
             self._kept += new.values()
         return [self._known[key] for key in keys]
 
+    def earned(self, pairs: Sequence[Pair]) -> list[float]:
+        """What each pair counts for in a measure: its distance, or 0 if either design is damaged.
+
+        Were those pairs left out, damaging the most alike designs would raise the mean.
+        """
+        apart = zip(pairs, self.of(pairs), strict=True)
+        return [0.0 if pair.a.damaged or pair.b.damaged else distance for pair, distance in apart]
+
     def observed(self, pairs: Sequence[Pair]) -> list[Observation]:
-        return [Observation(pair.task, pair.unit, value) for pair, value in zip(pairs, self.of(pairs), strict=True)]
+        return observations(pairs, self.earned(pairs))
+
+
+def observations(pairs: Sequence[Pair], values: Sequence[float]) -> list[Observation]:
+    return [Observation(pair.task, pair.unit, value) for pair, value in zip(pairs, values, strict=True)]

@@ -89,7 +89,7 @@ def variety_of(run: Run, own: Sequence[DesignResult], distances: Distances) -> E
     pairs = variety_pairs(run, own) if has_unpaired_briefs(run) else []
     if not (whole := working(pairs)):
         return None
-    apart = dict(zip(map(id, whole), distances.of(whole), strict=True))
+    apart = dict(zip(map(id, whole), distances.earned(whole), strict=True))
     observations = []
     for pair in pairs:
         distance = apart.get(id(pair), 0.0)
@@ -127,7 +127,7 @@ def variety_sides(
             new += islice(cycle(samples), count)
     new_old = [now._replace(b=was.b) for was, now in zip(old, new, strict=True)]
     old_new = [now._replace(a=was.a) for was, now in zip(old, new, strict=True)]
-    apart = np.reshape(distances.of([*old, *new, *new_old, *old_new]), (4, -1))
+    apart = np.reshape(distances.earned([*old, *new, *new_old, *old_new]), (4, -1))
     old_side, new_side = [], []
     for pair, was, now, crossed in zip(new, apart[0], apart[1], apart[2] - apart[3], strict=True):
         old_side += _on_both_tasks(run, pair, was, was)

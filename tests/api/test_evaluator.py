@@ -22,7 +22,7 @@ from pytest_dcb.api.result import reward_of
 from tests.generation.conftest import verdicts
 from tests.llm.conftest import server  # noqa: F401
 from tests.llm.streams import Answer
-from tests.project import design
+from tests.project import damaged, design
 
 SHELL = "<body><script src=js/main.js></script>"
 NEEDS_A_CDN = f"<script src=https://cdn.test/tailwind.js></script>{design()}"
@@ -247,3 +247,17 @@ def test_a_craft_defect_earns_nothing_for_originality(evaluator):
     near, far = rewards(design())
     assert near < far
     assert rewards(design() + "<p>Owner: undefined") == [0.5, 0.5]
+
+
+def test_a_damaged_design_has_no_originality_is_no_rival_and_is_picked_last(evaluator):
+    good, bad = design(), damaged(design("form"))
+    result = evaluator.score(bad, "t0a", rivals=[good])
+    assert (result.status, result.appropriateness, result.originality) == ("ok", 1, 0)
+    assert "is blank" in result.damaged
+    assert result.damaged in result.feedback
+    assert result.reward < evaluator.score(design("form"), "t0a", rivals=[good]).reward
+    assert evaluator.score(bad, "t0a").originality is None
+    assert evaluator.score(good, "t0a", rivals=[bad]).originality is None
+    assert evaluator.score(good, "t0a", rivals=[bad, good]).originality == 0
+    candidates = [bad, good, design("table")]
+    assert [one.design for one in evaluator.pick(candidates, "t0a", k=3)] == [good, design("table"), bad]

@@ -10,6 +10,7 @@ from pytest_dcb import api
 from pytest_dcb.llm.cost import Cost
 from pytest_dcb.run import load_run
 from pytest_dcb.similarity import explain
+from tests.project import damaged, design
 from tests.report.conftest import go, pictures_load, texts
 
 VIEWS = ("scores", "gallery", "habits", "failures", "ranking", "pair/0/4", "design/4")
@@ -181,3 +182,18 @@ def test_a_match_is_not_credited_with_the_likeness_of_the_whole_pages(scored):
     assert found.score == api.compare(a, b)
     assert sum(match.share for match in found.matches) == pytest.approx(0.9 * matched)
     assert matched < found.score.layout
+
+
+def test_damage_is_named_and_its_zeros_are_not_read_as_repeats(project, visit):
+    model = project.suite().model("ours", "form", "table")
+    project.run(model, "--dcb-save=before.dcb")
+    project.write("ours/t0a.html", damaged(design("form")))
+    project.run(model, "--dcb-report=alone.html")
+    scores = visit(project.path / "alone.html").inner_text("body")
+    assert "Creative range is 0.000, but 1 of its 2 designs is damaged and counts as 0." in scores
+    assert "lowered by damage" in scores
+    assert "are the same design" not in scores
+    page = visit(project.path / "alone.html", "design/0")
+    assert "It earns no originality, range or variety" in page.inner_text("body")
+    project.run(model, "--dcb-baseline=before.dcb", "--dcb-report=gated.html")
+    assert "now damaged" in texts(visit(project.path / "gated.html", "changes"), ".tag")

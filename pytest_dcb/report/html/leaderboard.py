@@ -11,7 +11,7 @@ from pytest_dcb.report.summary import ranked, unchecked_critical
 from pytest_dcb.run import Run
 from pytest_dcb.scores.intervals import TaskSums
 from pytest_dcb.scores.measures import ModelScores
-from pytest_dcb.scores.pairs import rival_pairs
+from pytest_dcb.scores.pairs import observations, rival_pairs
 from pytest_dcb.scores.ranks import MIN_TASKS
 from pytest_dcb.similarity.bands import BANDS
 
@@ -39,8 +39,12 @@ def _remarks(run: Run, name: str, own: ModelScores) -> dict[str, str]:
     unchecked, total = unchecked_critical(run, run.designs_of[name])
     if unchecked:
         remarks["critical"] = f"{unchecked} of {total} unchecked"
-    for measure in DISTANCES if has_bands(run) else ():
-        if (estimate := own.estimate(measure)) and (band := band_at(estimate)) != "different":
+    for measure in DISTANCES:
+        if not (estimate := own.estimate(measure)):
+            continue
+        if own.damaged:
+            remarks[measure] = "lowered by damage"
+        elif has_bands(run) and (band := band_at(estimate)) != "different":
             remarks[measure] = _BAND_REMARKS[band]
     return remarks
 
@@ -58,7 +62,9 @@ def _similarities(outcome: Outcome, names: list[str]) -> dict[tuple[str, str], f
     run, found = outcome.run, {}
     for a, b in combinations(names, 2):
         if pairs := rival_pairs(run, run.designs_of[a], run.designs_of[b]):
-            found[a, b] = found[b, a] = 1 - TaskSums.of(outcome.distances.observed(pairs), run.tasks).mean
+            found[a, b] = found[b, a] = (
+                1 - TaskSums.of(observations(pairs, outcome.distances.of(pairs)), run.tasks).mean
+            )
     return found
 
 

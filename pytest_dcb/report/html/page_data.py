@@ -102,6 +102,7 @@ class PageData:
             "sample": design.sample if self._run.samples > 1 else None,
             "status": design.status,
             "reason": without_folders(design.reason),
+            "damaged": design.damaged,
             "decided": len(design.verdicts),
             "skipped": len(design.skipped),
             "unmet": unmet,

@@ -16,11 +16,13 @@ JUMBLED, JUMBLED_PEERS = 0.48, 0.75
 The second limit is for a page where no heading comes last."""
 UPENDED_SHARE, UPENDED_HEADINGS = 0.5, 3
 """The share or the number of headings that come last, on a page whose title is below most of its text."""
+DISPLACEMENTS = 4
+"""How many different distances by which parts stick out show that no rule put them there."""
 BLANK_SCREENS, BLANK_SHARE, RUINOUS_BLANK_SHARE = 0.9, 0.3, 0.6
 """A stretch is blank from this many screens, and such stretches may make this share of the page."""
 SLIVER_PX, SLIVER_SHARE = 12, 0.6
 
-_NEAR_MISS_PX = 60
+_NEAR_MISS_PX, _SLACK_PX = 60, 4
 _PEERS_COMPARED = 12
 _LEADS = {"header", "thead", "legend", *HEADINGS}
 
@@ -68,6 +70,30 @@ def _ragged(page: Structure) -> Iterator[Fault]:
         yield Fault("parts of the same kind do not line up", places)
 
 
+def _overhang(part: Rect, parent: Rect) -> float:
+    """How far a part that would fit in its parent is shifted out of its side, or 0."""
+    left, right = parent[0] - part[0], part[0] + part[2] - parent[0] - parent[2]
+    # One that is half outside is a slide that waits its turn.
+    return max(left, right) if left + right < _SLACK_PX < max(left, right) < part[2] / 2 else 0
+
+
+def _displaced(page: Structure) -> Iterator[Fault]:
+    """A design may pull one or two kinds of part out of line, and does so by a few set distances."""
+    capture, boxes = page.capture, page.capture.boxes
+    free = {*(capture.placed or []), *(capture.sticky or [])}
+    scrollers = {box for box, _, _ in capture.scrollers or []}
+    shifted = {
+        box: round(overhang)
+        for box in page.holders
+        if (parent := boxes[box].parent) >= 0 and page.tags[box] and box not in free and parent not in scrollers
+        if boxes[box].rect[2] >= 100 and boxes[box].rect[3] >= 30
+        if (overhang := _overhang(boxes[box].rect, boxes[parent].rect))
+    }
+    if len(set(shifted.values())) >= DISPLACEMENTS and page.is_widespread(shifted):
+        problem = f"{len(shifted)} parts stick out of what holds them, by uneven distances"
+        yield Fault(problem, [boxes[box].rect for box in shifted], page_wide=True)
+
+
 def _trailing_headings(page: Structure) -> tuple[float, list[Rect]]:
     """The share of the headings that stand below what they should introduce, and their places."""
     boxes, total, places = page.capture.boxes, 0, []
@@ -91,7 +117,9 @@ def _ends_with_its_title(page: Structure) -> bool:
 def _jumbled(page: Structure) -> Iterator[Fault]:
     share, places = _trailing_headings(page)
     if (share >= UPENDED_SHARE or len(places) >= UPENDED_HEADINGS) and _ends_with_its_title(page):
-        yield Fault("it reads from the bottom up: its title and headings come after what they introduce", places)
+        yield Fault(
+            "it reads from the bottom up: its title and headings come after what they introduce", places, page_wide=True
+        )
         return
     compared, odd = 0, []
     for peers in page.peers:
@@ -105,7 +133,7 @@ def _jumbled(page: Structure) -> Iterator[Fault]:
             odd += [page.capture.boxes[box].rect for order, box in alike if order != usual]
     # Headings that come last in peers that agree are captions, and peers that take turns are a zigzag.
     if len(odd) >= 2 and share + len(odd) / max(compared, 6) >= (JUMBLED if places else JUMBLED_PEERS):
-        yield Fault("parts of the same kind have their contents out of order", places + odd)
+        yield Fault("parts of the same kind have their contents out of order", places + odd, page_wide=True)
 
 
 def _blank_stretches(page: Structure) -> Iterator[Fault]:
@@ -130,7 +158,7 @@ def _blank_stretches(page: Structure) -> Iterator[Fault]:
     share = sum(gap[3] for gap in gaps) / max(reached, 1)
     if share > BLANK_SHARE:
         problem = f"{share:.0%} of the page is blank, in stretches of up to {max(gap[3] for gap in gaps):.0f} px"
-        yield Fault(problem, list(gaps), share > RUINOUS_BLANK_SHARE and len(gaps) > 1)
+        yield Fault(problem, list(gaps), share > RUINOUS_BLANK_SHARE and len(gaps) > 1, page_wide=True)
 
 
 def _slivers(page: Structure) -> Iterator[Fault]:
@@ -151,9 +179,11 @@ def _cramped(page: Structure) -> Iterator[Fault]:
     panels = [(page.capture.boxes[box].rect, runs) for box, runs in page.panels().items()]
     tight = [rect for rect, runs in panels if min(run.text.rect[0] for run in runs) - rect[0] < 2.5]
     if len(tight) >= max(3, 0.3 * len(panels)):
-        yield Fault("text touches the edge of the screen and of its boxes, with no padding", flush + tight)
+        yield Fault(
+            "text touches the edge of the screen and of its boxes, with no padding", flush + tight, page_wide=True
+        )
 
 
 def arrangement_faults(page: Structure) -> Iterator[Fault]:
-    for check in (_ragged, _jumbled, _blank_stretches, _slivers, _cramped):
+    for check in (_ragged, _displaced, _jumbled, _blank_stretches, _slivers, _cramped):
         yield from check(page)

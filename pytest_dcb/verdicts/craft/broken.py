@@ -1,4 +1,4 @@
-"""Decides whether a page that renders is a design at all."""
+"""Decides whether a page that renders is a design at all, and whether its look is its own or comes from damage."""
 
 from pytest_dcb.verdicts.craft.echo import Echo
 from pytest_dcb.verdicts.craft.rules import Craft
@@ -13,3 +13,8 @@ def why_broken(craft: Craft) -> str:
         return reason
     ruinous = [fault.problem for faults in craft.faults.values() for fault in faults if fault.ruinous]
     return f"the page is unusable: {'; '.join(ruinous)}" if ruinous else ""
+
+
+def why_damaged(craft: Craft) -> str:
+    """The faults that make the page unlike other pages by accident. Empty if it has none."""
+    return "; ".join(fault.problem for faults in craft.faults.values() for fault in faults if fault.page_wide)

@@ -65,7 +65,7 @@ def _strewn(page: Structure) -> Iterator[Fault]:
     share = len(crossed) / max(len(page.runs), 20)
     if share > CROSSED_SHARE and len({round(shape[0]) for shape in culprits}) >= FEWEST_SHAPES:
         problem = f"decoration lies across {share:.0%} of its text: {quoted(text.text for text in crossed)}"
-        yield Fault(problem, [text.rect for text in crossed], share > RUINOUS_CROSSED_SHARE)
+        yield Fault(problem, [text.rect for text in crossed], share > RUINOUS_CROSSED_SHARE, page_wide=True)
 
 
 def _emoji(page: Structure) -> Iterator[Fault]:

@@ -13,6 +13,8 @@ class Fault(NamedTuple):
     places: list[Rect]
     ruinous: bool = False
     """It makes the page unusable, and so the design broken."""
+    page_wide: bool = False
+    """It changes how the whole page looks, and so makes the design damaged."""
 
 
 def quoted(texts: Iterable[str]) -> str:

@@ -50,4 +50,4 @@ def nesting_faults(page: Structure, brief: str) -> Iterator[Fault]:
     deepest = max(chains, key=len, default=[])
     if len(deepest) > DEEPEST_NESTING and not _ASKS_FOR_NESTING.search(brief):
         problem = f"{len(deepest)} boxes of one kind each open inside the one before, as if closing tags were lost"
-        yield Fault(problem, [boxes[box].rect for box in deepest])
+        yield Fault(problem, [boxes[box].rect for box in deepest], page_wide=True)

@@ -1,12 +1,9 @@
-"""The faults of `craft = "intact"` in the use of the screen: slits, pinned bars, and a lost size or grid."""
+"""The faults of `craft = "intact"` in the use of the screen: slits, pinned bars, and wrong sizes."""
 
-import re
 from collections.abc import Iterator
-from itertools import pairwise
 
 from pytest_dcb.browser.capture import Capture
-from pytest_dcb.display import is_phone
-from pytest_dcb.verdicts.craft.fault import Fault, quoted
+from pytest_dcb.verdicts.craft.fault import Fault
 from pytest_dcb.verdicts.craft.structure import Structure
 
 SLITS = ((120, 1.5, 0.2, 0.5), (240, 3, 0.7, 1.0))
@@ -17,7 +14,6 @@ PINNED_SHARE, RUINOUS_PINNED_SHARE = 0.55, 0.75
 STRETCHED_SHARE = 0.5
 
 _FEWEST_TEXTS, _FEWEST_PARTS = 8, 3
-_JOINED = re.compile(r"[a-z]{3}\0[A-Z\d$€£¥]|\d\0[A-Z][a-z]{2}|[\d)]\0[$€£¥]")
 
 
 def _slits(capture: Capture) -> Iterator[Fault]:
@@ -49,7 +45,7 @@ def _outsized_icons(capture: Capture) -> Iterator[Fault]:
     """One or two may be a picture, and a single row of them the tiles of a kiosk."""
     rects = [capture.boxes[box].rect for box in capture.outsized_icons or []]
     if len(rects) >= _FEWEST_PARTS and len({rect[1] for rect in rects}) > 1:
-        yield Fault(f"{len(rects)} icons are as large as pictures", rects)
+        yield Fault(f"{len(rects)} icons are as large as pictures", rects, page_wide=True)
 
 
 def _stretched_controls(page: Structure) -> Iterator[Fault]:
@@ -61,19 +57,7 @@ def _stretched_controls(page: Structure) -> Iterator[Fault]:
         parents = {box.parent for box in capture.boxes}
         rects = [capture.boxes[box].rect for box in tall if box not in parents and page.tags[box] != "textarea"]
         if len(rects) >= _FEWEST_PARTS:
-            yield Fault(f"{len(rects)} controls are stretched far taller than their labels", rects)
-
-
-def _lost_layout(page: Structure) -> Iterator[Fault]:
-    """One column may be meant. Labels that run into their values show that it once had a grid."""
-    capture, screen = page.capture, page.capture.viewport[0]
-    if is_phone(capture.viewport) or page.share(run for run in page.runs if run.text.rect[0] < screen / 5) < 0.7:
-        return
-    wide = sum(capture.boxes[box].rect[2] > 0.7 * screen for box in page.holders)
-    joined = [b for a, b in pairwise(capture.texts) if not b.joint and _JOINED.search(f"{a.text[-3:]}\0{b.text}")]
-    if wide > len(page.holders) / 3 and len(joined) >= _FEWEST_PARTS:
-        problem = f"its parts fell into one column, and run together: {quoted(text.text for text in joined)}"
-        yield Fault(problem, [text.rect for text in joined])
+            yield Fault(f"{len(rects)} controls are stretched far taller than their labels", rects, page_wide=True)
 
 
 def room_faults(page: Structure) -> Iterator[Fault]:
@@ -81,4 +65,3 @@ def room_faults(page: Structure) -> Iterator[Fault]:
     yield from _pinned_bars(page.capture)
     yield from _outsized_icons(page.capture)
     yield from _stretched_controls(page)
-    yield from _lost_layout(page)

@@ -14,6 +14,7 @@ from pytest_dcb.verdicts.craft.legible import legibility_faults
 from pytest_dcb.verdicts.craft.lines import Line, lines_of
 from pytest_dcb.verdicts.craft.nesting import nesting_faults
 from pytest_dcb.verdicts.craft.room import room_faults
+from pytest_dcb.verdicts.craft.spacing import spacing_faults
 from pytest_dcb.verdicts.craft.stray import stray_faults
 from pytest_dcb.verdicts.craft.structure import Structure
 from pytest_dcb.verdicts.craft.styling import styling_faults
@@ -48,6 +49,7 @@ class Craft:
                 *layout_faults(capture),
                 *arrangement_faults(page),
                 *room_faults(page),
+                *spacing_faults(page),
                 *nesting_faults(page, self.brief),
             ],
             "finished": [

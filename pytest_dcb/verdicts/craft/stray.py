@@ -29,4 +29,6 @@ def stray_faults(page: Structure) -> Iterator[Fault]:
     ]
     are_many = len(strays) >= max(FEWEST_STRAYS, STRAYS_PER_TEXT * len(page.runs))
     if are_many and len({role for role, _ in strays}) >= _FEWEST_ROLES:
-        yield Fault(f"{len(strays)} fields with no label are scattered over it", [rect for _, rect in strays])
+        yield Fault(
+            f"{len(strays)} fields with no label are scattered over it", [rect for _, rect in strays], page_wide=True
+        )

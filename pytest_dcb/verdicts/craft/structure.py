@@ -71,7 +71,11 @@ class Structure:
         return [peers for peers in kinds.values() if len(peers) > 1]
 
     def is_widespread(self, boxes: Iterable[int]) -> bool:
-        """Whether they are several kinds of part, by the tags around them. One or two may be a list's own data."""
+        """Whether they are several kinds of part. One or two may be a list's own data."""
+        return self.count_kinds(boxes) >= _FEWEST_KINDS
+
+    def count_kinds(self, boxes: Iterable[int]) -> int:
+        """How many kinds of part they are, by the tags around them."""
         paths = set()
         for box in boxes:
             tags = []
@@ -79,7 +83,7 @@ class Structure:
                 tags.append(self.tags[box])
                 box = self.capture.boxes[box].parent
             paths.add(tuple(tags))
-        return len(paths) >= _FEWEST_KINDS
+        return len(paths)
 
     def share(self, runs: Iterable[Run]) -> float:
         """Of the page's letters."""

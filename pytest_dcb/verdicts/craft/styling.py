@@ -87,7 +87,11 @@ def _no_styles(page: Structure) -> Iterator[Fault]:
     if any(page.tags[box] not in {"html", "body", *_PAINTED_BY_DEFAULT} for box in painted):
         return
     if page.share(run for run in page.runs if run.text.colour[:3] in _DEFAULT_INKS) > 0.9:
-        yield Fault("it has no styles: its colours, boxes and margins are the browser's", [page.runs[0].text.rect])
+        yield Fault(
+            "it has no styles: its colours, boxes and margins are the browser's",
+            [page.runs[0].text.rect],
+            page_wide=True,
+        )
 
 
 def _small_headings(page: Structure) -> Iterator[Fault]:

@@ -3,10 +3,11 @@
 import re
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from string import ascii_lowercase
 
+from pytest_dcb.browser.capture import Text
 from pytest_dcb.verdicts.craft.fault import Fault, quoted
 from pytest_dcb.verdicts.craft.lines import Line
 from pytest_dcb.verdicts.craft.structure import Structure
@@ -80,6 +81,13 @@ def _widespread(page: Structure, found: list[Line]) -> list[Line]:
     return found if page.is_widespread(line.box for line in found) else []
 
 
+def _stray_passages(page: Structure, problem: str, passages: Sequence[Line | Text]) -> Fault:
+    """They change the page's look if they take a quarter of the first screen's height."""
+    rects, screen = [passage.rect for passage in passages], page.capture.viewport[1]
+    taken = sum(min(top + height, screen) - top for _, top, _, height in rects if top < screen)
+    return Fault(f"{problem}: {quoted(passage.text for passage in passages)}", rects, page_wide=taken >= screen / 4)
+
+
 def _leaks(page: Structure, lines: list[Line], brief: str) -> Iterator[Fault]:
     source, names, chatter = (_matching(pattern, lines) for pattern in (_SOURCE, _IDENTIFIER, _CHATTER))
     if not (source or names or chatter):
@@ -96,12 +104,12 @@ def _leaks(page: Structure, lines: list[Line], brief: str) -> Iterator[Fault]:
         IDENTIFIER_SHARES,
     )
     if dumps := [line for line in source if len(line.text) > _LONG_PASSAGE and len(_SOURCE.findall(line.text)) > 5]:
-        yield Fault(f"it shows a block of source code: {quoted(one.text for one in dumps)}", [d.rect for d in dumps])
+        yield _stray_passages(page, "it shows a block of source code", dumps)
     if chatter and not _ABOUT_CHAT.search(brief):
-        yield Fault(f"it shows a model's reply: {quoted(one.text for one in chatter)}", [one.rect for one in chatter])
+        yield _stray_passages(page, "it shows a model's reply", chatter)
 
 
-def _reasoning(lines: list[Line], brief: str) -> Iterator[Fault]:
+def _reasoning(page: Structure, lines: list[Line], brief: str) -> Iterator[Fault]:
     """A diary or a review also thinks aloud, but not about the user's request or the page's code."""
     sentences = [line for line in lines if len(line.text) >= _SHORTEST_THOUGHT]
     text = "\n".join(line.text for line in sentences).lower()
@@ -109,7 +117,7 @@ def _reasoning(lines: list[Line], brief: str) -> Iterator[Fault]:
         return
     if len(set(_DELIBERATION.findall(text))) >= _FEWEST_DELIBERATIONS:
         found = [line for line in sentences if _DELIBERATION.search(line.text.lower())]
-        yield Fault(f"it shows a model's reasoning: {quoted(one.text for one in found)}", [one.rect for one in found])
+        yield _stray_passages(page, "it shows a model's reasoning", found)
 
 
 def _repeats(page: Structure, lines: list[Line]) -> Iterator[Fault]:
@@ -133,8 +141,7 @@ def _endless_passages(page: Structure) -> Iterator[Fault]:
     """A ticker repeats itself on one line, and a backdrop is faint."""
     long = [run.text for run in page.runs if len(run.text.lines) >= 4 and run.text.contrast >= 4.5]
     if found := [text for text in long if 6 * len(set(words := _WORD.findall(text.text))) < len(words) - 20]:
-        problem = f"a passage says the same over and over: {quoted(text.text for text in found)}"
-        yield Fault(problem, [text.rect for text in found])
+        yield _stray_passages(page, "a passage says the same over and over", found)
 
 
 def _same_labels(page: Structure) -> Iterator[Fault]:
@@ -169,7 +176,7 @@ def _gibberish(page: Structure, lines: list[Line]) -> Iterator[Fault]:
 def wording_faults(page: Structure, lines: list[Line], brief: str) -> Iterator[Fault]:
     """`lines` are those that are not marked up as code."""
     yield from _leaks(page, lines, brief)
-    yield from _reasoning(lines, brief)
+    yield from _reasoning(page, lines, brief)
     yield from _gibberish(page, lines)
     yield from _repeats(page, lines)
     yield from _endless_passages(page)

@@ -36,12 +36,13 @@ function changeMarks({ lost, gone, added, after }) {
 
 const partLabel = ({ tone, label, replaced }) => `${tone === "added" ? "New" : replaced ? "Replaced" : "Gone"}: ${label}`;
 
-function changeTags({ kind, lost, gained, collapsed, moreAlike, wasBroken, after }) {
+function changeTags({ kind, lost, gained, collapsed, nowDamaged, moreAlike, wasBroken, after }) {
   const critical = lost.filter((one) => one.priority === "critical").length;
   if (after.status === "broken") return [tag(kind === "broken" ? "now broken" : kind, "bad")];
   return [
     isInError(after) && statusTag(after),
     collapsed && tag("collapsed", "bad"),
+    nowDamaged && tag("now damaged", "bad"),
     lost.length > 0 && tag(`${lost.length} lost${critical ? `, ${critical} critical` : ""}`, critical ? "bad" : "warning"),
     moreAlike && tag("more like other designs", "warning"),
     wasBroken && after.status === "ok" && tag("works again", "good"),

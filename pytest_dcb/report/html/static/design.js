@@ -50,6 +50,7 @@ function designView(index) {
       el("h2", {}, "Criteria"),
       el("p.hint", {}, criteriaSummary(design), change && [" ", el("a.link", { href: changeLink(change) }, "See what changed since the baseline")]),
       design.reason && el("p", {}, statusTag(design), " ", design.reason),
+      design.damaged && el("p", {}, tag("damaged", "bad"), ` It earns no originality, range or variety: ${design.damaged}`),
       unmet.map((one, n) => finding(one, showIt(faults[n]))),
     ),
     el("div.panel", {}, el("h2", {}, "Brief"), el("p.prompt", {}, design.brief.prompt)),

@@ -5,9 +5,10 @@ const nearestRival = (design) => design.pairs.find((pair) => pair.kind === "riva
 function failsAs(design, kind) {
   if (kind === "") return true;
   if (kind === "broken") return design.status === "broken";
+  if (kind === "damaged") return design.damaged !== "";
   if (kind === "error") return isInError(design);
-  if (kind === "none") return design.status === "ok" && !design.unmet.length;
-  if (kind === "any") return design.status !== "ok" || design.unmet.length > 0;
+  if (kind === "none") return design.status === "ok" && !hasFault(design);
+  if (kind === "any") return design.status !== "ok" || hasFault(design);
   const [category, priority] = kind === "critical" ? ["", kind] : [kind, ""];
   // A broken design fails all that its brief asks for, and one in error may.
   return design.unmet.some(isOfKind(category, priority)) || (design.status !== "ok" && asksFor(design.brief, category, priority));
@@ -69,6 +70,7 @@ function galleryView() {
     ["critical", "A critical failure"],
     ...failedCategories(shown).map((category) => [category, `${capital(category)} failure`]),
     ["broken", "Broken"],
+    ["damaged", "Damaged"],
     ["error", "In error"],
     ["none", "No failure"],
   ];

@@ -60,6 +60,7 @@ const pairLink = (ends) => `#pair/${ends[0].index}/${ends[1].index}`;
 const designLink = (design, state) => addressOf(`design/${design.index}`, state);
 const pairOf = (a, b) => a.pairs.find((pair) => a !== b && pair.ends.includes(b));
 const isInError = ({ status }) => status !== "ok" && status !== "broken";
+const hasFault = ({ damaged, unmet }) => damaged !== "" || unmet.length > 0;
 const isUpright = ({ brief }) => brief.viewport[0] < brief.viewport[1];
 const meter = (fraction) => el("span.meter", {}, el("span", { style: { width: percent(fraction) } }));
 const priorityTag = (priority) => tag(priority, { critical: "bad", major: "warning" }[priority]);
@@ -82,9 +83,10 @@ function swatches(palette) {
   return el("ul.palette", {}, ROLES.map(swatch));
 }
 
-function statusTag({ status, unmet, decided }) {
+function statusTag({ status, damaged, unmet, decided }) {
   if (status === "broken") return tag("broken", "bad");
   if (status !== "ok") return tag(status === "unjudged" ? "not fully judged" : "error", "warning");
+  if (damaged) return tag(unmet.length ? `damaged, ${unmet.length} unmet` : "damaged", "bad");
   if (!unmet.length) return decided ? tag(`${decided} met`) : null;
   return tag(`${unmet.length} unmet`, unmet.some((one) => one.priority === "critical") ? "bad" : "warning");
 }
@@ -92,7 +94,7 @@ function statusTag({ status, unmet, decided }) {
 // Two designs of one model, which lead to what they share.
 function pairCard(ends, title) {
   const side = (design) =>
-    el("span", {}, crop(design), el("span.caption", {}, el("small", {}, design.brief.id), design.unmet.length > 0 && statusTag(design)));
+    el("span", {}, crop(design), el("span.caption", {}, el("small", {}, design.brief.id), hasFault(design) && statusTag(design)));
   const caption = el("span.caption", {}, el("b", {}, title), tag(scoreOf(pairOf(...ends)), "accent"));
   return el("a.card.twin", { href: pairLink(ends) }, caption, el("span.sides", {}, ends.map(side)));
 }

@@ -1,0 +1,78 @@
+"""Which defects make a design damaged: those that change how the whole page looks, and no others."""
+
+import pytest
+
+from benchmarks.bad_designs.kinds import musing
+from pytest_dcb.verdicts.craft import Craft, why_broken, why_damaged
+from tests.verdicts.test_wrecks import PAGE, ROOMS, WRECKS, spoiled, styled
+
+ROW = "<div class=row><span>{}</span><span>{} pounds</span></div>"
+LAID_OUT = (
+    "<style>body{margin:0;font:15px sans-serif}header{height:70px;background:#dde;padding:0 300px}"
+    "header,.row,.cards{display:flex;gap:16px;align-items:center}main{margin:24px 300px}"
+    ".cards>div{border:1px solid #888;border-radius:8px;padding:16px}</style>"
+    "<header><b>Fernhollow</b><span>Repairs</span></header><main><h1>Quotes</h1>"
+    f"<div class=cards>{''.join(f'<div>{room} is booked</div>' for room in ROOMS[:3])}</div>"
+    f"{''.join(ROW.format(room, 120 + n) for n, room in enumerate(ROOMS))}</main>"
+)
+SHIFTED = "for (const part of some(all('%s'), 0.7)) part.style.translate = `${between(8, 70)}px`"
+TALL = "<style>main{margin:0 90px}h2,p{min-height:32px}</style>"
+OVERPRINTED = "<style>%s address{margin-top:-17px;width:300px}</style>"
+
+DAMAGED = {
+    **{
+        evidence: WRECKS[evidence][0]
+        for evidence in (
+            *("no styles", "out of order", "no padding", "icons are as large", "stretched", "bottom up"),
+            *("fields with no label", "inside the one before", "one column"),
+        )
+    },
+    "lost their gaps": LAID_OUT + "<style>header,.row,.cards{display:block}</style>",
+    "stick out": spoiled(SHIFTED % "section, h2, p") + TALL,
+    "printed over": PAGE + OVERPRINTED % "section:nth-child(odd)",
+    "squeezed": styled("body{width:190px}"),
+    "36 px": styled("h1,h2,p,div,address{font-size:40px}"),
+    "is blank": styled("section:first-child{margin-bottom:1500px}"),
+    "model's reasoning": f"<p style='font-size:24px'>{' '.join(musing.THOUGHTS)}</p>{PAGE}",
+    "block of source": "<p style='width:400px'>" + ".card { color: red; } " * 40 + f"</p>{PAGE}",
+}
+
+FLAWED = {
+    **{evidence: WRECKS[evidence][0] for evidence in ("model's reply", "block of source", "faint", "do not line up")},
+    "printed over": PAGE + OVERPRINTED % "section:first-child",
+    "words run together": LAID_OUT + "<style>.row{display:block}</style>",
+    "spills sideways": PAGE + "<p style='width:1500px;background:#eee'>The end",
+}
+
+SOUND = {
+    "flex rows": LAID_OUT,
+    "staggered cards": spoiled(SHIFTED % "section") + TALL,
+    "footnotes": PAGE + "".join(f"<p>See the {room}<sup>{n}</sup>" for n, room in enumerate(ROOMS)),
+    "search hits": PAGE + "".join(f"<p>Found in <mark>{room}</mark>Query today" for room in ROOMS),
+    "a name in two colours": PAGE + "<p><b>Fern</b><i>Hollow</i> cares" * 4,
+    "joined buttons": LAID_OUT + "<style>.cards{gap:0}</style>",
+}
+
+
+@pytest.fixture
+def craft_of(render):
+    return lambda body: Craft(render(f"<!doctype html><meta charset=utf-8>{body}").capture)
+
+
+@pytest.mark.parametrize("evidence", DAMAGED)
+def test_a_defect_of_the_whole_page_is_damage(craft_of, evidence):
+    craft = craft_of(DAMAGED[evidence])
+    assert evidence in why_damaged(craft)
+    assert not why_broken(craft)
+
+
+@pytest.mark.parametrize("evidence", FLAWED)
+def test_a_defect_that_leaves_the_look_alone_only_fails_its_criterion(craft_of, evidence):
+    craft = craft_of(FLAWED[evidence])
+    assert any(evidence in fault.problem for faults in craft.faults.values() for fault in faults)
+    assert not why_damaged(craft)
+
+
+@pytest.mark.parametrize("name", SOUND)
+def test_what_is_meant_to_touch_or_stick_out_is_no_fault(craft_of, name):
+    assert not any(craft_of(SOUND[name]).faults.values())
