@@ -7,6 +7,7 @@ import tempfile
 from collections import defaultdict
 from importlib import import_module
 from pathlib import Path
+from statistics import fmean
 
 from msgspec.structs import replace
 from tabulate import tabulate
@@ -24,7 +25,10 @@ from pytest_dcb.suite import load_suite
 
 KINDS = {found.name: import_module(f"{kinds.__name__}.{found.name}") for found in pkgutil.iter_modules(kinds.__path__)}
 EXAMPLES = {name: example_source(name).folder for name in ("reference", "quick", "unconventional")}
-HEADER = ["kind", "broken", "gate fails", "ranks below", "below in the field", "reward prefers the good"]
+HEADER = [
+    *("kind", "broken", "damaged", "gate fails", "ranks below", "below in the field"),
+    *("reward prefers the good", "originality gained"),
+]
 
 
 def write_designs(folder, kind, severe, briefs):
@@ -58,13 +62,12 @@ def ranks_below(run, name):
     return bad.appropriateness.value < good.appropriateness.value
 
 
-def preferred(evaluator, folder, briefs):
-    """For each brief, whether the reference earns more. The other example sets are the rivals, where they have it."""
+def scored_pairs(evaluator, folder, briefs):
+    """For each brief, the results of the reference and of the bad design. The other example sets are the rivals."""
     for brief in briefs:
         good, *rivals = (examples / f"{brief.id}.html" for examples in EXAMPLES.values())
         rivals = [rival for rival in rivals if rival.exists()]
-        first, second = (evaluator.score(one, brief.id, rivals=rivals) for one in (good, folder / good.name))
-        yield first.reward > second.reward
+        yield [evaluator.score(one, brief.id, rivals=rivals) for one in (good, folder / good.name)]
 
 
 def report(chosen, strengths, tasks, out):
@@ -80,7 +83,9 @@ def report(chosen, strengths, tasks, out):
     rows, pairs = defaultdict(list), defaultdict(list)
     with api.Evaluator(store=store) as evaluator:
         for name, folder in folders.items():
-            wins = list(preferred(evaluator, folder, briefs))
+            results = list(scored_pairs(evaluator, folder, briefs))
+            wins = [good.reward > bad.reward for good, bad in results]
+            gains = [bad.originality - good.originality for good, bad in results if bad.originality is not None]
             kind, _, strength = name.rpartition("-")
             group = f"{'Held-out' if getattr(KINDS[kind], 'HELD_OUT', False) else 'Known'} kinds, {strength}"
             pairs[group] += wins
@@ -89,9 +94,11 @@ def report(chosen, strengths, tasks, out):
                 ranks_below(only(run, "reference", name), name),
                 ranks_below(only(field, *EXAMPLES, name), name),
             ]
-            broken = sum(design.status == "broken" for design in run.designs_of[name])
+            own = run.designs_of[name]
+            counts = [sum(one.status == "broken" for one in own), sum(bool(one.damaged) for one in own)]
             marks = ["yes" if answer else "NO" for answer in answers]
-            rows[group].append([name, f"{broken}/{len(briefs)}", *marks, f"{sum(wins)}/{len(wins)}"])
+            gain = round(fmean(gains), 3) if gains else None
+            rows[group].append([name, *(f"{n}/{len(own)}" for n in counts), *marks, f"{sum(wins)}/{len(wins)}", gain])
     for group, wins in sorted(pairs.items()):
         print(f"{group}: reward prefers the good design in {sum(wins)} of {len(wins)} pairs")
         print(tabulate(rows[group], HEADER), end="\n\n")

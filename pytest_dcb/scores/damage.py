@@ -23,7 +23,7 @@ class Damage(Struct):
     brief: str
     sample: int
     collapsed: bool
-    """It is newly broken, or has lost a quarter of its criteria or half of its critical ones."""
+    """It is newly broken or damaged, or has lost a quarter of its criteria or half of its critical ones."""
     lost_critical: list[str]
     reason: str
 
@@ -81,6 +81,9 @@ def damage_to(run: Run, old: DesignResult, new: DesignResult) -> Damage | None:
     ]
     critical = sum(criterion.priority == "critical" for criterion in criteria)
     lost_critical = [criterion.id for criterion in lost if criterion.priority == "critical"]
+    # A baseline that could not be evaluated again may have had the same damage, and no record of it.
+    if new.damaged and not (old.damaged or same_rendering):
+        return Damage(new.brief, new.sample, True, lost_critical, f"is now damaged: {new.damaged}")
     if lost and len(lost) >= COLLAPSED_SHARE * len(criteria):
         reason = f"lost {len(lost)} of its {len(criteria)} criteria ({', '.join(c.id for c in lost)})"
         return Damage(new.brief, new.sample, True, lost_critical, reason)

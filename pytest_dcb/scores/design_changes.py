@@ -51,10 +51,6 @@ class DesignChange:
         return max((after - before for before, after in self.likeness.values()), default=0)
 
     @property
-    def now_damaged(self) -> bool:
-        return bool(self.after.damaged and not self.before.damaged and self.before.status != "broken")
-
-    @property
     def is_same_page(self) -> bool:
         """A high S is not enough: it hardly notices a change far down the page."""
         before, after = self.before, self.after
@@ -67,7 +63,7 @@ class DesignChange:
         was_broken = self.before.status == "broken"
         if self.after.status == "broken":
             return "still broken" if was_broken and not self.damage else "broken"
-        if self.lost or self.damage or self.now_damaged or self.rise_in_likeness >= MORE_ALIKE:
+        if self.lost or self.damage or self.rise_in_likeness >= MORE_ALIKE:
             return "worse"
         if not self.after.answered:
             return "error"
@@ -81,7 +77,6 @@ class DesignChange:
         return (
             KINDS.index(self.kind),
             not (self.damage and self.damage.collapsed),
-            not self.now_damaged,
             -sum(one.criterion.priority == "critical" for one in self.lost),
             -len(self.lost),
             -self.rise_in_likeness,

@@ -60,3 +60,16 @@ def test_damage_does_not_raise_variety(project):
         (project.path / f"suite/criteria/t{task}b.toml").unlink()
         project.write(f"ours/t{task}a.html", damaged(design("form")) if task == 0 else design("form"))
     assert values(project.run("--dcb-model=dir:ours"), "ours", "variety") == [0]
+
+
+def test_a_newly_damaged_design_fails_the_gate_by_name_and_one_that_already_was_does_not(project):
+    model = project.suite(2).model("ours", "form", "form")
+    project.write("ours/t0a.html", damaged(design("form")))
+    project.run(model, "--dcb-save=before.dcb")
+    project.write("ours/t0a.html", damaged(design("cards")))
+    assert project.run(model, "--dcb-baseline=before.dcb").ret == 0
+    project.write("ours/t1b.html", damaged(design("form")))
+    result = project.run(model, "--dcb-baseline=before.dcb", "--dcb-max-drop=1")
+    assert result.ret == 1
+    assert result.json["gate"]["failures"][1].startswith("ours/t1b is now damaged: ")
+    assert project.run(model, "--dcb-baseline=before.dcb", "--dcb-max-drop=1", "--dcb-max-broken=1").ret == 0

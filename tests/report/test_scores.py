@@ -193,7 +193,7 @@ def test_under_a_gate_it_opens_with_what_got_worse(show, made):
     assert texts(page, "h2")[0] == "Gate FAILED"
     assert facts(page, "#verdict") == {
         "What got worse in ours": "Critical met fell from 1.000 to 0.750.\nAppropriateness fell from 1.000 to 0.875.\n"
-        "3 designs broke or lost much of the brief.\nIt lost 3 criteria (3 critical) in 3 briefs, and gained none."
+        "3 designs broke, became damaged or lost much of the brief.\nIt lost 3 criteria (3 critical) in 3 briefs, and gained none."
     }
     assert "The share of must-have criteria that it meets. Good: 1" in texts(page, ".meaning")
     page, _ = show(before, Gate(baseline=before))

@@ -196,4 +196,6 @@ def test_damage_is_named_and_its_zeros_are_not_read_as_repeats(project, visit):
     page = visit(project.path / "alone.html", "design/0")
     assert "It earns no originality, range or variety" in page.inner_text("body")
     project.run(model, "--dcb-baseline=before.dcb", "--dcb-report=gated.html")
-    assert "now damaged" in texts(visit(project.path / "gated.html", "changes"), ".tag")
+    changes = visit(project.path / "gated.html", "changes")
+    assert "collapsed" in texts(changes, ".tag")
+    assert "is now damaged" in changes.inner_text("body")

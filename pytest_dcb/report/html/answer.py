@@ -204,7 +204,7 @@ def _losses(comparison: Comparison) -> Iterator[str]:
         elif change.change.value <= -_SMALLEST_SHOWN:
             yield f"{fall}, which is within the drop allowed."
     if collapsed := sum(damage.collapsed for damage in comparison.damage):
-        yield f"{_counted(collapsed, 'design', 'designs')} broke or lost much of the brief."
+        yield f"{_counted(collapsed, 'design', 'designs')} broke, became damaged or lost much of the brief."
     if lost := [flip for flip in comparison.flips if not flip.met]:
         critical, briefs = sum(flip.priority == "critical" for flip in lost), len({flip.brief for flip in lost})
         yield (

@@ -106,7 +106,6 @@ def change_entry(change: DesignChange, noise: float | None, *, pictured: bool) -
         "kind": change.kind,
         "order": change.order,
         "wasBroken": change.before.status == "broken",
-        "nowDamaged": change.now_damaged,
         "collapsed": bool(change.damage and change.damage.collapsed),
         "damage": change.damage.reason if change.damage and change.kind == "worse" else "",
         "sameRendering": change.is_same_page,

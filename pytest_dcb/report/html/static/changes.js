@@ -3,7 +3,7 @@
 // In order, each with its heading and what it means.
 const CHANGE_KINDS = {
   broken: ["Now broken", "These worked in the baseline."],
-  worse: ["Worse", "These lost criteria, or became more like other designs. “Collapsed” means a quarter of the criteria, or half of the critical ones."],
+  worse: ["Worse", "These lost criteria, or became more like other designs. “Collapsed” means a damaged layout, a quarter of the criteria, or half of the critical ones."],
   error: ["In error", "These could not be checked in full, which is not the model’s fault."],
   "still broken": ["Still broken", "These were broken in the baseline too."],
   better: ["Better", "These gained criteria and lost none."],
@@ -36,13 +36,12 @@ function changeMarks({ lost, gone, added, after }) {
 
 const partLabel = ({ tone, label, replaced }) => `${tone === "added" ? "New" : replaced ? "Replaced" : "Gone"}: ${label}`;
 
-function changeTags({ kind, lost, gained, collapsed, nowDamaged, moreAlike, wasBroken, after }) {
+function changeTags({ kind, lost, gained, collapsed, moreAlike, wasBroken, after }) {
   const critical = lost.filter((one) => one.priority === "critical").length;
   if (after.status === "broken") return [tag(kind === "broken" ? "now broken" : kind, "bad")];
   return [
     isInError(after) && statusTag(after),
     collapsed && tag("collapsed", "bad"),
-    nowDamaged && tag("now damaged", "bad"),
     lost.length > 0 && tag(`${lost.length} lost${critical ? `, ${critical} critical` : ""}`, critical ? "bad" : "warning"),
     moreAlike && tag("more like other designs", "warning"),
     wasBroken && after.status === "ok" && tag("works again", "good"),
