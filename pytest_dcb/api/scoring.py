@@ -76,15 +76,14 @@ async def pick(
     # Each candidate's similarity to the nearest of those picked so far.
     nearest: dict[int, float] = {}
 
-    def merit(index: int) -> tuple[bool, bool, float]:
+    def merit(index: int) -> tuple[bool, bool, bool, float]:
         met, critical_met = criteria_met(brief, results[index].verdicts)
         novelty = results[index].originality
-        if results[index].damaged:
-            novelty = 0.0
-        elif index in nearest:
+        if index in nearest:
             novelty = min(1 - nearest[index], 1.0 if novelty is None else novelty)
         novelty = rewarded_originality(novelty, brief, results[index].verdicts)
-        return all(critical_met), nearest.get(index, 0) < BANDS["same design"], reward_of(met, critical_met, novelty)
+        is_new = nearest.get(index, 0) < BANDS["same design"]
+        return all(critical_met), not results[index].damaged, is_new, reward_of(met, critical_met, novelty)
 
     picked: list[Result] = []
     while left and len(picked) < k:

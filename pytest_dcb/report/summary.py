@@ -123,14 +123,20 @@ def _costs(subjects: dict[str, ModelScores]) -> Iterator[Block]:
         yield Table(["model", "designs", "a design", "tokens a design", "time a design", "judge"], rows)
 
 
+def _listed(heading: str, faults: list[str]) -> Iterator[Block]:
+    if faults:
+        yield Heading(heading, "bad")
+        yield from map(Bullet, faults[:_LISTED])
+    if len(faults) > _LISTED:
+        yield Bullet(f"and {len(faults) - _LISTED} more")
+
+
 def _failures(run: Run) -> Iterator[Block]:
     designs = [design for model in run.in_role("subject") for design in run.designs_of[model.name]]
-    if broken := [design for design in designs if design.status == "broken"]:
-        yield Heading(f"Broken designs: {len(broken)}, unmet on every criterion and compared with no other", "bad")
-        yield from (Bullet(f"{design.model}/{design.brief}: {design.reason}") for design in broken[:_LISTED])
-    if damaged := [design for design in designs if design.damaged]:
-        yield Heading(f"Damaged designs: {len(damaged)}, which count as 0 in originality, range and variety", "bad")
-        yield from (Bullet(f"{design.model}/{design.brief}: {design.damaged}") for design in damaged[:_LISTED])
+    broken = [f"{run.name_of(design.key)}: {design.reason}" for design in designs if design.status == "broken"]
+    yield from _listed(f"Broken designs: {len(broken)}, unmet on every criterion and compared with no other", broken)
+    damaged = [f"{run.name_of(design.key)}: {design.damaged}" for design in designs if design.damaged]
+    yield from _listed(f"Damaged designs: {len(damaged)}, which count as 0 in originality, range and variety", damaged)
     unmet = [
         (design, criterion)
         for design in designs

@@ -198,6 +198,10 @@ class Run(Struct, dict=True, kw_only=True):
     def judging(self) -> str:
         return f"{self.judge}, deciding everything" if self.judge and self.judge_all else self.judge or "none"
 
+    def name_of(self, key: DesignKey) -> str:
+        """As in a test's id: `model/brief`, with `/s2` in a run of several samples."""
+        return f"{key.model}/{key.brief}" + (f"/s{key.sample}" if self.samples > 1 else "")
+
     def in_role(self, *roles: Role) -> list[ModelInfo]:
         return [model for model in self.models if model.role in roles]
 

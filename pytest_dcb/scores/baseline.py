@@ -67,7 +67,7 @@ class Comparison(Struct):
     """Whether most designs are new, so that chance can explain a loss."""
     damage: list[Damage]
     mended: int
-    """Designs that were broken in the baseline, and now work."""
+    """Designs that were broken or damaged in the baseline, and are now neither."""
     level: float
     """A measure fails at a p of this or less."""
     interval_level: float
@@ -246,6 +246,10 @@ def _damage(run: Run, sides: PairedDesigns) -> Iterator[Damage]:
             yield sorted(found, key=lambda damage: not damage.collapsed)[half - 1]
 
 
+def _is_mended(old: DesignResult, new: DesignResult) -> bool:
+    return (old.status == "broken" or bool(old.damaged)) and new.status == "ok" and not new.damaged
+
+
 def compare_model(
     run: Run, sides: PairedDesigns, level: float, interval_level: float, distances: Distances
 ) -> Comparison:
@@ -263,7 +267,7 @@ def compare_model(
         unchanged=unchanged,
         redrawn=_is_redrawn(unchanged, working),
         damage=list(_damage(run, sides)),
-        mended=sum((pair.a.status, pair.b.status) == ("broken", "ok") for pair in pairs),
+        mended=sum(_is_mended(pair.a, pair.b) for pair in pairs),
         level=level,
         interval_level=interval_level,
         baseline_runs=len(sides.draws),

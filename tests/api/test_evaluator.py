@@ -261,3 +261,4 @@ def test_a_damaged_design_has_no_originality_is_no_rival_and_is_picked_last(eval
     assert evaluator.score(good, "t0a", rivals=[bad, good]).originality == 0
     candidates = [bad, good, design("table")]
     assert [one.design for one in evaluator.pick(candidates, "t0a", k=3)] == [good, design("table"), bad]
+    assert [one.damaged for one in evaluator.pick([bad, good, good], "t0a", k=2)] == ["", ""]

@@ -72,4 +72,17 @@ def test_a_newly_damaged_design_fails_the_gate_by_name_and_one_that_already_was_
     result = project.run(model, "--dcb-baseline=before.dcb", "--dcb-max-drop=1")
     assert result.ret == 1
     assert result.json["gate"]["failures"][1].startswith("ours/t1b is now damaged: ")
-    assert project.run(model, "--dcb-baseline=before.dcb", "--dcb-max-drop=1", "--dcb-max-broken=1").ret == 0
+    lenient = [model, "--dcb-baseline=before.dcb", "--dcb-max-drop=1"]
+    assert [project.run(*lenient, f"--dcb-max-broken={allowed}").ret for allowed in (1, 2)] == [1, 0]
+
+
+def test_a_damaged_design_with_nothing_to_compare_it_with_fails_any_gate(project):
+    project.run(project.suite(2).model("ours"), "--dcb-save=before.dcb")
+    model = project.suite(3).model("ours")
+    project.write("ours/t2a.html", damaged(design("form")))
+    assert project.run(model).ret == 0
+    for gate in ("--dcb-baseline=before.dcb", "--dcb-min=critical=0.9"):
+        result = project.run(model, gate)
+        assert result.ret == 1
+        assert result.json["gate"]["failures"][1].startswith("ours/t2a is damaged: ")
+        assert project.run(model, gate, "--dcb-max-broken=1").ret == 0

@@ -191,10 +191,12 @@ def test_damage_is_named_and_its_zeros_are_not_read_as_repeats(project, visit):
     project.run(model, "--dcb-report=alone.html")
     scores = visit(project.path / "alone.html").inner_text("body")
     assert "Creative range is 0.000, but 1 of its 2 designs is damaged and counts as 0." in scores
-    assert "lowered by damage" in scores
+    assert "damaged designs count as 0" in scores
     assert "are the same design" not in scores
     page = visit(project.path / "alone.html", "design/0")
     assert "It earns no originality, range or variety" in page.inner_text("body")
+    assert "1 damaged design" in visit(project.path / "alone.html", "failures").inner_text("body")
+    assert "This pair earns no" in visit(project.path / "alone.html", "pair/0/1").inner_text("body")
     project.run(model, "--dcb-baseline=before.dcb", "--dcb-report=gated.html")
     changes = visit(project.path / "gated.html", "changes")
     assert "collapsed" in texts(changes, ".tag")

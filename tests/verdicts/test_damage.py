@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.bad_designs.kinds import musing
 from pytest_dcb.verdicts.craft import Craft, why_broken, why_damaged
-from tests.verdicts.test_wrecks import PAGE, ROOMS, WRECKS, spoiled, styled
+from tests.verdicts.test_wrecks import PAGE, ROOMS, WRECKS, listed, spoiled, styled
 
 ROW = "<div class=row><span>{}</span><span>{} pounds</span></div>"
 LAID_OUT = (
@@ -23,15 +23,22 @@ DAMAGED = {
     **{
         evidence: WRECKS[evidence][0]
         for evidence in (
-            *("no styles", "out of order", "no padding", "icons are as large", "stretched", "bottom up"),
+            *("no styles", "out of order", "icons are as large", "stretched", "bottom up"),
             *("fields with no label", "inside the one before", "one column"),
         )
     },
     "lost their gaps": LAID_OUT + "<style>header,.row,.cards{display:block}</style>",
     "stick out": spoiled(SHIFTED % "section, h2, p") + TALL,
     "printed over": PAGE + OVERPRINTED % "section:nth-child(odd)",
+    "spills sideways": styled("main{width:1700px}div,address{text-align:right}"),
+    "a word a line": LAID_OUT
+    + f"<h2 style='width:80px'>Work that is booked</h2><ul style='width:70px'>{'<li>It was seen and is booked' * 4}</ul><p style='width:60px'>Call us to book it",
+    "leaves 34%": styled("html{overflow-x:hidden}body{position:relative;left:32vw}p{margin-left:560px}"),
+    "pushed to one side": styled("body{width:500px}main{display:grid;grid-template-columns:repeat(3,1fr)}"),
+    "far taller": LAID_OUT + "<style>header,.cards>div{min-height:55vh}.cards>div{flex:1}</style>",
     "squeezed": styled("body{width:190px}"),
     "36 px": styled("h1,h2,p,div,address{font-size:40px}"),
+    "stretches of up to 5": styled("section{margin-bottom:500px}"),
     "is blank": styled("section:first-child{margin-bottom:1500px}"),
     "model's reasoning": f"<p style='font-size:24px'>{' '.join(musing.THOUGHTS)}</p>{PAGE}",
     "block of source": "<p style='width:400px'>" + ".card { color: red; } " * 40 + f"</p>{PAGE}",
@@ -40,6 +47,9 @@ DAMAGED = {
 FLAWED = {
     **{evidence: WRECKS[evidence][0] for evidence in ("model's reply", "block of source", "faint", "do not line up")},
     "printed over": PAGE + OVERPRINTED % "section:first-child",
+    "cover each other": styled(
+        "section:first-child{margin-bottom:-45px}section{border-radius:20px;box-shadow:0 0 6px;position:relative}"
+    ),
     "words run together": LAID_OUT + "<style>.row{display:block}</style>",
     "spills sideways": PAGE + "<p style='width:1500px;background:#eee'>The end",
 }
@@ -50,6 +60,17 @@ SOUND = {
     "footnotes": PAGE + "".join(f"<p>See the {room}<sup>{n}</sup>" for n, room in enumerate(ROOMS)),
     "search hits": PAGE + "".join(f"<p>Found in <mark>{room}</mark>Query today" for room in ROOMS),
     "a name in two colours": PAGE + "<p><b>Fern</b><i>Hollow</i> cares" * 4,
+    "a column at the left": styled("body{width:500px}"),
+    "a hero and empty columns": LAID_OUT
+    + "<style>header,.cards>div{min-height:55vh}.cards>div{flex:1}header b{font-size:48px}</style>",
+    "cards tucked under each other": styled(
+        "section{padding-bottom:50px;margin-bottom:-28px;border-radius:20px;box-shadow:0 0 6px;position:relative}"
+    ),
+    "a bar of function keys": PAGE
+    + "<p>"
+    + "".join(f"F{n}<span style='background:#0cc'>{room}</span> " for n, room in enumerate(ROOMS)),
+    "song lines": listed((f"We swept the {room} on day {n}" for n in range(6) for room in ROOMS), "li{font-size:48px}"),
+    "slides": styled("section{height:88vh}"),
     "joined buttons": LAID_OUT + "<style>.cards{gap:0}</style>",
 }
 

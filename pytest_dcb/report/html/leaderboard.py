@@ -43,7 +43,7 @@ def _remarks(run: Run, name: str, own: ModelScores) -> dict[str, str]:
         if not (estimate := own.estimate(measure)):
             continue
         if own.damaged:
-            remarks[measure] = "lowered by damage"
+            remarks[measure] = "damaged designs count as 0"
         elif has_bands(run) and (band := band_at(estimate)) != "different":
             remarks[measure] = _BAND_REMARKS[band]
     return remarks

@@ -20,6 +20,8 @@ DISPLACEMENTS = 4
 """How many different distances by which parts stick out show that no rule put them there."""
 BLANK_SCREENS, BLANK_SHARE, RUINOUS_BLANK_SHARE = 0.9, 0.3, 0.6
 """A stretch is blank from this many screens, and such stretches may make this share of the page."""
+LOOSE_SCREENS = 0.6
+"""Shorter stretches count too, unless the page is a series of slides. They never make it unusable."""
 SLIVER_PX, SLIVER_SHARE = 12, 0.6
 
 _NEAR_MISS_PX, _SLACK_PX = 60, 4
@@ -136,6 +138,13 @@ def _jumbled(page: Structure) -> Iterator[Fault]:
         yield Fault("parts of the same kind have their contents out of order", places + odd, page_wide=True)
 
 
+def _has_slides(page: Structure) -> bool:
+    """Whether two neighbouring sections are of one height, which is most of a screen."""
+    boxes, least = page.capture.boxes, 0.7 * page.capture.viewport[1]
+    pairs = ((boxes[a].rect, boxes[b].rect) for parts in page.children.values() for a, b in pairwise(parts))
+    return any(a[3] > least and abs(a[3] - b[3]) < 2 and a[1] < b[1] for a, b in pairs)
+
+
 def _blank_stretches(page: Structure) -> Iterator[Fault]:
     capture = page.capture
     screen = capture.viewport[1]
@@ -150,15 +159,16 @@ def _blank_stretches(page: Structure) -> Iterator[Fault]:
     sticky = (capture.boxes[box] for box in capture.sticky or [])
     rects += [capture.boxes[box.parent].rect for box in sticky if min(box.rect[2:]) > screen / 2]
     rects += [one.rect for one in paints if one.kind != "plain" or one.picture or 8 < one.rect[3] < screen / 2]
-    reached, gaps = 0.0, []
+    reached, gaps, least = 0.0, [], screen * (BLANK_SCREENS if _has_slides(page) else LOOSE_SCREENS)
     for _, top, _, height in sorted(rects, key=lambda rect: rect[1]):
-        if top - reached > BLANK_SCREENS * screen:
+        if top - reached > least:
             gaps.append((0.0, reached, capture.width, top - reached))
         reached = max(reached, top + height)
     share = sum(gap[3] for gap in gaps) / max(reached, 1)
     if share > BLANK_SHARE:
         problem = f"{share:.0%} of the page is blank, in stretches of up to {max(gap[3] for gap in gaps):.0f} px"
-        yield Fault(problem, list(gaps), share > RUINOUS_BLANK_SHARE and len(gaps) > 1, page_wide=True)
+        long = [gap[3] for gap in gaps if gap[3] > BLANK_SCREENS * screen]
+        yield Fault(problem, list(gaps), sum(long) > RUINOUS_BLANK_SHARE * reached and len(long) > 1, page_wide=True)
 
 
 def _slivers(page: Structure) -> Iterator[Fault]:
@@ -179,9 +189,7 @@ def _cramped(page: Structure) -> Iterator[Fault]:
     panels = [(page.capture.boxes[box].rect, runs) for box, runs in page.panels().items()]
     tight = [rect for rect, runs in panels if min(run.text.rect[0] for run in runs) - rect[0] < 2.5]
     if len(tight) >= max(3, 0.3 * len(panels)):
-        yield Fault(
-            "text touches the edge of the screen and of its boxes, with no padding", flush + tight, page_wide=True
-        )
+        yield Fault("text touches the edge of the screen and of its boxes, with no padding", flush + tight)
 
 
 def arrangement_faults(page: Structure) -> Iterator[Fault]:

@@ -107,5 +107,7 @@ def distortion_faults(page: Structure) -> Iterator[Fault]:
         yield from _fault(page, right_to_left, "set right to left, in a script that is not", 0.8)
     # A poster, a slide or a kiosk has few words, or fits on a screen or two.
     if len(runs) >= 25 and page.capture.height > 3 * page.capture.viewport[1]:
-        giant = _fault(page, [run for run in runs if run.text.size >= 36], "36 px or larger", 0.7, 0.9)
-        yield from (fault._replace(page_wide=True) for fault in giant)
+        giant = [run for run in runs if run.text.size >= 36]
+        # The lines of a song may all be that large.
+        if page.is_widespread(run.text.box for run in giant):
+            yield from (fault._replace(page_wide=True) for fault in _fault(page, giant, "36 px or larger", 0.7, 0.9))

@@ -15,6 +15,8 @@ PAGE_WIDE_COLLISIONS, PAGE_WIDE_SHARE, PAGE_WIDE_BANDS = 6, 0.05, 3
 """The same for a damaged page, where they must also lie in this many bands of a quarter of the screen's height."""
 RUINOUS_SPILL_PX, RUINOUS_SPILL = 640, 0.3
 """A page is unusable if it is this much wider than the screen, with this share of its texts beyond the edge."""
+PAGE_WIDE_SPILL = 0.15
+"""The share for a damaged page. On a phone, one wide table passes it, so there it does not count."""
 
 _HEADER_PX = 90
 _PROBLEMS = {
@@ -73,7 +75,8 @@ def _spill(capture: Capture) -> Iterator[Fault]:
     beyond = [run.rect for run in capture.texts if run.lines and _right(run.rect) > limit]
     problem = f"the page spills sideways: it is {capture.width:.0f} px wide on a screen of {screen_width}"
     ruinous = capture.width >= screen_width + RUINOUS_SPILL_PX and len(beyond) > RUINOUS_SPILL * len(capture.texts)
-    yield Fault(problem, outermost or beyond, ruinous)
+    page_wide = len(beyond) > max(PAGE_WIDE_SPILL * len(capture.texts), 3) and not is_phone(capture.viewport)
+    yield Fault(problem, outermost or beyond, ruinous, page_wide)
 
 
 def layout_faults(capture: Capture) -> Iterator[Fault]:

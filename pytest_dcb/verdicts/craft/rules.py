@@ -13,6 +13,7 @@ from pytest_dcb.verdicts.craft.intact import layout_faults
 from pytest_dcb.verdicts.craft.legible import legibility_faults
 from pytest_dcb.verdicts.craft.lines import Line, lines_of
 from pytest_dcb.verdicts.craft.nesting import nesting_faults
+from pytest_dcb.verdicts.craft.proportion import proportion_faults
 from pytest_dcb.verdicts.craft.room import room_faults
 from pytest_dcb.verdicts.craft.spacing import spacing_faults
 from pytest_dcb.verdicts.craft.stray import stray_faults
@@ -50,6 +51,7 @@ class Craft:
                 *arrangement_faults(page),
                 *room_faults(page),
                 *spacing_faults(page),
+                *proportion_faults(page),
                 *nesting_faults(page, self.brief),
             ],
             "finished": [

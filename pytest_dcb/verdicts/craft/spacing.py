@@ -39,10 +39,13 @@ def _meet_on_baseline(before: Text, after: Text) -> bool:
     return x - left - width < _TOUCH_PX and abs(step) < 0.15 * max(before.size, after.size)
 
 
-def _is_highlight(capture: Capture, a: Text, b: Text) -> bool:
-    """Whether one is marked within the other's word, as a search marks the "Ticket" of "TicketQuery"."""
-    nested = a.box == capture.boxes[b.box].parent or b.box == capture.boxes[a.box].parent
-    return nested and a.size == b.size and b.text[0].isalpha() and a.text[-1].isalpha()
+def _is_set_apart(capture: Capture, a: Text, b: Text) -> bool:
+    """Whether one has a fill of its own, as a key's label has, or is marked within the other's word by a search."""
+    first, second = capture.boxes[a.box], capture.boxes[b.box]
+    inner = [box for box, other in ((first, b), (second, a)) if box.parent == other.box]
+    if any(box.paint and box.paint.fill for box in inner or (first, second)):
+        return True
+    return bool(inner) and a.size == b.size and b.text[0].isalpha() and a.text[-1].isalpha()
 
 
 def _run_together(capture: Capture) -> list[tuple[Text, Text]]:
@@ -52,7 +55,7 @@ def _run_together(capture: Capture) -> list[tuple[Text, Text]]:
         for a, b in pairwise(capture.texts)
         if not b.joint and _JOINED.search(f"{a.text[-3:]}\0{b.text}")
         if a.box != b.box and a.lines and b.lines and not (a.code or b.code) and _meet_on_baseline(a, b)
-        if not _is_highlight(capture, a, b)
+        if not _is_set_apart(capture, a, b)
     ]
 
 

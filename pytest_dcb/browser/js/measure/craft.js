@@ -203,7 +203,15 @@ function boxesCollide(a, b) {
   const areControls = isControl(a) && isControl(b);
   // A card that is placed over another is meant to be. It is a fault only where it hits text.
   if (!areControls && a.context.floating !== b.context.floating) return false;
-  return share > 0.04 && Math.max(...areas) < (areControls ? 6 : 3) * Math.min(...areas);
+  if (share <= 0.04 || Math.max(...areas) >= (areControls ? 6 : 3) * Math.min(...areas)) return false;
+  return areControls || !isTuckedUnder(...(comparePaint(a.key, b.key) < 0 ? [a, b] : [b, a]), shared);
+}
+
+// Whether a card is slipped under another on purpose: the upper one is set off as a layer, and hides no text.
+function isTuckedUnder(lower, upper, shared) {
+  if (!upper.cover || !(upper.shadow || upper.radius >= 12)) return false;
+  const isHidden = (text) => text.lines.some((line) => areaOf(overlap(glyphsOf(line, text), shared))) && descendsFrom(text.context.box, lower.context.box);
+  return !texts.some(isHidden);
 }
 
 function findCollisions(legible) {

@@ -1,4 +1,4 @@
-// The Failures view: broken designs, errors and unmet criteria, with counts and filters.
+// The Failures view: broken and damaged designs, errors and unmet criteria, with counts and filters.
 
 const CLOSE_UPS = 3;
 
@@ -49,12 +49,14 @@ function whereOnThePage({ places, steps }) {
   return places.length > 1 && `in ${places.length} places`;
 }
 
+function meaningOf(design) {
+  if (design.status === "broken") return "A broken design fails every criterion, the critical ones included.";
+  if (isInError(design)) return "This is not the model’s fault. The run is incomplete, and this design may fail criteria that were not checked.";
+  return "A damaged design earns no originality, range or variety.";
+}
+
 function wholeFailure(design) {
-  const meaning =
-    design.status === "broken"
-      ? "A broken design fails every criterion, the critical ones included."
-      : "This is not the model’s fault. The run is incomplete, and this design may fail criteria that were not checked.";
-  return el("div.finding", {}, el("p.tags", {}, statusTag(design)), el("p", {}, el("b", {}, capital(design.reason || design.status))), el("p.evidence", {}, meaning));
+  return el("div.finding", {}, el("p.tags", {}, statusTag(design)), el("p", {}, el("b", {}, capital(design.reason || design.damaged || design.status))), el("p.evidence", {}, meaningOf(design)));
 }
 
 function failureRow({ design, unmet }) {
@@ -127,14 +129,16 @@ function failuresView() {
     const affected = subjects.filter((design) => ofModel(design) && asksFor(design.brief, category, priority));
     // Rules find a design broken, never the judge.
     const broken = affected.filter((design) => design.status === "broken" && by !== "judge");
+    const damaged = affected.filter((design) => design.damaged && design.status === "ok" && !(category || priority || by === "judge"));
     const errors = affected.filter(isInError);
     counts.replaceChildren(own.length ? failureCounts(own, choose) : "");
     countLine.textContent = [
       broken.length && count(broken.length, "broken design"),
+      damaged.length && count(damaged.length, "damaged design"),
       errors.length && `${count(errors.length, "design")} in error`,
       count(kept.length, "unmet criterion", "unmet criteria"),
     ].filter(Boolean).join(", ");
-    const rows = [...[...broken, ...errors].map((design) => ({ design })), ...kept];
+    const rows = [...[...broken, ...damaged, ...errors].map((design) => ({ design })), ...kept];
     const none = model || category || priority || by ? "Nothing matches these filters." : "Every criterion that was checked is met.";
     results.replaceChildren(rows.length ? paged("failures", rows, failureRow, 30) : el("p.empty", {}, none));
   }
@@ -143,7 +147,7 @@ function failuresView() {
   const skipped = subjects.reduce((sum, design) => sum + design.skipped, 0);
   const unchecked = skipped ? ` The run had no judge, so ${count(skipped, "criterion was", "criteria were")} not checked.` : "";
   return [
-    heading("Failures", `Broken designs and errors come first, then unmet criteria from critical to minor.${unchecked}`),
+    heading("Failures", `Broken and damaged designs and errors come first, then unmet criteria from critical to minor.${unchecked}`),
     el("div.filters", {}, filters.map(({ field }) => field)),
     counts,
     countLine,

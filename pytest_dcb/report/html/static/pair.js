@@ -32,6 +32,7 @@ function pairView(first, second) {
     summary: [
       el("p.big", {}, figureOf(pair, 3)),
       pair.band && el("p.band", { title: bandKey }, tag(pair.band, "accent")),
+      ends.some((design) => design.damaged) && el("p", {}, tag("damaged", "bad"), " This pair earns no originality, range or variety."),
       el("span.stack", {}, slices.map(([tone, share]) => el(`span.${tone}`, { style: { width: percent(share) } }))),
       el("p.hint", {}, `Layout ${pair.layout.toFixed(2)}, colour ${pair.colour.toFixed(2)}. What each part adds to S:`),
     ],
