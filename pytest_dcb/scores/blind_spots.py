@@ -16,7 +16,7 @@ def blind_spots(
     if run.stopped_early:
         unrun.append(f"any damage that is only in the {run.planned_tasks - len(run.tasks)} tasks that it did not run")
     if not comparisons:
-        reach = "any drop that stays above the minimums" if has_minimums else "anything but broken designs"
+        reach = "any drop that stays above the minimums" if has_minimums else "anything but broken or damaged designs"
         return f"With no baseline, this run could not have caught {'; '.join([reach, *unrun])}."
     # The test's own margin holds only for a drop spread as this run's changes are, so the fixed limit is quoted.
     limits = {change.measure: max_drops[change.measure] for one in comparisons for change in one.changes}

@@ -190,7 +190,7 @@ def test_damage_is_named_and_its_zeros_are_not_read_as_repeats(project, visit):
     project.write("ours/t0a.html", damaged(design("form")))
     project.run(model, "--dcb-report=alone.html")
     scores = visit(project.path / "alone.html").inner_text("body")
-    assert "Creative range is 0.000, but 1 of its 2 designs is damaged and counts as 0." in scores
+    assert "Creative range is 0.000. Read it with care: 1 of its 2 designs is damaged and counts as 0." in scores
     assert "damaged designs count as 0" in scores
     assert "are the same design" not in scores
     page = visit(project.path / "alone.html", "design/0")

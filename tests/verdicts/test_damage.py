@@ -38,7 +38,6 @@ DAMAGED = {
     "far taller": LAID_OUT + "<style>header,.cards>div{min-height:55vh}.cards>div{flex:1}</style>",
     "squeezed": styled("body{width:190px}"),
     "36 px": styled("h1,h2,p,div,address{font-size:40px}"),
-    "stretches of up to 5": styled("section{margin-bottom:500px}"),
     "is blank": styled("section:first-child{margin-bottom:1500px}"),
     "model's reasoning": f"<p style='font-size:24px'>{' '.join(musing.THOUGHTS)}</p>{PAGE}",
     "block of source": "<p style='width:400px'>" + ".card { color: red; } " * 40 + f"</p>{PAGE}",
@@ -71,6 +70,11 @@ SOUND = {
     + "".join(f"F{n}<span style='background:#0cc'>{room}</span> " for n, room in enumerate(ROOMS)),
     "song lines": listed((f"We swept the {room} on day {n}" for n in range(6) for room in ROOMS), "li{font-size:48px}"),
     "slides": styled("section{height:88vh}"),
+    "pictures drawn in CSS": PAGE.replace(
+        "<section", "<div style='height:700px;background:linear-gradient(#f80,#08f)'></div><section"
+    ),
+    "swatches": LAID_OUT + "<style>header,.cards>div{min-height:55vh;display:flex;align-items:end;flex:1}</style>",
+    "margin notes": styled("body{width:600px}", "<aside style='width:90px'>A note in the margin</aside>" * 3),
     "joined buttons": LAID_OUT + "<style>.cards{gap:0}</style>",
 }
 

@@ -156,7 +156,7 @@ def _alone(run: Run, name: str, own: ModelScores) -> Answer:
         figure = f"{TITLES[measure]} is {estimate.value:.3f}"
         if own.damaged:
             are = "is damaged and counts" if own.damaged == 1 else "are damaged and count"
-            return f"{figure}, but {own.damaged} of its {own.designs} designs {are} as 0."
+            return f"{figure}. Read it with care: {own.damaged} of its {own.designs} designs {are} as 0."
         if not has_bands(run):
             return f"{figure}, where 0 is one design and 1 is nothing in common."
         reply, words = _REPEATS[band_at(estimate)]

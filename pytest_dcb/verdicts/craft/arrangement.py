@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from operator import sub
 
-from pytest_dcb.browser.capture import Rect
+from pytest_dcb.browser.capture import Paint, Rect
 from pytest_dcb.verdicts.craft.fault import Fault
 from pytest_dcb.verdicts.craft.structure import HEADINGS, Structure, irregularity
 
@@ -20,8 +20,6 @@ DISPLACEMENTS = 4
 """How many different distances by which parts stick out show that no rule put them there."""
 BLANK_SCREENS, BLANK_SHARE, RUINOUS_BLANK_SHARE = 0.9, 0.3, 0.6
 """A stretch is blank from this many screens, and such stretches may make this share of the page."""
-LOOSE_SCREENS = 0.6
-"""Shorter stretches count too, unless the page is a series of slides. They never make it unusable."""
 SLIVER_PX, SLIVER_SHARE = 12, 0.6
 
 _NEAR_MISS_PX, _SLACK_PX = 60, 4
@@ -138,11 +136,13 @@ def _jumbled(page: Structure) -> Iterator[Fault]:
         yield Fault("parts of the same kind have their contents out of order", places + odd, page_wide=True)
 
 
-def _has_slides(page: Structure) -> bool:
-    """Whether two neighbouring sections are of one height, which is most of a screen."""
-    boxes, least = page.capture.boxes, 0.7 * page.capture.viewport[1]
-    pairs = ((boxes[a].rect, boxes[b].rect) for parts in page.children.values() for a, b in pairwise(parts))
-    return any(a[3] > least and abs(a[3] - b[3]) < 2 and a[1] < b[1] for a, b in pairs)
+def _is_content(page: Structure, box: int, paint: Paint) -> bool:
+    """Whether a painted box is something to look at, and no mere background. CSS can draw a picture of any size."""
+    screens = paint.rect[3] / page.capture.viewport[1]
+    if paint.kind != "plain" or paint.picture:
+        return True
+    is_drawing = paint.gradient or box not in page.children
+    return paint.rect[3] > 8 and screens < (1.5 if is_drawing else 0.5)
 
 
 def _blank_stretches(page: Structure) -> Iterator[Fault]:
@@ -151,24 +151,23 @@ def _blank_stretches(page: Structure) -> Iterator[Fault]:
     # What a page shows only as it is scrolled has no place in the capture, and may fill any stretch.
     if capture.height < 2 * screen or len(capture.boxes) > len(capture.tags or []):
         return
-    paints = [box.paint for box in capture.boxes if box.paint]
-    if any(one.fixed and one.kind == "media" and one.rect[3] > screen / 2 for one in paints):
+    paints = {index: box.paint for index, box in enumerate(capture.boxes) if box.paint}
+    if any(one.fixed and one.kind == "media" and one.rect[3] > screen / 2 for one in paints.values()):
         return
     rects = [text.rect for text in capture.texts]
     # A large sticky part stays in view for the whole length of its parent.
     sticky = (capture.boxes[box] for box in capture.sticky or [])
     rects += [capture.boxes[box.parent].rect for box in sticky if min(box.rect[2:]) > screen / 2]
-    rects += [one.rect for one in paints if one.kind != "plain" or one.picture or 8 < one.rect[3] < screen / 2]
-    reached, gaps, least = 0.0, [], screen * (BLANK_SCREENS if _has_slides(page) else LOOSE_SCREENS)
+    rects += [paint.rect for box, paint in paints.items() if _is_content(page, box, paint)]
+    reached, gaps = 0.0, []
     for _, top, _, height in sorted(rects, key=lambda rect: rect[1]):
-        if top - reached > least:
+        if top - reached > BLANK_SCREENS * screen:
             gaps.append((0.0, reached, capture.width, top - reached))
         reached = max(reached, top + height)
     share = sum(gap[3] for gap in gaps) / max(reached, 1)
     if share > BLANK_SHARE:
         problem = f"{share:.0%} of the page is blank, in stretches of up to {max(gap[3] for gap in gaps):.0f} px"
-        long = [gap[3] for gap in gaps if gap[3] > BLANK_SCREENS * screen]
-        yield Fault(problem, list(gaps), sum(long) > RUINOUS_BLANK_SHARE * reached and len(long) > 1, page_wide=True)
+        yield Fault(problem, list(gaps), share > RUINOUS_BLANK_SHARE and len(gaps) > 1, page_wide=True)
 
 
 def _slivers(page: Structure) -> Iterator[Fault]:

@@ -11,8 +11,8 @@ ALLOWED_SPILL = 1 / 32
 """Of the screen's width: 40 px on the default desktop, and 12 px on a phone."""
 RUINOUS_COLLISIONS, RUINOUS_SHARE = 10, 0.25
 """A page is unusable with this many collisions, if they also come to this share of its texts."""
-PAGE_WIDE_COLLISIONS, PAGE_WIDE_SHARE, PAGE_WIDE_BANDS = 6, 0.05, 3
-"""The same for a damaged page, where they must also lie in this many bands of a quarter of the screen's height."""
+PAGE_WIDE_COLLISIONS, PAGE_WIDE_SHARE, PAGE_WIDE_SCREENS = 6, 0.05, 0.25
+"""The same for a damaged page, where they must also be spread over this much of a screen's height."""
 RUINOUS_SPILL_PX, RUINOUS_SPILL = 640, 0.3
 """A page is unusable if it is this much wider than the screen, with this share of its texts beyond the edge."""
 PAGE_WIDE_SPILL = 0.15
@@ -29,9 +29,9 @@ _PROBLEMS = {
 
 def _collisions(capture: Capture) -> Iterator[Fault]:
     ruinous = len(capture.collisions) >= max(RUINOUS_COLLISIONS, RUINOUS_SHARE * len(capture.texts))
-    bands = {4 * collision.rect[1] // capture.viewport[1] for collision in capture.collisions}
+    tops = [collision.rect[1] for collision in capture.collisions]
     are_many = len(capture.collisions) >= max(PAGE_WIDE_COLLISIONS, PAGE_WIDE_SHARE * len(capture.texts))
-    page_wide = are_many and len(bands) >= PAGE_WIDE_BANDS
+    page_wide = are_many and max(tops) - min(tops) >= PAGE_WIDE_SCREENS * capture.viewport[1]
     for kind, problem in _PROBLEMS.items():
         if found := [collision for collision in capture.collisions if collision.kind == kind]:
             where = "1 place" if len(found) == 1 else f"{len(found)} places"

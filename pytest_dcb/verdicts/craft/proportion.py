@@ -9,8 +9,8 @@ from pytest_dcb.verdicts.craft.structure import Run, Structure
 
 PINCHED_LETTERS, PINCHED_SHARE = 11, 0.2
 """Text is pinched if its lines are this short, and a page may have this share of its letters so."""
-CROWDED_LETTERS, CROWDED_RUNS = 16, 3
-"""A page is pressed against one side if this many texts have lines this short."""
+CROWDED_LETTERS, CROWDED_SHARE = 16, 0.2
+"""The same for a page that leaves one side of the screen empty."""
 EMPTY_SIDE = 0.3
 """Of the screen's width."""
 HOLLOW_SCREENS, HOLLOW_SHARE, HOLLOW_KINDS = (0.4, 0.9), 0.3, 2
@@ -57,14 +57,14 @@ def _lopsided(page: Structure) -> Iterator[Fault]:
     if max(left, right) < EMPTY_SIDE * screen or min(left, right) > 0.05 * screen:
         return
     outside = [rect for rect in _wrappers(page) if max(-rect[0], rect[0] + rect[2] - screen) > EMPTY_SIDE * screen / 2]
-    crowded = [run.text.rect for run in _wrapped(page, CROWDED_LETTERS)]
-    if outside or len(crowded) >= CROWDED_RUNS:
+    crowded = _wrapped(page, CROWDED_LETTERS)
+    if outside or (len(crowded) >= 3 and page.share(crowded) > CROWDED_SHARE):
         problem = f"it is pushed to one side, and leaves {max(left, right) / screen:.0%} of the screen's width empty"
-        yield Fault(problem, outside or crowded, page_wide=True)
+        yield Fault(problem, outside or [run.text.rect for run in crowded], page_wide=True)
 
 
-def _content_heights(page: Structure) -> dict[int, float]:
-    """For each box that holds words, the height from its first text or picture to its last."""
+def _content_spans(page: Structure) -> dict[int, tuple[float, float]]:
+    """For each box with any text or picture, the top of the first and the bottom of the last."""
     capture = page.capture
     spans: dict[int, tuple[float, float]] = {}
     contents = [(text.box, text.rect) for text in capture.texts if text.lines]
@@ -79,7 +79,12 @@ def _content_heights(page: Structure) -> dict[int, float]:
             if spans.get(box) == (span := (min(top, y), max(bottom, y + height))):
                 break
             spans[box], box = span, capture.boxes[box].parent
-    return {box: spans[box][1] - spans[box][0] for box in page.holders}
+    return spans
+
+
+def _is_hollow(panel: Rect, top: float, bottom: float) -> bool:
+    """A label at the foot of a panel is the caption of its fill, as on a swatch."""
+    return bottom - top < HOLLOW_SHARE * panel[3] and bottom < panel[1] + 0.75 * panel[3]
 
 
 def _hollow(page: Structure) -> Iterator[Fault]:
@@ -90,12 +95,12 @@ def _hollow(page: Structure) -> Iterator[Fault]:
         box: paint.rect
         for box in page.holders
         if (paint := capture.boxes[box].paint) and shortest < paint.rect[3] < min(tallest, 2 * paint.rect[2])
-        if not paint.fixed and page.tags[box] not in ("html", "body", "textarea")
+        if not (paint.fixed or paint.gradient or paint.picture) and page.tags[box] not in ("html", "body", "textarea")
     }
     if len(panels) < HOLLOW_KINDS:
         return
-    heights = _content_heights(page)
-    hollow = {box: rect for box, rect in panels.items() if heights[box] < HOLLOW_SHARE * rect[3]}
+    spans = _content_spans(page)
+    hollow = {box: rect for box, rect in panels.items() if _is_hollow(rect, *spans[box])}
     for box in (run.text.box for run in page.runs if run.text.size >= _DISPLAY_PX):
         while box >= 0:
             hollow.pop(box, None)
