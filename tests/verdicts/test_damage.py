@@ -49,6 +49,7 @@ FLAWED = {
     "cover each other": styled(
         "section:first-child{margin-bottom:-45px}section{border-radius:20px;box-shadow:0 0 6px;position:relative}"
     ),
+    "squeezed": listed(f"{room} {n}" for room in ROOMS for n in range(9)),
     "words run together": LAID_OUT + "<style>.row{display:block}</style>",
     "spills sideways": PAGE + "<p style='width:1500px;background:#eee'>The end",
 }

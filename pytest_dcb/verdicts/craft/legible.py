@@ -108,7 +108,9 @@ def _squeezed(capture: Capture) -> Iterator[Fault]:
         count = sum(map(_letters, inside))
         if count >= STRIP_SHARE * total and sum(run.rect[3] for run in inside) > capture.viewport[1]:
             problem = f"{count / total:.0%} of its text is squeezed into a strip at most {strip} px wide"
-            yield Fault(problem, [run.rect for run in inside], page_wide=True)
+            # Short lines that fit were not forced into the strip.
+            wrapped = sum(_letters(run) for run in inside if len(run.lines) > 1)
+            yield Fault(problem, [run.rect for run in inside], page_wide=wrapped > count / 5)
             return
 
 
