@@ -14,21 +14,9 @@ FORMAT = 1
 
 
 def _design(design: DesignResult) -> dict[str, Any]:
-    names = (
-        "model",
-        "brief",
-        "sample",
-        "status",
-        "reason",
-        "damaged",
-        "path",
-        "skipped",
-        "losses",
-        "cost",
-        "judge_cost",
-    )
+    names = ("model", "brief", "sample", "status", "reason", "damaged", "path", "skipped", "losses")
     return {
-        **{name: getattr(design, name) for name in names},
+        **{name: getattr(design, name) for name in (*names, "cost", "judge_cost")},
         "met": [id for id, verdict in design.verdicts.items() if verdict.met],
         "unmet": {id: {"evidence": v.evidence, "by": v.by} for id, v in design.verdicts.items() if not v.met},
         "disputed": [id for id, verdict in design.verdicts.items() if verdict.rule_said not in (None, verdict.met)],

@@ -118,10 +118,10 @@ def effective_layouts(signatures: Sequence[Signature]) -> float:
 
 
 def first_working(own: Sequence[DesignResult]) -> list[DesignResult]:
-    """The first working sample of each brief."""
+    """The first sample of each brief that is neither broken nor damaged."""
     first: dict[str, DesignResult] = {}
     for design in own:
-        if design.signature:
+        if design.signature and not design.damaged:
             first.setdefault(design.brief, design)
     return list(first.values())
 

@@ -3,8 +3,14 @@
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
 
+from pytest_dcb.run import load_run
+from pytest_dcb.scores.measures import score_run
 from tests.project import damaged, design
+from tests.test_stored import STORED
 
 
 def values(result, model, *measures):
@@ -28,6 +34,7 @@ def test_damage_raises_neither_originality_nor_range_nor_the_rivals_originality(
     assert [own["originality"]["n"] for own in result.json["models"].values()] == [4, 3]
     assert [own["damaged"] for own in result.json["models"].values()] == [1, 0]
     assert [one["brief"] for one in result.json["designs"] if "is blank" in one["damaged"]] == ["t0a"]
+    assert result.json["habits"]["ours"]["effective_layouts"] == pytest.approx(1)
     result.stdout.fnmatch_lines(["Damaged designs: 1, which count as 0 *", "*ours/t0a: *is blank*"])
 
 
@@ -86,3 +93,15 @@ def test_a_damaged_design_with_nothing_to_compare_it_with_fails_any_gate(project
         assert result.ret == 1
         assert result.json["gate"]["failures"][1].startswith("ours/t2a is damaged: ")
         assert project.run(model, gate, "--dcb-max-broken=1").ret == 0
+
+
+@settings(derandomize=True, max_examples=15, deadline=None)
+@given(st.sets(st.integers(0, 3), min_size=1))
+def test_whichever_designs_are_damaged_the_models_diversity_falls(chosen):
+    run = load_run(STORED / "run-format-2.dcb")
+    keys = {run.designs_of["quick"][n].key for n in chosen}
+    marked = [replace(one, damaged="it spills") if one.key in keys else one for one in run.designs]
+    before, after = (score_run(one).models["quick"] for one in (run, replace(run, designs=marked)))
+    assert after.originality.value < before.originality.value
+    assert after.creative_range.value < before.creative_range.value
+    assert after.appropriateness == before.appropriateness

@@ -62,9 +62,8 @@ def _similarities(outcome: Outcome, names: list[str]) -> dict[tuple[str, str], f
     run, found = outcome.run, {}
     for a, b in combinations(names, 2):
         if pairs := rival_pairs(run, run.designs_of[a], run.designs_of[b]):
-            found[a, b] = found[b, a] = (
-                1 - TaskSums.of(observations(pairs, outcome.distances.of(pairs)), run.tasks).mean
-            )
+            apart = observations(pairs, outcome.distances.of(pairs))
+            found[a, b] = found[b, a] = 1 - TaskSums.of(apart, run.tasks).mean
     return found
 
 
