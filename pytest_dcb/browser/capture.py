@@ -42,6 +42,11 @@ class Paint(Struct, array_like=True, frozen=True, gc=False):
     fixed: bool
     """It is in a dialog, a popover or something with `position: fixed`."""
 
+    @property
+    def has_content(self) -> bool:
+        """Whether it is a field or shows a picture, and so is more than a fill or a frame."""
+        return self.kind != "plain" or self.picture
+
 
 class Box(Struct, array_like=True, frozen=True, gc=False):
     """A rendered element or positioned pseudo-element. Boxes are in document order, parents first."""

@@ -133,7 +133,7 @@ def _strength(surface: Surface) -> float:
     """How far its fill or its border is from the colour behind it, from 0 to 255."""
     assert surface.paint
     assert surface.under
-    if surface.paint.kind != "plain" or surface.paint.picture:
+    if surface.paint.has_content:
         return 255
     colours = (surface.colour, surface.border or surface.colour)
     return max(_SHADOW if surface.paint.shadow else 0, *(distance(colour, surface.under.colour) for colour in colours))

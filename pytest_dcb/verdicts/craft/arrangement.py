@@ -139,7 +139,7 @@ def _jumbled(page: Structure) -> Iterator[Fault]:
 def _is_content(page: Structure, box: int, paint: Paint) -> bool:
     """Whether a painted box is something to look at, and no mere background. CSS can draw a picture of any size."""
     screens = paint.rect[3] / page.capture.viewport[1]
-    if paint.kind != "plain" or paint.picture:
+    if paint.has_content:
         return True
     is_drawing = paint.gradient or box not in page.children
     return paint.rect[3] > 8 and screens < (1.5 if is_drawing else 0.5)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pytest_dcb.browser.capture import Rect
 from pytest_dcb.display import is_phone
 from pytest_dcb.verdicts.craft.fault import Fault, quoted
+from pytest_dcb.verdicts.craft.lines import runs_by_box
 from pytest_dcb.verdicts.craft.structure import Run, Structure
 
 PINCHED_LETTERS, PINCHED_SHARE = 11, 0.2
@@ -49,9 +50,7 @@ def _lopsided(page: Structure) -> Iterator[Fault]:
     capture, screen = page.capture, page.capture.viewport[0]
     rects = [run.text.rect for run in page.runs]
     rects += [
-        paint.rect
-        for box in capture.boxes
-        if (paint := box.paint) and (paint.kind != "plain" or paint.picture) and min(paint.rect[2:]) > 8
+        paint.rect for box in capture.boxes if (paint := box.paint) and paint.has_content and min(paint.rect[2:]) > 8
     ]
     left, right = min(x for x, _, _, _ in rects), screen - max(x + width for x, _, width, _ in rects)
     if max(left, right) < EMPTY_SIDE * screen or min(left, right) > 0.05 * screen:
@@ -100,11 +99,8 @@ def _hollow(page: Structure) -> Iterator[Fault]:
     if len(panels) < HOLLOW_KINDS:
         return
     spans = _content_spans(page)
-    hollow = {box: rect for box, rect in panels.items() if _is_hollow(rect, *spans[box])}
-    for box in (run.text.box for run in page.runs if run.text.size >= _DISPLAY_PX):
-        while box >= 0:
-            hollow.pop(box, None)
-            box = capture.boxes[box].parent
+    headed = runs_by_box(capture, (run.text for run in page.runs if run.text.size >= _DISPLAY_PX))
+    hollow = {box: rect for box, rect in panels.items() if box not in headed and _is_hollow(rect, *spans[box])}
     if page.count_kinds(hollow) >= HOLLOW_KINDS:
         yield Fault(f"{len(hollow)} panels are far taller than what they hold", [*hollow.values()], page_wide=True)
 

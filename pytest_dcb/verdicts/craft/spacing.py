@@ -9,6 +9,7 @@ from pytest_dcb.browser.capture import Box, Capture, Rect, Text
 from pytest_dcb.display import is_phone
 from pytest_dcb.verdicts.craft.fault import Fault, quoted
 from pytest_dcb.verdicts.craft.structure import Structure
+from pytest_dcb.verdicts.proximity import gaps
 
 FEWEST_JOINS = 3
 """Of different words that run together. One, however often it is repeated, may be a name such as "PayPal"."""
@@ -68,9 +69,7 @@ def _is_rounded(box: Box) -> bool:
 
 def _abuts(a: Rect, b: Rect, axis: int) -> bool:
     """Whether `b` starts where `a` ends, to its right (axis 0) or below it (axis 1)."""
-    other = 1 - axis
-    shared = min(a[other] + a[other + 2], b[other] + b[other + 2]) - max(a[other], b[other])
-    return abs(a[axis] + a[axis + 2] - b[axis]) < _TOUCH_PX and shared > 8
+    return abs(a[axis] + a[axis + 2] - b[axis]) < _TOUCH_PX and gaps(a, b)[1 - axis] < -8
 
 
 def _touching_boxes(capture: Capture, children: _Children) -> list[int]:
